@@ -1,0 +1,48 @@
+"""What is asked of the judge, and what it finds."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Span = tuple[int, int]
+"""Where a piece of an answer starts and ends."""
+
+State = Literal["met", "partly", "missed", "contradicted", "unjudged"]
+Method = Literal["model", "encoder", "terms"]
+Flag = Literal["blank", "declined", "question_copied", "keywords_only", "instruction"]
+"""What is odd about a whole answer. The message `evidence.<flag>` says it in words."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """A question, and the points that a good answer to it makes."""
+
+    question: str
+    points: tuple[str, ...]
+    reference: str = ""
+    """A model answer, if there is one."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    point: str
+    state: State
+    credit: float | None
+    """The share of the point that was earned, from 0 to 1. None if it could not be judged."""
+    span: Span | None = None
+    quote: str = ""
+    """The answer's own words at `span`."""
+    reason: str = ""
+    """A model's explanation. The local path gives none."""
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdicts: tuple[Verdict, ...]
+    """One for each of the task's points, in order."""
+    method: Method
+    confidence: float
+    flags: tuple[Flag, ...] = ()
+    instructions: tuple[Span, ...] = ()
+    """Where the answer speaks to its grader."""
+    fallback_used: bool = False
+    """A model is configured but failed, so the answer was judged locally."""
