@@ -1,0 +1,1 @@
+"""Papers: their model, their YAML form, and importing them from other formats."""

@@ -1,0 +1,37 @@
+"""What was read from a student's sheet."""
+
+from decimal import Decimal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from studyhall.core.messages import Message
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    text: str = ""
+    """The student's own words; code as it is to be run. Several blanks are one to a line, if known apart."""
+    original: str | None = None
+    """Code as it stood in the sheet, if it was repaired."""
+    repairs: tuple[Message, ...] = ()
+    doubts: tuple[Message, ...] = ()
+    """Why a person must look. With a doubt and no text, the answer is unjudged rather than worth 0."""
+    pictures: tuple[str, ...] = ()
+    """Data URIs."""
+
+
+class Sheet(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    source: str
+    student_id: str | None = None
+    name: str | None = None
+    answers: dict[str, Answer] = Field(default_factory=dict)
+    """By question id. A question plainly left out has no entry."""
+    unassigned: tuple[str, ...] = ()
+    """The student's text that belongs to no question."""
+
+
+TeacherMarks = dict[tuple[str, str], Decimal]
+"""Scores by student number and question id."""
