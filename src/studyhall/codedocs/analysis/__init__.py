@@ -1,0 +1,1 @@
+"""Static analysis below the steps. It reads source files and never runs them."""
