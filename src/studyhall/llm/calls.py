@@ -1,0 +1,113 @@
+"""The one layer that queues, times, retries and accounts for requests."""
+
+import asyncio
+import logging
+import random
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from studyhall.llm.accounting import Caller, Purpose, Usage, UsageLedger
+from studyhall.llm.errors import ModelError
+from studyhall.llm.limits import Breaker, Pace, Slots
+from studyhall.llm.settings import ModelSettings
+
+log = logging.getLogger(__name__)
+_TRIES = 3
+_ROUTING_SECONDS = 10.0
+_LONGEST_RETRY_AFTER = 30
+
+
+@dataclass(frozen=True)
+class Call:
+    model: str
+    purpose: Purpose | Literal["embedding"]
+    caller: Caller
+
+
+class Exchange(Protocol):
+    """A request that can be sent more than once, and the state of its latest reply."""
+
+    started: bool
+    usage: dict[str, Any]
+
+    @property
+    def can_repeat(self) -> bool: ...
+
+    async def send(self) -> None: ...
+
+
+class Dispatcher:
+    def __init__(self, settings: ModelSettings, ledger: UsageLedger | None) -> None:
+        self._settings = settings
+        self._ledger = ledger
+        self._slots = Slots(settings.llm_concurrency)
+        self._pace = Pace(settings.llm_requests_per_minute)
+        # Routing has breakers of its own: a model too slow to route may still be fit to answer.
+        self._breakers: dict[tuple[str, bool], Breaker] = defaultdict(
+            lambda: Breaker(settings.llm_recovery_wait)
+        )
+
+    def forget_outage(self, model: str) -> None:
+        for routing in (False, True):
+            self._breakers[model, routing].reset()
+
+    async def run(self, call: Call, exchange: Exchange) -> None:
+        """The deadline starts when the call's turn comes, so that a long batch does not time itself out."""
+        routing = call.purpose == "routing"
+        seconds = min(self._settings.llm_timeout, _ROUTING_SECONDS) if routing else self._settings.llm_timeout
+        breaker = self._breakers[call.model, routing]
+        self._breakers[call.model, False].refuse_if_open()
+        breaker.refuse_if_open()
+        async with self._slots.held():
+            if self._ledger:
+                await self._ledger.admit(call.caller)
+            breaker.refuse_if_open()
+            await self._pace.wait()
+            trial = breaker.enter(trial_seconds=seconds)
+            try:
+                await self._try(call, exchange, 1 if trial else _TRIES, seconds)
+            except ModelError as error:
+                log.warning("%s: %s", call.model, error)
+                # A model that began to answer is up, whatever went wrong with this one reply.
+                if (error.transient or error.cause == "timeout") and (routing or not exchange.started):
+                    breaker.trip(error)
+                else:
+                    breaker.reset()
+                raise
+            except BaseException:
+                if trial:
+                    breaker.end_trial()
+                raise
+            breaker.reset()
+
+    async def _try(self, call: Call, exchange: Exchange, tries: int, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        for tried in range(1, tries + 1):
+            try:
+                async with asyncio.timeout(deadline - time.monotonic()):
+                    if tried > 1:
+                        await self._pace.wait()
+                    return await exchange.send()
+            except TimeoutError:
+                raise ModelError("timeout", f"{seconds:g} s") from None
+            except ModelError as error:
+                backoff = self._settings.llm_retry_wait * 3 ** (tried - 1) * random.uniform(0.75, 1.25)
+                wait = max(backoff, error.retry_after)
+                in_time = time.monotonic() + wait < deadline and error.retry_after <= _LONGEST_RETRY_AFTER
+                if not (error.transient and exchange.can_repeat and tried < tries and in_time):
+                    raise
+            finally:
+                await self._record(call, exchange)
+            await asyncio.sleep(wait)
+
+    async def _record(self, call: Call, exchange: Exchange) -> None:
+        if not (self._ledger and exchange.started):
+            return
+        counts = (exchange.usage.get(name) for name in ("prompt_tokens", "completion_tokens"))
+        prompt, completion = (count if isinstance(count, int) and count >= 0 else None for count in counts)
+        try:
+            await self._ledger.record(Usage(call.caller, call.purpose, call.model, prompt, completion))
+        except Exception:  # the reply is paid for, and worth more than its bookkeeping
+            log.exception("Token usage was not recorded")

@@ -1,0 +1,44 @@
+"""Why a model call failed."""
+
+from typing import Any, Literal
+
+from studyhall.core.errors import Unavailable
+
+Cause = Literal[
+    "not_configured",
+    "unreachable",
+    "timeout",
+    "rate_limited",
+    "server_error",
+    "junk",
+    "interrupted",
+    "down",
+    "auth",
+    "no_credit",
+    "not_found",
+    "bad_request",
+    "refused",
+    "too_long",
+    "cut_off",
+    "invalid_reply",
+    "quota",
+]
+_TRANSIENT = frozenset({"unreachable", "rate_limited", "server_error", "junk", "interrupted"})
+
+
+class ModelError(Unavailable):
+    """Code goes by `cause`. The message is for the operator: it may quote the server."""
+
+    def __init__(self, cause: Cause, detail: str = "", retry_after: float = 0) -> None:
+        super().__init__(f"llm.{cause}", detail=f" ({detail})" if detail else "")
+        self.cause = cause
+        self.detail = detail
+        self.retry_after = retry_after
+
+    @property
+    def transient(self) -> bool:
+        """Whether the same request may well succeed a moment later."""
+        return self.cause in _TRANSIENT
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.cause, self.detail)

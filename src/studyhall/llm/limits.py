@@ -1,0 +1,91 @@
+"""What holds calls back. The server and its jobs run separate event loops, so all of it is thread-safe."""
+
+import asyncio
+import threading
+import time
+from collections import deque
+from collections.abc import AsyncIterator
+from concurrent.futures import Future
+from contextlib import asynccontextmanager
+
+from studyhall.llm.errors import ModelError
+
+
+class Slots:
+    """A first-come, first-served semaphore that several event loops can share."""
+
+    def __init__(self, count: int) -> None:
+        self._free = count
+        self._waiting: deque[Future[None]] = deque()
+        self._lock = threading.Lock()
+
+    @asynccontextmanager
+    async def held(self) -> AsyncIterator[None]:
+        turn: Future[None] = Future()
+        with self._lock:
+            self._waiting.append(turn)
+            self._hand_out()
+        try:
+            if not turn.done():
+                await asyncio.wrap_future(turn)
+            yield
+        finally:
+            with self._lock:
+                if not turn.cancel():  # too late to cancel: the slot was ours
+                    self._free += 1
+                    self._hand_out()
+
+    def _hand_out(self) -> None:
+        while self._free and self._waiting:
+            turn = self._waiting.popleft()
+            if turn.set_running_or_notify_cancel():
+                self._free -= 1
+                turn.set_result(None)
+
+
+class Pace:
+    """Spaces requests evenly, since providers also apply a limit per minute to parts of a minute."""
+
+    def __init__(self, per_minute: float | None) -> None:
+        self._gap = 60 / per_minute if per_minute else 0
+        self._next = 0.0
+        self._queue = Slots(1)
+
+    async def wait(self) -> None:
+        if self._gap:
+            async with self._queue.held():
+                await asyncio.sleep(self._next - time.monotonic())
+                self._next = time.monotonic() + self._gap
+
+
+class Breaker:
+    """After an outage, refuses calls at once, but for one trial each `wait` seconds."""
+
+    def __init__(self, wait: float) -> None:
+        self._wait = wait
+        self._failure: ModelError | None = None
+        self._next_trial = 0.0
+        self._lock = threading.Lock()
+
+    def refuse_if_open(self) -> None:
+        if (failure := self._failure) and time.monotonic() < self._next_trial:
+            raise ModelError("down", failure.detail or failure.cause)
+
+    def enter(self, trial_seconds: float) -> bool:
+        """Whether this call is the trial. Others are refused while it lasts."""
+        with self._lock:
+            self.refuse_if_open()
+            if self._failure:
+                self._next_trial = time.monotonic() + trial_seconds
+            return self._failure is not None
+
+    def end_trial(self) -> None:
+        """A trial that was cancelled proved nothing, so the next call is one too."""
+        self._next_trial = 0.0
+
+    def trip(self, failure: ModelError) -> None:
+        with self._lock:
+            self._failure, self._next_trial = failure, time.monotonic() + self._wait
+
+    def reset(self) -> None:
+        self._failure = None

@@ -1,0 +1,236 @@
+"""A scripted OpenAI-compatible server on loopback.
+
+    with ModelServer() as server:
+        server.queue("first reply", {"met": True}, Status(429))    # used up in order
+        server.on("Judge", lambda request: {"met": "len" in request.text})    # then the first matching rule
+        server.always("any other reply")
+        gateway = server.gateway()    # or server.configure(monkeypatch) for Services and commands
+
+A reply is text, a dict (sent as JSON text), a `Reply`, `Status`, `Raw` or `Hang`, or a function from the
+`Request` to one of these. A request that nothing matches gets a 400.
+"""
+
+import json
+import select
+import threading
+import time
+import zlib
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from studyhall.llm import Gateway, ModelSettings
+
+
+@dataclass
+class Reply:
+    text: str | list = ""
+    """Text is sent four characters to a chunk. A list gives the chunks: strings, or whole deltas."""
+    pace: float = 0
+    """Seconds between chunks."""
+    delay: float = 0
+    finish: str | None = "stop"
+    usage: tuple | None = (11, 7)
+    cut: bool = False
+    """Drop the connection after the text."""
+    hang: bool = False
+    """Go silent after the text."""
+
+
+@dataclass
+class Status:
+    status: int
+    message: str = "scripted failure"
+    code: str | None = None
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Raw:
+    body: str = "<html>junk</html>"
+    content_type: str = "text/html"
+
+
+@dataclass
+class Hang:
+    keep_alive: bool = False
+
+
+@dataclass
+class Request:
+    path: str
+    headers: dict
+    body: dict
+    at: float = field(default_factory=time.monotonic)
+    abandoned: threading.Event = field(default_factory=threading.Event)
+    """Set when the client leaves before the reply's end."""
+
+    @property
+    def text(self):
+        return "\n".join(message["content"] for message in self.body.get("messages", []))
+
+    @property
+    def model(self):
+        return self.body["model"]
+
+
+class ModelServer:
+    def __init__(self):
+        self.requests = []
+        self.most_at_once = 0
+        self._at_once = 0
+        self._queue, self._rules, self._default = deque(), [], None
+        self._lock, self._stopping = threading.Lock(), threading.Event()
+        self._http = _Http(("127.0.0.1", 0), _Handler)
+        self._http.script = self
+        self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
+
+    def __enter__(self):
+        threading.Thread(target=self._http.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._stopping.set()
+        self._http.shutdown()
+        self._http.server_close()
+
+    def queue(self, *replies):
+        self._queue.extend(replies)
+
+    def on(self, match, reply):
+        """`match` is words in the prompt, or a function of the request."""
+        self._rules.append((match if callable(match) else lambda request: match in request.text, reply))
+
+    def always(self, reply):
+        self._default = reply
+
+    def _settings(self, **changes):
+        return {"llm_base_url": self.url, "llm_model": "scripted", "llm_retry_wait": 0.01} | changes
+
+    def gateway(self, ledger=None, **settings):
+        return Gateway(ModelSettings(**self._settings(**settings)), ledger)
+
+    def configure(self, monkeypatch, **settings):
+        for name, value in self._settings(**settings).items():
+            monkeypatch.setenv(f"STUDYHALL_{name.upper()}", str(value))
+
+    def _reply_to(self, request):
+        with self._lock:
+            self.requests.append(request)
+            reply = self._queue.popleft() if self._queue else None
+        if reply is None:
+            reply = next((reply for match, reply in self._rules if match(request)), self._default)
+        if callable(reply):
+            reply = reply(request)
+        if reply is None:
+            return _vectors(request) if "input" in request.body else Status(400, "nothing is scripted")
+        if isinstance(reply, dict):
+            reply = json.dumps(reply, ensure_ascii=False)
+        return Reply(reply) if isinstance(reply, str) else reply
+
+    def _count(self, change):
+        with self._lock:
+            self._at_once += change
+            self.most_at_once = max(self.most_at_once, self._at_once)
+
+
+def _vectors(request):
+    rows = [
+        {"index": index, "embedding": [len(text), *zlib.crc32(text.encode()).to_bytes(4)]}
+        for index, text in enumerate(request.body["input"])
+    ]
+    return Raw(json.dumps({"data": rows[::-1], "usage": {"prompt_tokens": len(rows)}}), "application/json")
+
+
+class _Http(ThreadingHTTPServer):
+    request_queue_size = 512
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def log_message(self, *_):
+        pass
+
+    def do_POST(self):
+        self.close_connection = True
+        script = self.server.script
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        request = Request(self.path, {name.lower(): value for name, value in self.headers.items()}, body)
+        try:
+            self._send(script._reply_to(request))
+        except OSError:
+            request.abandoned.set()
+
+    def _send(self, reply):
+        match reply:
+            case Status():
+                error = {"error": {"message": reply.message, "code": reply.code}}
+                self._whole(
+                    reply.status, json.dumps(error), {"Content-Type": "application/json"} | reply.headers
+                )
+            case Raw():
+                self._whole(200, reply.body, {"Content-Type": reply.content_type})
+            case Hang(keep_alive=True):
+                self._begin_stream()
+                while True:
+                    self._write(": keep-alive\n\n")
+                    self._wait(0.02)
+            case Hang():
+                self._wait(3600)
+            case Reply():
+                self._stream(reply)
+
+    def _whole(self, status, text, headers):
+        self._begin(status, headers | {"Content-Length": len(text.encode())})
+        self.wfile.write(text.encode())
+
+    def _begin(self, status, headers):
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+
+    def _begin_stream(self):
+        self._begin(200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
+
+    def _stream(self, reply):
+        text = reply.text
+        pieces = text if isinstance(text, list) else [text[at : at + 4] for at in range(0, len(text), 4)]
+        self.server.script._count(+1)
+        try:
+            self._wait(reply.delay)
+            self._begin_stream()
+            for piece in pieces:
+                self._event(choices=[{"delta": {"content": piece} if isinstance(piece, str) else piece}])
+                self._wait(reply.pace)
+            self._wait(3600 if reply.hang else 0)
+        finally:
+            self.server.script._count(-1)
+        if reply.cut:
+            return
+        self._event(choices=[{"delta": {}, "finish_reason": reply.finish}])
+        if reply.usage:
+            self._event(
+                choices=[], usage={"prompt_tokens": reply.usage[0], "completion_tokens": reply.usage[1]}
+            )
+        self._write("data: [DONE]\n\n")
+        with suppress(OSError):  # a client may leave as soon as it has read that
+            self._write("")
+
+    def _event(self, **chunk):
+        self._write(f"data: {json.dumps(chunk, ensure_ascii=False)}\n\n")
+
+    def _write(self, text):
+        data = text.encode()
+        self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
+
+    def _wait(self, seconds):
+        """Sleeps, but notices a client that leaves."""
+        end = time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0:
+            gone, _, _ = select.select([self.connection], [], [], min(left, 0.1))
+            if gone or self.server.script._stopping.is_set():
+                raise ConnectionAbortedError
