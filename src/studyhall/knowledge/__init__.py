@@ -1,0 +1,1 @@
+"""A course's material: cut into passages, indexed, and searched."""
