@@ -1,0 +1,40 @@
+"""Users' files as text: documents, tables, zips and folders. See docs/files.md.
+
+Whatever cannot be read raises `Refused`, with the file's name, the cause and the way out.
+"""
+
+from studyhall.documents.archives import Entry, collect, suffix_of, unpack
+from studyhall.documents.exports import write_csv, write_xlsx
+from studyhall.documents.isolation import read_isolated
+from studyhall.documents.model import Block, Cell, Document, Hidden, Picture, Run, flatten, plain_text
+from studyhall.documents.readers.plain import SOURCE_LANGUAGES
+from studyhall.documents.reading import DOCUMENT_SUFFIXES, check_readable, read_document
+from studyhall.documents.tables import TABLE_SUFFIXES, Record, Table, read_table
+from studyhall.documents.text import decode_text
+
+__all__ = [
+    "DOCUMENT_SUFFIXES",
+    "SOURCE_LANGUAGES",
+    "TABLE_SUFFIXES",
+    "Block",
+    "Cell",
+    "Document",
+    "Entry",
+    "Hidden",
+    "Picture",
+    "Record",
+    "Run",
+    "Table",
+    "check_readable",
+    "collect",
+    "decode_text",
+    "flatten",
+    "plain_text",
+    "read_document",
+    "read_isolated",
+    "read_table",
+    "suffix_of",
+    "unpack",
+    "write_csv",
+    "write_xlsx",
+]

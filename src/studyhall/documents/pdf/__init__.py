@@ -1,0 +1,1 @@
+"""Rebuilds the text of a PDF from where its characters stand."""

@@ -1,0 +1,119 @@
+"""Markdown, with the additions that course sites use."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from html import escape
+from typing import Any
+
+import yaml
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from studyhall.documents.model import Document
+from studyhall.documents.readers.html import HtmlReader, parse_html
+from studyhall.documents.text import decode_text
+
+_FRONT_MATTER = re.compile(
+    r"\A\s*---[ \t]*\n(?=[\w\"'-]+:)(.{0,5000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL
+)
+_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
+_INDENTED_BLOCK = re.compile(r'(?:(?:!!!|\?\?\?\+?) *[\w-]+(?: [\w -]*)?|===[!+]*) ?(?:"(.*)")?')
+_DIRECTIVE = re.compile(r":{3,} *(?:\{[^{}]*\}|[\w-]+)? *(.*)")
+_ATTRIBUTES = re.compile(r"(?:(?<=\))|^|(?<= ))\{(?::|#| ?\.| ?(?:class|width)=)[^{}]{0,200}\}")
+_TAG = re.compile(r"</?([A-Za-z][A-Za-z0-9]*)")
+_KNOWN_TAGS = frozenset(
+    """a abbr article aside b blockquote br caption center code dd del details div dl dt em figcaption figure
+    font footer h1 h2 h3 h4 h5 h6 header hr i iframe img ins kbd li mark ol p picture pre s script section
+    small source span strong style sub summary sup svg table tbody td tfoot th thead tr tt u ul video
+    """.split()  # noqa: SIM905
+)
+_LITERAL = re.compile(
+    r"_{3,}|__[a-z]+(?:_[a-z]+)*__|\$\$[^$]{1,2000}\$\$|\$(?=\S)[^$\n]{1,300}(?<=\S)\$(?!\d)"
+)
+
+
+def read_markdown(name: str, data: bytes) -> Document:
+    return parse_markdown(name, decode_text(name, data))
+
+
+def parse_markdown(name: str, text: str) -> Document:
+    title = ""
+    if front := _FRONT_MATTER.match(text):
+        title, text = _title(front[1]), text[front.end() :]
+    reader = HtmlReader()
+    blocks = reader.read(parse_html(_parser().render("\n".join(_plain_lines(text)))))
+    return Document(name, "markdown", blocks, tuple(reader.hidden), title)
+
+
+def _title(front_matter: str) -> str:
+    try:
+        fields = yaml.load(front_matter, yaml.BaseLoader)  # builds only strings, lists and mappings
+    except yaml.YAMLError:
+        return ""
+    title = fields.get("title") if isinstance(fields, dict) else None
+    return title if isinstance(title, str) else ""
+
+
+def _plain_lines(text: str) -> Iterator[str]:
+    """Unwraps MkDocs' admonitions and tabs, whose indented bodies would be code, and Pandoc's `:::`."""
+    fence, indents = "", [0]
+    for line in text.split("\n"):
+        bare = line.strip()
+        if len(indents) > 1:
+            line = re.sub(r"^\t+", lambda tabs: "    " * len(tabs[0]), line)
+        indent = len(line) - len(line.lstrip(" "))
+        while bare and not fence and indent < indents[-1]:
+            indents.pop()
+            yield ""
+        line = line[min(indent, indents[-1]) :]
+        if fence:
+            fence = "" if bare.startswith(fence) and not bare.strip(fence[0]) else fence
+        elif opening := _FENCE.match(bare):
+            fence = opening[0]
+        elif block := _INDENTED_BLOCK.fullmatch(bare):
+            if bare.strip("="):
+                indents.append(indent + 4)
+                line = f"\n{block[1] or ''}\n"
+        elif directive := _DIRECTIVE.fullmatch(bare):
+            line = f"\n{directive[1].strip(': ')}\n"
+        elif "`" not in line and indent < indents[-1] + 4:
+            line = _ATTRIBUTES.sub("", line)
+        yield line
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.inline.ruler.before("emphasis", "literal", _literal)
+    parser.add_render_rule("html_inline", _html)
+    parser.add_render_rule("html_block", _html)
+    parser.add_render_rule("list_item_open", _list_item)
+    return parser
+
+
+def _literal(state: StateInline, silent: bool) -> bool:
+    """Blanks (`____`), names such as `__init__` and formulas are not emphasis."""
+    found = _LITERAL.match(state.src, state.pos, state.posMax)
+    if found is None:
+        return False
+    if not silent:
+        state.pending += found[0]
+    state.pos = found.end()
+    return True
+
+
+def _html(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
+    """`List<String>` and `<stdio>` are text, though they look like tags."""
+    html = tokens[index].content
+    tag = _TAG.match(html.lstrip())
+    if tag is None or tag[1] in _KNOWN_TAGS:
+        return html
+    return f"<p>{escape(html)}</p>" if tokens[index].block else escape(html)
+
+
+def _list_item(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
+    """Keeps the number as typed: an answer sheet that skips from 3 to 5 means it."""
+    item = tokens[index]
+    return f'<li data-label="{item.info}{item.markup}">' if item.info else "<li>"

@@ -1,0 +1,5 @@
+from studyhall.core.settings import EnvSettings
+
+
+class DocumentSettings(EnvSettings):
+    ocr: bool = False

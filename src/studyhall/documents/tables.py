@@ -1,0 +1,168 @@
+"""CSV and xlsx files as text cells, and their rows by column name."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+from studyhall.core.errors import Refused, TooLarge
+from studyhall.core.text import fold
+from studyhall.documents import limits
+from studyhall.documents.archives import suffix_of
+from studyhall.documents.office import refuse_old_format
+from studyhall.documents.text import decode_text
+
+TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".xlsx", ".xlsm"})
+
+_SEPARATORS = ",\t;|，"
+_HEADER_SEARCH_ROWS = 30
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d", re.IGNORECASE)
+_GUARDED_TEXT = re.compile(r"=\"(\d+)\"|'([=+\-@].*|\d+)", re.DOTALL)
+_HEADING_NOISE = re.compile(r"\([^()]*\)|[\s_\-*:.\u200b\ufeff]")
+
+Rows = tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Record:
+    """One row below the header."""
+
+    source: str
+    line: int
+    fields: dict[str, str]
+    """The trimmed cell of each asked-for column; empty if the table lacks that column."""
+    others: dict[str, str]
+    """The untrimmed cells of the other columns, by their headings."""
+
+    def identifier(self, field: str) -> str:
+        """A number that names someone, such as a student number. Refused if a spreadsheet rounded it."""
+        value = fold(self.fields[field]) if self.fields[field].isdigit() else self.fields[field]
+        if _ROUNDED.fullmatch(value):
+            raise Refused("documents.rounded_number", name=self.source, line=self.line, value=value)
+        return re.sub(r"^(\d+)\.0+$", r"\1", value)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    sheets: tuple[Rows, ...]
+    """The visible sheets that hold anything. Row n of the file is at index n - 1."""
+
+    @property
+    def rows(self) -> Rows:
+        return self.sheets[0]
+
+    def records(self, columns: Mapping[str, Collection[str]], required: Collection[str]) -> list[Record]:
+        """The rows below the header, from every sheet that has one, without empty rows.
+
+        `columns` gives each field's other names, best first. The header is the first row that names
+        every `required` field; case, spacing and remarks in brackets do not matter.
+        """
+        names = {field: [_heading(name) for name in (field, *aliases)] for field, aliases in columns.items()}
+        found = [(rows, _find_header(rows, names, required)) for rows in self.sheets]
+        if all(header is None for _, header in found):
+            wanted = ", ".join(" / ".join(dict.fromkeys([field, *columns[field]][:4])) for field in required)
+            raise Refused("documents.no_header", name=self.name, columns=wanted)
+        return [r for rows, header in found if header is not None for r in self._below(rows, header, names)]
+
+    def _below(self, rows: Rows, header: int, names: Mapping[str, list[str]]) -> Iterator[Record]:
+        headings = [cell.strip() for cell in rows[header]]
+        places = _places(rows[header], names)
+        body = [
+            (line, row + ("",) * (len(headings) - len(row)))
+            for line, row in enumerate(rows[header + 1 :], header + 2)
+            if any(cell.strip() for cell in row) and row != rows[header]
+        ]
+        self._refuse_repeats(headings, [row for _, row in body])
+        others = [index for index, name in enumerate(headings) if name and index not in places.values()]
+        for line, row in body:
+            fields = {field: row[places[field]].strip() if field in places else "" for field in names}
+            yield Record(self.name, line, fields, {headings[index]: row[index] for index in others})
+
+    def _refuse_repeats(self, headings: list[str], rows: list[tuple[str, ...]]) -> None:
+        first: dict[str, int] = {}
+        for index, heading in enumerate(headings):
+            earlier = first.setdefault(fold(heading), index)
+            if heading and earlier != index and any(row[earlier] != row[index] for row in rows):
+                raise Refused("documents.repeated_column", name=self.name, column=heading)
+
+
+def read_table(name: str, data: bytes) -> Table:
+    limits.check_file(name, data)
+    refuse_old_format(name, data, ".xlsx")
+    sheets: Iterable[Iterable[list[str]]]
+    if data.startswith(b"PK") or suffix_of(name) in (".xlsx", ".xlsm"):
+        from studyhall.documents.workbooks import read_sheets
+
+        sheets = read_sheets(name, data)
+    elif suffix_of(name) in (".csv", ".tsv", ".txt", ".xls", ""):
+        sheets = [_csv_rows(name, data)]
+    else:
+        raise Refused("documents.not_table", name=name)
+    filled = tuple(rows for sheet in sheets if (rows := _within_limits(name, sheet)))
+    if not filled:
+        raise Refused("documents.empty", name=name)
+    return Table(name, filled)
+
+
+def _within_limits(name: str, sheet: Iterable[list[str]]) -> Rows:
+    """The rows up to the last filled one, each up to its last filled cell."""
+    rows: list[tuple[str, ...]] = []
+    for index, row in enumerate(sheet):
+        while row and not row[-1].strip():
+            row.pop()
+        if row and (index >= limits.TABLE_ROWS or len(row) > limits.TABLE_COLUMNS):
+            raise TooLarge(
+                "documents.table_too_large", name=name, rows=limits.TABLE_ROWS, columns=limits.TABLE_COLUMNS
+            )
+        if row:
+            rows += [()] * (index - len(rows)) + [tuple(row)]
+    return tuple(rows)
+
+
+def _csv_rows(name: str, data: bytes) -> Iterator[list[str]]:
+    limits.check_file(name, data, limits.TEXT_BYTES)
+    text = decode_text(name, data)
+    if stated := re.match(r'"?sep=(.)"?\n', text):
+        separator, text = stated[1], text[stated.end() - 1 :]
+    else:
+        separator = max(_SEPARATORS, key=lambda separator: _regularity(text[:100_000], separator))
+    csv.field_size_limit(limits.TEXT_BYTES)
+    # A quote that is never closed swallows the rest of the file, and so this last row too.
+    rows = list(csv.reader(io.StringIO(text + "\n\0"), delimiter=separator))
+    if rows.pop() != ["\0"]:
+        raise Refused("documents.bad_quotes", name=name, line=len(rows) + 1)
+    for row in rows:
+        yield [_unguarded(cell) for cell in row]
+
+
+def _regularity(text: str, separator: str) -> tuple[int, int]:
+    """How many of the first rows this separator splits into one number of cells, and that number."""
+    rows = islice(csv.reader(io.StringIO(text), delimiter=separator), 100)
+    widths = [len(row) for row in rows if len(row) > 1]
+    return max(((widths.count(width), width) for width in set(widths)), default=(0, 0))
+
+
+def _unguarded(cell: str) -> str:
+    """Undoes the two ways in which exports stop a spreadsheet from interpreting a cell."""
+    guarded = _GUARDED_TEXT.fullmatch(cell)
+    return guarded[1] or guarded[2] if guarded else cell
+
+
+def _heading(cell: str) -> str:
+    return _HEADING_NOISE.sub("", fold(cell))
+
+
+def _places(row: tuple[str, ...], names: Mapping[str, list[str]]) -> dict[str, int]:
+    headings = [_heading(cell) for cell in row]
+    found = {field: [headings.index(n) for n in known if n in headings] for field, known in names.items()}
+    return {field: indexes[0] for field, indexes in found.items() if indexes}
+
+
+def _find_header(rows: Rows, names: Mapping[str, list[str]], required: Collection[str]) -> int | None:
+    for index, row in enumerate(rows[:_HEADER_SEARCH_ROWS]):
+        if (places := _places(row, names)) and places.keys() >= set(required):
+            return index
+    return None

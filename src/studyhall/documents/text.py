@@ -1,0 +1,54 @@
+"""Bytes to text, and look-alike characters to ordinary ones."""
+
+import re
+import unicodedata
+
+import charset_normalizer
+
+from studyhall.core.errors import Refused
+
+# Without this list, short GBK texts are read as Korean or Big5.
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+
+# Unicode gives most of the CJK Radicals Supplement no decomposition, yet fonts map these characters to it.
+_RADICALS = dict(
+    zip(
+        "⺁⺇⺌⺎⺏⺐⺒⺓⺔⺕⺖⺘⺙⺛⺜⺝⺞⺠⺡⺢⺣⺤⺦⺨⺩⺫⺬⺭⺯⺰⺱⺹⺺⺼⺽⺾⺿⻀⻁⻂⻃⻄⻅⻆⻇⻈⻉⻊⻋⻌⻍⻎⻏⻐⻑⻒⻓⻔⻖⻗⻘⻙⻚⻛⻜⻝⻞⻟⻠⻡⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻱⻲",
+        "厂几小兀尣尢巳幺彑彐忄扌攵旡日月歺民氵氺灬爫丬犭王罒示礻糹纟罓耂肀月臼艹艹艹虎衤覀西见角角讠贝足车辶辶辶阝钅長镸长门阝雨青韦页风飞食食飠饣首马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀",
+        strict=True,
+    )
+)
+_COMPATIBLE = [(0x2E80, 0x2FD5), (0xF900, 0xFAD9), (0xFB00, 0xFB06)]  # radicals, duplicates, ligatures
+_LOOK_ALIKES = {
+    point: _RADICALS.get(chr(point)) or unicodedata.normalize("NFKC", chr(point))
+    for first, last in _COMPATIBLE
+    for point in range(first, last + 1)
+}
+_MONOSPACE = re.compile(
+    r"mono(?!type)|courier|consol|menlo|monaco|typewriter|code(?![a-z])|cmtt|sftt|nimbusmon|cascadia",
+    re.IGNORECASE,
+)
+_CONTROLS = [point for point in range(0x20) if chr(point) not in "\t\n"]
+_PROSE = _LOOK_ALIKES | dict.fromkeys([*_CONTROLS, 0xAD, 0x200B, 0x2060, 0xFEFF], "") | {0xA0: " "}
+
+
+def decode_text(name: str, data: bytes) -> str:
+    """The text of a file in UTF-8, UTF-16, GBK or Windows-1252, with `\\n` for every line end."""
+    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
+    if match is None or "\0" in str(match):
+        raise Refused("documents.not_text", name=name)
+    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def tidy(text: str) -> str:
+    """Prose with ordinary characters. Quotes, full-width forms and spacing stay as they were typed."""
+    return text.translate(_PROSE)
+
+
+def is_monospace(font: str) -> bool:
+    return _MONOSPACE.search(font) is not None
+
+
+def line_joint(before: str, after: str) -> str:
+    """What stands between the ends of a wrapped line: Chinese has no space there."""
+    return "" if any(unicodedata.east_asian_width(end) in "WF" for end in before[-1:] + after[:1]) else " "

@@ -1,0 +1,81 @@
+"""One run of a paragraph: its characters, its look, and whether it can be seen."""
+
+import re
+
+from studyhall.documents.colours import TINY_POINTS, Colour, blends_in, notable, parse_colour
+from studyhall.documents.model import HiddenCause, Run
+from studyhall.documents.office import Element
+from studyhall.documents.text import is_monospace
+from studyhall.documents.word.styles import Properties, is_on, setting
+from studyhall.documents.word.xml import W, integer, local_name
+
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_HIGHLIGHTS = {
+    "yellow": "FFFF00", "green": "00FF00", "cyan": "00FFFF", "magenta": "FF00FF", "blue": "0000FF",
+    "red": "FF0000", "darkBlue": "000080", "darkCyan": "008080", "darkGreen": "008000",
+    "darkMagenta": "800080", "darkRed": "800000", "darkYellow": "808000", "darkGray": "808080",
+    "lightGray": "C0C0C0", "black": "000000", "white": "FFFFFF",
+}  # fmt: skip
+# Symbol fonts put their own pictures at the codes of ordinary characters.
+_SYMBOL_FONTS = {
+    "symbol": dict(
+        zip(
+            'abcdefghiklmnpqrstuwxyzDFGLPQSW"$£³¹´¸®¬Þ«ÛÎÏÇÈÌÍÆ¥ÙÚØÖ·¢ºå',
+            "αβχδεφγηικλμνπθρστυωξψζΔΦΓΛΠΘΣΩ∀∃≤≥≠×÷→←⇒↔⇔∈∉∩∪⊂⊆∅∞∧∨¬√•′≡∑",
+            strict=True,
+        )
+    ),
+    "wingdings": dict(zip("üûþý¨oàßèl", "✓✗☑☒☐☐→←→•", strict=True)),
+    "wingdings 2": dict(zip("POR£TS", "✓✗☑☐☒☒", strict=True)),
+}
+_PRIVATE = re.compile("[\uf020-\uf0ff]")
+
+
+def characters(element: Element, look: Properties) -> str:
+    """The text that one child of a run stands for."""
+    name = local_name(element)
+    if name == "t":
+        font = setting(look, "rFonts", "ascii")
+        return _PRIVATE.sub(lambda found: _symbol(font, ord(found[0])), element.text or "")
+    if name == "sym" and re.fullmatch("[0-9A-Fa-f]{2,4}", code := element.get(W + "char", "")):
+        return _symbol(element.get(W + "font"), int(code, 16))
+    if name == "br" and element.get(W + "type") in ("page", "column"):
+        return ""
+    return _CHARACTERS.get(name, "")
+
+
+def styled(text: str, look: Properties) -> Run:
+    marked = _marking(look)
+    return Run(
+        text,
+        bold=is_on(look, "b"),
+        italic=is_on(look, "i"),
+        underline=is_on(look, "u"),
+        strike=is_on(look, "strike") or is_on(look, "dstrike"),
+        monospace=is_monospace(setting(look, "rFonts", "ascii") or ""),
+        colour=notable(parse_colour(setting(look, "color"))),
+        highlight=bytes(marked).hex().upper() if marked and min(marked) < 0xF0 else None,
+    )
+
+
+def font_size(look: Properties) -> float:
+    return integer(setting(look, "sz"), 20) / 2
+
+
+def why_hidden(look: Properties, background: Colour | None) -> HiddenCause | None:
+    """`background` is None where it is not known, as over a picture."""
+    if is_on(look, "vanish"):
+        return "invisible"
+    if font_size(look) < TINY_POINTS or integer(setting(look, "w"), 100) < 20:
+        return "tiny"
+    colour, behind = parse_colour(setting(look, "color")), _marking(look) or background
+    return "colour" if colour and behind and blends_in(colour, behind) else None
+
+
+def _marking(look: Properties) -> Colour | None:
+    return parse_colour(_HIGHLIGHTS.get(setting(look, "highlight") or "") or setting(look, "shd", "fill"))
+
+
+def _symbol(font: str | None, code: int) -> str:
+    font, plain = (font or "").lower(), chr(code & 0xFF)
+    return _SYMBOL_FONTS.get(font, {}).get(plain, plain if font == "symbol" and plain.isascii() else "•")
