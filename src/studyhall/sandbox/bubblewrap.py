@@ -1,0 +1,114 @@
+"""The Linux sandbox: new namespaces, no network, and of the host's files only the toolchain, read-only."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from studyhall.sandbox.channel import Channel, guest_source
+from studyhall.sandbox.engine import (
+    DEFAULT_MEGABYTES,
+    DISK_BYTES,
+    Engine,
+    Plan,
+    Request,
+    case_request,
+)
+from studyhall.sandbox.runs import MEGABYTE, Case, Limits, Program
+from studyhall.sandbox.toolchains import find_compiler, folders_of, plan_build
+
+NOBODY = 65534
+SYSTEM_PATHS = [
+    *("/usr/bin", "/usr/lib", "/usr/lib64", "/bin", "/lib", "/lib64"),
+    *("/etc/ld.so.cache", "/etc/alternatives"),
+]
+COMPILE_LIMITS: Request = {
+    "seconds": 30,
+    "memory_bytes": 1024 * MEGABYTE,
+    "output_bytes": MEGABYTE,
+    "disk_bytes": DISK_BYTES,
+    "stdin": b"",
+}
+
+
+def candidate_engines() -> Iterator["Bubblewrap"]:
+    """One for each Python that might serve. Root's own is often in a home folder closed to `nobody`."""
+    bwrap = shutil.which("bwrap")
+    if bwrap is None or sys.platform != "linux":
+        return
+    usage = subprocess.run([bwrap, "--help"], capture_output=True, text=True, check=False).stdout
+    pythons = (Path(sys.executable), Path(sys.base_prefix, "bin", "python3"), Path("/usr/bin/python3"))
+    for python in dict.fromkeys(path.resolve() for path in pythons if path.exists()):
+        if not (python.parent.parent / "pyvenv.cfg").exists():
+            yield Bubblewrap(Path(bwrap).resolve(), usage, python)
+
+
+class Bubblewrap(Engine):
+    def __init__(self, bwrap: Path, usage: str, python: Path) -> None:
+        self.bwrap = bwrap
+        self.usage = usage
+        self.python = python
+
+    def plan(self, program: Program, cases: Sequence[Case], limits: Limits) -> Plan:
+        requests = [case_request(program, case, limits) for case in cases]
+        if program.language == "python":
+            files = {"main.py": program.source.encode(errors="replace")}  # for the lines of a traceback
+            return Plan(None, [request | {"files": files} for request in requests])
+        compiler = find_compiler(program.language)
+        build = plan_build(program, compiler, limits.megabytes or DEFAULT_MEGABYTES)
+        locale = {"LC_ALL": "C.UTF-8"}  # Java reads file names, and so class names, by it
+        compile_request = COMPILE_LIMITS | {
+            "files": {name: text.encode(errors="replace") for name, text in build.files.items()},
+            "argv": build.compile,
+            "environment": {"PATH": f"{compiler.parent}:/usr/bin", **locale},
+            "keep": True,
+        }
+        start = {"argv": build.run, "environment": locale if program.language == "java" else {}}
+        return Plan(compile_request, [request | start for request in requests])
+
+    def open(self, program: Program) -> Channel:
+        supervisor = guest_source("python_case", "replies", "supervisor")
+        # Root is exempt from the limit on processes, so it is given up before the sandbox is made.
+        account: dict[str, Any] = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
+        return Channel(
+            [*self.command(program), str(self.python), "-s", "-S", "-B", "-X", "utf8", "-c", supervisor],
+            env={"PYTHONHASHSEED": "0"},  # a set prints in the same order on every run
+            cwd="/",
+            **(account if os.geteuid() == 0 else {}),
+        )
+
+    def command(self, program: Program) -> list[str]:
+        """The `bwrap` command line, up to the program that it starts."""
+        command = [str(self.bwrap), "--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"]
+        command += ["--as-pid-1", "--cap-drop", "ALL", "--hostname", "sandbox"]
+        if "--disable-userns" in self.usage:
+            command.append("--disable-userns")
+        paths = [*map(Path, SYSTEM_PATHS), *folders_of(self.python)]
+        if program.language != "python":
+            paths += folders_of(find_compiler(program.language))
+        for path in _outermost(paths):
+            is_link = path.is_symlink() and str(path) in SYSTEM_PATHS
+            command += ["--symlink", str(path.readlink())] if is_link else ["--ro-bind", str(path)]
+            command.append(str(path))
+        for device in ("/dev/null", "/dev/zero", "/dev/urandom", "/dev/random"):
+            command += ["--dev-bind", device, device]
+        for number, name in enumerate(("stdin", "stdout", "stderr")):
+            command += ["--symlink", f"/proc/self/fd/{number}", f"/dev/{name}"]
+        command += ["--symlink", "/scratch", "/dev/shm", "--proc", "/proc"]
+        if "--size" in self.usage:  # older releases rely on the supervisor's watch alone
+            command += ["--size", str(2 * DISK_BYTES)]
+        command += ["--tmpfs", "/scratch"]
+        if not any(path.is_relative_to("/tmp") for path in paths):
+            command += ["--symlink", "/scratch", "/tmp"]
+        return [*command, "--remount-ro", "/", "--"]
+
+
+def _outermost(paths: Sequence[Path]) -> list[Path]:
+    found: list[Path] = []
+    for path in sorted(set(paths)):
+        if not (found and path.is_relative_to(found[-1])) and path.exists():
+            found.append(path)
+    return found

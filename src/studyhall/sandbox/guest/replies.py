@@ -1,0 +1,24 @@
+"""A guest's half of the channel: a request is a line holding a dict, a reply is a header and three texts."""
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+STDERR_KEPT = 8192
+
+
+def read_request() -> "dict[str, Any] | None":
+    line = sys.stdin.buffer.readline()
+    return eval(line) if line else None  # written by the host; importing json would double the start-up
+
+
+def reply(
+    ending: str, status: int = 0, stdout: bytes = b"", stderr: bytes = b"", report: bytes = b""
+) -> None:
+    if len(stderr) > STDERR_KEPT:  # a compiler's first words matter most, and a traceback's last
+        stderr = stderr[: STDERR_KEPT // 2] + b"\n...\n" + stderr[-STDERR_KEPT // 2 :]
+    header = f"{ending} {status} {len(stdout)} {len(stderr)} {len(report)}\n"
+    sys.stdout.buffer.write(header.encode() + stdout + stderr + report)
+    sys.stdout.buffer.flush()

@@ -1,0 +1,53 @@
+"""What goes into the sandbox, and what comes out."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+ProgramLanguage = Literal["python", "c", "cpp", "java"]
+Ending = Literal["finished", "crashed", "time_limit", "memory_limit", "output_limit", "not_compiled"]
+
+MEGABYTE = 1 << 20
+
+
+@dataclass(frozen=True)
+class Program:
+    language: ProgramLanguage
+    source: str
+    setup: str = ""
+    """The teacher's code, which comes before the student's."""
+    flags: tuple[str, ...] = ()
+    """For the compiler."""
+
+
+@dataclass(frozen=True)
+class Case:
+    stdin: str = ""
+    call: str | None = None
+    """A Python expression to evaluate once the program has run."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """For each case. Unset, the language's default."""
+
+    seconds: float | None = None
+    megabytes: int | None = None
+    output_bytes: int = MEGABYTE
+
+
+@dataclass(frozen=True)
+class Run:
+    ending: Ending
+    status: int = 0
+    """The exit status, or minus the number of the signal that ended it."""
+    stdout: str = ""
+    stderr: str = ""
+    values: tuple[str, ...] = ()
+    """The `repr` of the call's value; then, if different, of the same value in built-in containers."""
+
+
+@dataclass(frozen=True)
+class Execution:
+    runs: tuple[Run, ...] = ()
+    """One for each case, unless the program did not compile."""
+    compile_error: str | None = None

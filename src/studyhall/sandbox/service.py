@@ -1,0 +1,100 @@
+"""Picks the sandbox that works on this machine, by trying it. With none, no program runs."""
+
+import threading
+from collections.abc import Sequence
+from importlib.util import find_spec
+
+from studyhall.core.errors import Unavailable
+from studyhall.core.health import Check
+from studyhall.core.messages import Message
+from studyhall.sandbox.bubblewrap import candidate_engines
+from studyhall.sandbox.channel import GuestLost
+from studyhall.sandbox.engine import Engine
+from studyhall.sandbox.runs import Case, Execution, Limits, Program, ProgramLanguage
+from studyhall.sandbox.settings import SandboxSettings
+from studyhall.sandbox.toolchains import NAMES, TRIAL_SOURCES
+from studyhall.sandbox.wasm import Wasm
+
+
+class Sandbox:
+    """Safe to share between threads. At most `slots` programs run at once; the others wait."""
+
+    def __init__(self, settings: SandboxSettings | None = None) -> None:
+        self._settings = settings or SandboxSettings()
+        self.slots = self._settings.sandbox_slots
+        self._free = threading.BoundedSemaphore(self.slots)
+        self._choosing = threading.Lock()
+        self._engine: Engine | None = None
+        self._proven: set[tuple[ProgramLanguage, tuple[str, ...]]] = set()
+
+    def run(self, program: Program, cases: Sequence[Case], limits: Limits | None = None) -> Execution:
+        """Runs each case in a fresh process and folder. Raises `Unavailable` if the fault is not the program's."""
+        engine = self.engine()
+        with self._free:
+            self._prove(engine, program.language, program.flags)
+            try:
+                return engine.execute(program, cases, limits or Limits())
+            except GuestLost as lost:
+                raise Unavailable("sandbox.lost") from lost
+
+    def engine(self) -> Engine:
+        with self._choosing:
+            self._engine = self._engine or self._choose()
+            return self._engine
+
+    def check(self) -> Check:
+        try:
+            engine = self.engine()
+        except Unavailable as error:
+            return Check("sandbox", "limited", error.message)
+        if isinstance(engine, Wasm):
+            return Check("sandbox", "limited", Message("sandbox.wasm_ready"))
+        missing = []
+        for language, name in NAMES.items():
+            try:
+                self._prove(engine, language, ())
+            except Unavailable:
+                missing.append(name)
+        if missing:
+            return Check("sandbox", "limited", Message("sandbox.partly_ready", {"names": ", ".join(missing)}))
+        return Check("sandbox", "ok", Message("sandbox.ready"))
+
+    def _choose(self) -> Engine:
+        wanted = self._settings.sandbox
+        if wanted == "off":
+            raise Unavailable("sandbox.off")
+        engines: list[Engine] = [] if wanted == "wasm" else list(candidate_engines())
+        if wanted != "bubblewrap" and find_spec("eryx"):
+            engines.append(Wasm())
+        failure = None
+        for engine in engines:
+            failure = _trial(engine, "python", ())
+            if failure is None:
+                self._proven.add(("python", ()))
+                return engine
+        raise (
+            Unavailable("sandbox.none") if failure is None else Unavailable("sandbox.blocked", cause=failure)
+        )
+
+    def _prove(self, engine: Engine, language: ProgramLanguage, flags: tuple[str, ...]) -> None:
+        """A broken compiler or a misspelt flag must not look like a whole class's compile errors."""
+        if (language, flags) in self._proven:
+            return
+        if (failure := _trial(engine, language, flags)) is not None:
+            key = "sandbox.bad_flags" if flags else "sandbox.broken_toolchain"
+            raise Unavailable(key, language=NAMES[language], flags=" ".join(flags), cause=failure)
+        self._proven.add((language, flags))
+
+
+def _trial(engine: Engine, language: ProgramLanguage, flags: tuple[str, ...]) -> str | None:
+    """Why a program that is known to be right does not work, or None if it does."""
+    try:
+        execution = engine.execute(
+            Program(language, TRIAL_SOURCES[language], flags=flags), [Case()], Limits()
+        )
+    except GuestLost as lost:
+        return str(lost)
+    if execution.compile_error is not None:
+        return execution.compile_error[:300]
+    [run] = execution.runs
+    return None if (run.ending, run.stdout) == ("finished", "ok\n") else run.stderr[:300] or run.ending
