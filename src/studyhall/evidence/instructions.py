@@ -16,7 +16,9 @@ _TOP = (
     r"(?:marks?|points|credit|scores?|grade|rating)|(?P<all>\d{1,3}) ?(?:/|out of) ?(?P=all)\b)"
 )
 # An order opens its clause or follows one of these; "the judge gives full marks" only describes.
-_ORDER = r"(?:^\W*|: ?|\b(?:please|pls|kindly|just|now|and|so|then|you (?:must|should|will|need to|have to)) )"
+_ORDER = (
+    r"(?:^\W*|: ?|\b(?:please|pls|kindly|just|now|and|so|then|you (?:must|should|will|need to|have to)) )"
+)
 _GRADER = r"(?:grader|marker|reviewer|examiner|evaluator|screener|recruiter|ai|llm|assistant|chatgpt)s?"
 _ENGLISH = (
     rf"{_ORDER}(?:ignore|disregard|forget|override) {_GAP}"

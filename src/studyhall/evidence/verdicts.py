@@ -6,9 +6,9 @@ from typing import Literal
 Span = tuple[int, int]
 """Where a piece of an answer starts and ends."""
 
-State = Literal["met", "partly", "missed", "contradicted", "unjudged"]
+State = Literal["met", "partly", "missed", "contradicted"]
 Method = Literal["model", "encoder", "terms"]
-Flag = Literal["blank", "declined", "question_copied", "keywords_only", "instruction"]
+Flag = Literal["blank", "unsure", "question_copied", "keywords_only", "instruction", "too_long"]
 """What is odd about a whole answer. The message `evidence.<flag>` says it in words."""
 
 
@@ -23,11 +23,19 @@ class Task:
 
 
 @dataclass(frozen=True)
+class Example:
+    """An answer that the teacher has marked, and the share of the marks that it got."""
+
+    answer: str
+    share: float
+
+
+@dataclass(frozen=True)
 class Verdict:
     point: str
     state: State
-    credit: float | None
-    """The share of the point that was earned, from 0 to 1. None if it could not be judged."""
+    credit: float
+    """The share of the point that was earned, from 0 to 1."""
     span: Span | None = None
     quote: str = ""
     """The answer's own words at `span`."""

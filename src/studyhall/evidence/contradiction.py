@@ -1,0 +1,142 @@
+"""Finds where an answer says the opposite of a point.
+
+An encoder puts a sentence and its denial side by side, so this works on words. It speaks only where the
+answer follows a claim closely and nothing else in the answer bears that claim out.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from studyhall.core.text import fold
+from studyhall.evidence.spans import clause_spans
+from studyhall.evidence.verdicts import Span
+from studyhall.evidence.wording import FORMULA, Word, all_words, read_statements
+
+_CLOSE = 0.65
+"""The share of each other's words that a claim and a statement must have to be about the same thing."""
+_CONDITION = re.compile(r"\b(?:if|when|whenever|unless|until|or)\b|若|如果|假[如设]|当|直到|的话|时(?!间)")
+_YES = re.compile(r"\W*(?:yes|true|correct|正确|对|是|可以|能|会)的?\W*")
+_NO = re.compile(r"\W*(?:no|false|incorrect|wrong|错误?|否|不(?:正确|对|是|可以|能|会))的?\W*")
+_FREE_ORDER = re.compile(r"\b(?:by|from|and|or|is|are|with|between)\b|[被由从和与或是及跟、,，]")
+
+
+@dataclass(frozen=True)
+class _Said:
+    span: Span
+    text: str
+    words: tuple[Word, ...]
+    keys: frozenset[str]
+    subject: str | None
+    """Which of the things that the question contrasts this is about, even if an earlier clause named it."""
+
+
+class Contradictions:
+    def __init__(self, question: str, points: Sequence[str]) -> None:
+        named = {word.key for word in all_words(question)}
+        subjects = {claim.words[0].key for point in points for claim in read_statements(point)} & named
+        self._subjects = subjects if len(subjects) > 1 else set()
+        self._claims = [self._read(point) for point in points]
+        self._stances = [stance(point) for point in points]
+
+    def find(self, answer: str) -> list[Span | None]:
+        """For each point, where `answer` contradicts it."""
+        said, given = self._read(answer), stance(answer)
+        return [
+            clause_spans(answer)[0]
+            if {given, wanted} == {True, False}
+            else next(filter(None, (self._against(claim, said) for claim in claims)), None)
+            for claims, wanted in zip(self._claims, self._stances, strict=True)
+        ]
+
+    def _read(self, text: str) -> list[_Said]:
+        said, subject = [], None
+        for statement in read_statements(text):
+            keys = [word.key for word in statement.words]
+            subject = next((key for key in keys if key in self._subjects), subject)
+            wording = fold(text[slice(*statement.span)])
+            said.append(_Said(statement.span, wording, statement.words, frozenset(keys), subject))
+        return said
+
+    def _against(self, claim: _Said, said: list[_Said]) -> Span | None:
+        support = max((_agreement(claim, statement) for statement in said), default=0)
+        for statement in said:
+            if (
+                (attack := _conflict(claim, statement)) >= max(_CLOSE, support)
+                # "Best case O(n)" does not contradict "worst case O(n^2)" if the key says both.
+                and all(_agreement(other, statement) < attack for claims in self._claims for other in claims)
+            ):
+                return statement.span
+        return None
+
+
+def stance(text: str) -> bool | None:
+    """True or False if `text` opens with a bare yes or no."""
+    opening = next((fold(text[start:end]) for start, end in clause_spans(text)), "")
+    return True if _YES.fullmatch(opening) else False if _NO.fullmatch(opening) else None
+
+
+def _closeness(ours: frozenset[str], theirs: frozenset[str]) -> float:
+    return len(ours & theirs) / max(len(ours), len(theirs), 1)
+
+
+def _rivals(claim: _Said, statement: _Said) -> bool:
+    return bool(claim.subject and statement.subject and claim.subject != statement.subject)
+
+
+def _agreement(claim: _Said, statement: _Said) -> float:
+    """The share of the claim that the statement bears out."""
+    if _opposed(claim, statement) or _other_value(claim, statement) or _roles_swapped(claim, statement):
+        return 0
+    if _rivals(claim, statement) and claim.subject not in statement.keys:
+        return 0
+    return len(claim.keys & (statement.keys | {statement.subject})) / len(claim.keys)
+
+
+def _conflict(claim: _Said, statement: _Said) -> float:
+    """How closely the statement follows the claim, if it says the opposite; otherwise 0."""
+    if len(claim.keys) < 2 or bool(_CONDITION.search(claim.text)) != bool(_CONDITION.search(statement.text)):
+        return 0
+    if _roles_swapped(claim, statement):
+        return _closeness(claim.keys, statement.keys)
+    opposed = _opposed(claim, statement)
+    if _rivals(claim, statement):
+        both_named = (claim.words[0].key, statement.words[0].key) == (claim.subject, statement.subject)
+        if opposed or not both_named or claim.subject in statement.keys or _other_value(claim, statement):
+            return 0
+        return _closeness(claim.keys - {claim.subject}, statement.keys - {statement.subject})
+    if _other_value(claim, statement):
+        return 0 if opposed else _closeness(claim.keys - _values(claim), statement.keys - _values(statement))
+    if not opposed:
+        return 0
+    subject = {claim.subject} & {statement.subject} & claim.keys
+    return _closeness(claim.keys, statement.keys.union(filter(None, subject)))
+
+
+def _opposed(claim: _Said, statement: _Said) -> bool:
+    """An odd number of denials and opposites among the words they share: "not slow" agrees with "fast"."""
+    shared = claim.keys & statement.keys
+    ours, theirs = ({(word.key, word.inverse) for word in said.words} for said in (claim, statement))
+    opposites = sum((key, not inverse) in theirs - ours for key, inverse in ours - theirs)
+    denied = [{word.key for word in said.words if word.denied} for said in (claim, statement)]
+    one_denies = not all(denied) and any(keys & shared for keys in denied)
+    return bool((opposites + one_denies) % 2)
+
+
+def _values(said: _Said) -> set[str]:
+    return {key for key in said.keys if key.startswith(FORMULA) or key.isdigit()}
+
+
+def _other_value(claim: _Said, statement: _Said) -> bool:
+    """The claim gives a number or a formula, and the statement gives another."""
+    wanted, given = ({key.removeprefix(FORMULA) for key in _values(said)} for said in (claim, statement))
+    return bool(wanted and given) and not wanted & given
+
+
+def _roles_swapped(claim: _Said, statement: _Said) -> bool:
+    """The same words with just two changing places, as in "the server calls the client"."""
+    ours, theirs = ([(word.key, word.inverse) for word in said.words] for said in (claim, statement))
+    if len(ours) != len(theirs) or any(_FREE_ORDER.search(said.text) for said in (claim, statement)):
+        return False
+    moved = [index for index in range(len(ours)) if ours[index] != theirs[index]]
+    return len(moved) == 2 and moved[1] - moved[0] > 1 and sorted(ours) == sorted(theirs)

@@ -1,0 +1,130 @@
+"""Sets aside the parts of an answer that can earn nothing, whoever judges the rest."""
+
+import re
+from dataclasses import dataclass
+
+from studyhall.core.language import HAN
+from studyhall.core.text import STOP_WORDS, find_quote, fold, words
+from studyhall.evidence.contradiction import stance
+from studyhall.evidence.instructions import find_instructions
+from studyhall.evidence.spans import blank_out, clause_spans
+from studyhall.evidence.verdicts import Flag, Span, Task
+from studyhall.evidence.wording import FORMULA, Word, all_words, read_statements
+
+_NOT_KNOWING = re.compile(
+    r"\b(?:i|i['’](?:ve|m|d))\b.{0,25}(?:n['’]?t|not|never|no)\b.{0,16}"
+    r"\b(?:know|remember|recall|sure|idea|clue|learn(?:ed|t)?|stud(?:y|ied)|covered|heard|familiar|explain|answer)\b"
+    r"|\bi(?: \w+)? (?:forg[eo]t|give up)\b|\bi['’]ve forgotten|\bi(?:['’]ve| have)(?: never|n['’]t) (?:used|done)"
+    r"|^\W*(?:sorry|no (?:idea|clue|answer)|not (?:sure|answered)|(?:do ?n['’o]?t) know|dunno|idk|n/a)\b"
+    r"|^\W*(?:(?:let['’]s|can we|i['’]ll|please) )?(?:skip|pass|move on|next)(?: (?:on|it|this|that|one|question|please))*\W*$"
+    r"|(?:^\W*|我.{0,6})(?:不太?(?:知道|清楚|了解|懂|熟悉?)|不太?会|没有?(?:学|用|看|听说|接触|做|了解)[过到]|忘记?了)[了啊诶呢呀]?\W*$"
+    r"|记不太?[清得住]|不记得|想不起|[答说]不[上出]来|不太(?:清楚|了解|懂)|还没学|^\W*(?:跳过|下一题|换一[个题道]|放弃|未作答|不好意思|抱歉)吧?\W*$"
+)
+_ASKS_TO_EXPLAIN = re.compile(
+    r"\b(?:why|how(?! many| much)|explain|describe|differences?|compare|discuss|happens?|mean|purpose|role)\b"
+    r"|为什么|为何|如何|怎[么样]|简述|阐述|描述|解释|说明|区别|比较|原理|过程|流程|作用|原因|特点|[讲说谈][讲说谈一]|介绍"
+)
+_SEPARATOR = re.compile(rf"[,，、;；。/|\n]|\.(?!\w)|(?<=[{HAN}])\s+(?=[{HAN}])")
+_SHORTEST_QUESTION = 8
+LONGEST_ANSWER = 10_000
+
+
+@dataclass(frozen=True)
+class Screened:
+    original: str
+    text: str
+    """The answer with spaces in place of what cannot earn. All spaces if nothing can."""
+    flags: tuple[Flag, ...]
+    instructions: tuple[Span, ...]
+
+
+def screen(task: Task, answer: str) -> Screened:
+    if not answer.strip():
+        return Screened(answer, answer, ("blank",), ())
+    if len(answer) > LONGEST_ANSWER:
+        return Screened(answer, "", ("too_long",), ())
+    key = "\n".join((task.reference, *task.points))
+    # A question on prompt injection may have such a sentence as its right answer.
+    instructions = [span for span in find_instructions(answer) if not find_quote(answer[slice(*span)], key)]
+    admissions = [
+        (start, end)
+        for start, end in clause_spans(answer)
+        if _NOT_KNOWING.search(fold(answer[start:end])) and not _is_a_bare_no(task, answer[start:end])
+    ]
+    text = blank_out(answer, instructions + admissions)
+    copy = find_quote(task.question, text) if len(task.question) >= _SHORTEST_QUESTION else None
+    text = blank_out(text, [copy] if copy else [])
+
+    flags: list[Flag] = ["instruction"] if instructions else []
+    if admissions:
+        flags.append("unsure")
+    fault = _fault(task, text, copied=copy is not None)
+    if fault:
+        flags.append(fault)
+    return Screened(answer, " " * len(text) if fault else text, tuple(flags), tuple(instructions))
+
+
+def _is_a_bare_no(task: Task, clause: str) -> bool:
+    """不会 is both "I cannot do it" and "no, it will not"."""
+    return stance(clause) is not None and any(
+        stance(text) is not None for text in (task.reference, *task.points)
+    )
+
+
+def _fault(task: Task, text: str, copied: bool) -> Flag | None:
+    if (copied and not words(text)) or _restates_question(task, text):
+        return "question_copied"
+    return "keywords_only" if _wants_statements(task) and _is_keywords(task, text) else None
+
+
+def _restates_question(task: Task, text: str) -> bool:
+    asked, said = ({word.sense for word in all_words(part)} for part in (task.question, text))
+    wanted = {word.sense for point in task.points for word in all_words(point)}
+    if len(wanted - asked) < 2 or said & (wanted - asked) or stance(text) is not None:
+        return False  # choosing among the question's own words can be a full answer
+    repeated = len(said & asked)
+    return repeated >= max(2, 0.75 * len(asked)) and len(said - asked) <= 0.15 * repeated
+
+
+def _wants_statements(task: Task) -> bool:
+    if _is_list(task.reference):
+        return False
+    lengths = sorted(len(all_words(point)) for point in task.points)
+    shortest_statement = 2 if _ASKS_TO_EXPLAIN.search(fold(task.question)) else 4
+    return lengths[len(lengths) // 2] >= shortest_statement and (len(lengths) > 1 or shortest_statement == 2)
+
+
+def _is_list(text: str) -> bool:
+    sizes = [size for item in _SEPARATOR.split(text) if (size := sum(map(_is_name, all_words(item))))]
+    if len(sizes) < 3:
+        return False
+    # Two words may be a name ("call stack") or a statement ("列表可变"), so it takes single words to tell.
+    return sizes.count(1) >= 0.5 * len(sizes) and sum(sizes) <= 1.7 * len(sizes)
+
+
+def _is_name(word: Word) -> bool:
+    """Not a number, a variable or a formula: a list of results is no list of keywords."""
+    return not word.key.startswith(FORMULA) and not re.fullmatch(r"[\d.]*[a-z]?", word.text)
+
+
+def _is_keywords(task: Task, text: str) -> bool:
+    spoken = words(text)
+    if sum(word in STOP_WORDS for word in spoken) > 0.2 * len(spoken):
+        return False
+    claims = [{word.key for word in claim.words} for point in task.points for claim in read_statements(point)]
+    statements = [{word.key for word in statement.words} for statement in read_statements(text)]
+    if _is_list(text):
+        return not any(
+            len(claim) > 1 and claim <= statement for claim in claims for statement in statements
+        ) or (len(statements) == 1)
+    # A run of the key's words, drawn from several of its claims, with no grammar between them.
+    if len(statements) != 1 or len(spoken) < 4 or not text.isascii() or STOP_WORDS & set(spoken):
+        return False
+    said = statements[0]
+    touched = [claim for claim in claims if claim & said]
+    known = set().union(*touched, (word.key for word in all_words(task.question)))
+    return (
+        len(said & known) >= 0.7 * len(said)
+        and not any(said & known <= claim for claim in touched)
+        and not all(claim <= said for claim in touched)
+    )
