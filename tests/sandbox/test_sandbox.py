@@ -43,7 +43,7 @@ def run_once(sandbox, source, stdin="", language="python", limits=None, **progra
         "import atexit\natexit.register(print, input())",
         "out = open(1, 'w')\nout.write(input() + '\\n')",
         "import sys, io\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'utf-8')\nprint(input())",
-        "with open('notes', 'w', encoding='utf-8') as f:\n    f.write(input())\nprint(open('notes', 'rb').read().decode())",
+        "with open('a', 'wb') as f:\n    f.write(input().encode())\nprint(open('a', 'rb').read().decode())",
     ],
 )
 def test_python_behaves_as_on_the_students_computer(sandbox, source):
@@ -52,7 +52,7 @@ def test_python_behaves_as_on_the_students_computer(sandbox, source):
 
 
 def test_a_call_gives_its_value_apart_from_what_was_printed(sandbox):
-    source = "def count(text):\n    print('debug')\n    return Counter(text)\nif __name__ == '__main__':\n    input()"
+    source = "def count(s):\n print('debug')\n return Counter(s)\nif __name__ == '__main__':\n input()"
     program = Program("python", source, setup="from collections import Counter")
     [run] = sandbox.run(program, [Case(call="count('aa')")]).runs
     assert (run.stdout, run.values) == ("debug\n", ("Counter({'a': 2})", "{'a': 2}"))
@@ -148,7 +148,7 @@ def test_files_written_count_as_output(native):
 
 
 def test_a_folder_left_in_a_mess_does_not_fail_the_next_case(native):
-    source = "import os\nprint(os.listdir())\nfor _ in range(1200):\n    os.mkdir('deeper')\n    os.chdir('deeper')"
+    source = "import os\nprint(os.listdir())\nfor _ in range(1200):\n    os.mkdir('d')\n    os.chdir('d')"
     runs = native.run(Program("python", source), [Case()] * 2).runs
     assert [run.stdout for run in runs] == ["['main.py']\n"] * 2
 

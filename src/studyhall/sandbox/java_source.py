@@ -37,7 +37,6 @@ def read_java(source: str) -> JavaSource:
             declared = following
             if is_public and not enclosing:
                 public_class = public_class or following
-        elif (token, following) == ("void", "main") and enclosing:
-            if main_class is None or enclosing == [public_class]:
-                main_class = package + "$".join(filter(None, enclosing))
-    return JavaSource(public_class, main_class)
+        elif (token, following) == ("void", "main") and (main_class is None or enclosing == [public_class]):
+            main_class = package + "$".join(filter(None, enclosing))
+    return JavaSource(public_class, main_class or None)

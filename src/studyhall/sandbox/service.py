@@ -28,7 +28,7 @@ class Sandbox:
         self._proven: set[tuple[ProgramLanguage, tuple[str, ...]]] = set()
 
     def run(self, program: Program, cases: Sequence[Case], limits: Limits | None = None) -> Execution:
-        """Runs each case in a fresh process and folder. Raises `Unavailable` if the fault is not the program's."""
+        """Runs each case afresh. Raises `Unavailable` if the fault is not the program's."""
         engine = self.engine()
         with self._free:
             self._prove(engine, program.language, program.flags)

@@ -3,7 +3,8 @@
 As process 1 it cannot be signalled from inside, it inherits every stray process, and it sees no others.
 """
 
-# ruff: noqa: PTH, SIM115  (pathlib is slow to import)
+# pathlib is slow to import.
+# ruff: noqa: PTH101, PTH103, PTH106, PTH108, PTH120, PTH123, PTH208, SIM115
 import _signal  # type: ignore[import-not-found]  # `signal` imports `enum`, which is slow
 import ctypes
 import gc
@@ -168,9 +169,8 @@ def _watch(
         if computed + slept > request["seconds"]:
             return "time_limit"
         disk = os.statvfs(SCRATCH)
-        if (disk.f_blocks - disk.f_bfree + disk.f_files - disk.f_ffree) * disk.f_bsize > request[
-            "disk_bytes"
-        ]:
+        blocks = disk.f_blocks - disk.f_bfree + disk.f_files - disk.f_ffree  # an empty file costs one too
+        if blocks * disk.f_bsize > request["disk_bytes"]:
             return "output_limit"
 
 

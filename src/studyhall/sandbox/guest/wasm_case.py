@@ -1,6 +1,5 @@
 """Gives a Python program its standard streams inside WebAssembly, which has no pipes to offer."""
 
-# ruff: noqa: PTH
 import builtins
 import io
 import os

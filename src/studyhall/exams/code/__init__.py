@@ -1,0 +1,1 @@
+"""Marks programs by running them against the question's tests."""

@@ -1,0 +1,79 @@
+"""Runs answers in the sandbox, several at a time."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+
+from studyhall.core.errors import Unavailable
+from studyhall.core.messages import Message
+from studyhall.exams.code.remarks import with_remarks
+from studyhall.exams.code.verdicts import judge
+from studyhall.exams.drafts import Draft, Evidence
+from studyhall.exams.papers.schema import CodeQuestion, CodeTest, Paper
+from studyhall.llm import Caller, Gateway
+from studyhall.sandbox import Case, Limits, Program, Sandbox
+
+LONGEST_SOURCE = 200_000
+
+
+class CodeGrader:
+    def __init__(self, sandbox: Sandbox, gateway: Gateway) -> None:
+        self._sandbox = sandbox
+        self._gateway = gateway
+
+    async def draft_all(
+        self,
+        question: CodeQuestion,
+        sources: Mapping[str, str],
+        caller: Caller,
+        on_drafted: Callable[[], None] = lambda: None,
+    ) -> dict[str, Draft]:
+        """A draft for each source, by the same keys. A program handed in twice is run once."""
+        # The others wait here rather than in threads, which the rest of the server needs.
+        turn = asyncio.Semaphore(self._sandbox.slots)
+
+        async def draft_one(source: str) -> Draft:
+            async with turn:
+                draft = await asyncio.to_thread(self.draft, question, source)
+            on_drafted()
+            return await with_remarks(self._gateway, caller, question, source, draft)
+
+        distinct = list(dict.fromkeys(sources.values()))
+        drafts = dict(zip(distinct, await asyncio.gather(*map(draft_one, distinct)), strict=True))
+        return {key: drafts[source] for key, source in sources.items()}
+
+    def draft(self, question: CodeQuestion, source: str) -> Draft:
+        if source.strip() in ("", question.starter.strip()):
+            empty = Evidence(outcome="missed", message=Message("exams.objective_unanswered"))
+            return Draft.certain(Decimal(0), question.points, "rule", empty)
+        if not question.tests:
+            return Draft.unjudged(question.points, Message("exams.code_no_tests"))
+        return self._run(question, question.tests, source)
+
+    def try_visible(self, question: CodeQuestion, source: str) -> list[Evidence]:
+        """What a student is told of a trial run."""
+        if not question.visible_tests:
+            return [Evidence(outcome="note", message=Message("exams.code_no_visible_tests"))]
+        draft = self._run(question, question.visible_tests, source)
+        if draft.cause:  # its words are for whoever runs the server
+            return [Evidence(outcome="warning", message=Message("exams.code_cannot_try"))]
+        return list(draft.evidence)
+
+    def check_solutions(self, paper: Paper) -> dict[str, Draft]:
+        """How the reference solutions fare against their own tests, by question id."""
+        return {
+            question.id: self._run(question, question.tests, question.solution)
+            for question in paper.questions
+            if isinstance(question, CodeQuestion) and question.tests and question.solution.strip()
+        }
+
+    def _run(self, question: CodeQuestion, tests: Sequence[CodeTest], source: str) -> Draft:
+        if len(source) > LONGEST_SOURCE:
+            return Draft.unjudged(question.points, Message("exams.code_too_long", {"limit": LONGEST_SOURCE}))
+        program = Program(question.language, source, question.setup, question.compiler_flags)
+        cases = [Case(test.input, test.call) for test in tests]
+        try:
+            execution = self._sandbox.run(program, cases, Limits(question.time_limit, question.memory_limit))
+        except Unavailable as error:
+            return Draft.unjudged(question.points, error.message)
+        return judge(question, tests, source, execution)
