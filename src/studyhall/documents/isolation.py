@@ -1,10 +1,88 @@
-"""Reads a document in a child process."""
+"""Reads a document in a child process, so that a parser that hangs or crashes loses only that file."""
 
 import asyncio
+import pickle
+import subprocess
+import sys
+import threading
+from contextlib import suppress
 
+from studyhall.core.errors import Refused, StudyhallError
+from studyhall.documents import limits
 from studyhall.documents.model import Document
-from studyhall.documents.reading import read_document
+from studyhall.documents.reading import check_readable
+
+_COMMAND = [sys.executable, "-P", "-m", "studyhall.documents.child"]
+_IDLE_SECONDS = 10
 
 
 async def read_isolated(name: str, data: bytes) -> Document:
-    return await asyncio.to_thread(read_document, name, data)
+    """As `read_document`, within the limits on time and memory, and off the event loop."""
+    return await asyncio.to_thread(read_in_child, name, data)
+
+
+def read_in_child(name: str, data: bytes) -> Document:
+    """The blocking form of `read_isolated`."""
+    check_readable(name, data)
+    return (_Child.take_idle() or _Child()).read(name, data)
+
+
+class _Child:
+    """Starting one takes longer than reading most files, so it waits a little for the next file."""
+
+    _idle: "list[_Child]" = []  # noqa: RUF012 (shared on purpose)
+    _lock = threading.Lock()
+
+    def __init__(self) -> None:
+        self._process = subprocess.Popen(_COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._timer = threading.Timer(0, self._retire)
+
+    @classmethod
+    def take_idle(cls) -> "_Child | None":
+        with cls._lock:
+            while cls._idle:
+                child = cls._idle.pop()
+                child._timer.cancel()
+                if child._process.poll() is None:
+                    return child
+                child._end()
+        return None
+
+    def read(self, name: str, data: bytes) -> Document:
+        assert self._process.stdin and self._process.stdout
+        deadline = threading.Timer(limits.READ_SECONDS, self._process.kill)
+        deadline.daemon = True
+        deadline.start()
+        try:
+            pickle.dump((name, data), self._process.stdin)
+            self._process.stdin.flush()
+            result: Document | StudyhallError = pickle.load(self._process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self._end()
+            if deadline.finished.wait(0.1):
+                raise Refused("documents.too_slow", name=name, limit=limits.READ_SECONDS) from None
+            raise Refused("documents.too_complex", name=name) from None
+        finally:
+            deadline.cancel()
+        self._rest()
+        if isinstance(result, StudyhallError):
+            raise result
+        return result
+
+    def _rest(self) -> None:
+        with self._lock:
+            self._timer = threading.Timer(_IDLE_SECONDS, self._retire)
+            self._timer.daemon = True
+            self._timer.start()
+            self._idle.append(self)
+
+    def _retire(self) -> None:
+        with self._lock:
+            if self in self._idle:
+                self._idle.remove(self)
+                self._end()
+
+    def _end(self) -> None:
+        self._process.kill()
+        with suppress(OSError, ValueError):
+            self._process.communicate()

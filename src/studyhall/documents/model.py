@@ -46,7 +46,7 @@ class Cell:
 class Block:
     kind: Kind
     text: str
-    """Without `label`. Line breaks and tabs are kept. A picture's is empty unless OCR read it."""
+    """Without `label`. Line breaks and tabs are kept. A picture's is empty."""
     level: int = 0
     """A heading's rank or an item's depth, from 1."""
     label: str = ""

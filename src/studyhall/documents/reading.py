@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from studyhall.core.errors import Refused
-from studyhall.documents import limits
+from studyhall.documents import limits, ocr
 from studyhall.documents.archives import corrupt, suffix_of
-from studyhall.documents.model import Document, flatten
+from studyhall.documents.model import Block, Document, flatten
 from studyhall.documents.office import Package, refuse_old_format
 from studyhall.documents.readers.plain import SOURCE_LANGUAGES, read_notebook, read_source, read_text
 
@@ -24,10 +24,12 @@ def read_document(name: str, data: bytes) -> Document:
         document = _parse(name, data)
     except RecursionError:
         raise Refused("documents.too_complex", name=name) from None
-    blocks = list(flatten(document.blocks))
-    if not any(block.text.strip() for block in blocks):
-        raise Refused("documents.scan" if any(b.picture for b in blocks) else "documents.no_text", name=name)
-    opening = next(block for block in blocks if block.text.strip())
+    if not _opening(document) and any(block.picture for block in flatten(document.blocks)):
+        if not ocr.is_on():
+            raise Refused("documents.scan", name=name)
+        document = ocr.read_pictures(document)
+    if (opening := _opening(document)) is None:
+        raise Refused("documents.no_text", name=name)
     return replace(document, title=document.title or (opening.text if opening.kind == "heading" else ""))
 
 
@@ -38,6 +40,10 @@ def check_readable(name: str, data: bytes) -> None:
         raise Refused("documents.unsupported", name=name)
     limits.check_file(name, data, limits.TEXT_BYTES if suffix in TEXT_SUFFIXES else limits.FILE_BYTES)
     refuse_old_format(name, data, ".pptx" if suffix in _SLIDES else ".docx")
+
+
+def _opening(document: Document) -> Block | None:
+    return next((block for block in flatten(document.blocks) if block.text.strip()), None)
 
 
 def _parse(name: str, data: bytes) -> Document:

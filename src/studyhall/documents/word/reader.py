@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from studyhall.documents.archives import corrupt
-from studyhall.documents.colours import WHITE, Colour, parse_colour
-from studyhall.documents.model import Block, Cell, Document, Hidden, Kind, Run, join_runs, table_block
+from studyhall.documents.colours import WHITE
+from studyhall.documents.model import Block, Cell, Document, Hidden, Run, join_runs, table_block
 from studyhall.documents.office import Element, Package
-from studyhall.documents.text import tidy
 from studyhall.documents.word.formulas import formula_text
 from studyhall.documents.word.numbering import Numbering
 from studyhall.documents.word.runs import characters, styled, why_hidden
-from studyhall.documents.word.styles import Properties, Styles, setting
-from studyhall.documents.word.xml import A, R, V, W, alternative, child, integer, local_name, value
+from studyhall.documents.word.styles import Styles
+from studyhall.documents.word.xml import A, R, W, alternative, child, integer, local_name, value
 
 _WRAPPERS = {"ins", "moveTo", "hyperlink", "smartTag", "customXml", "fldSimple", "sdtContent", "dir", "bdo"}
 _CODE_STYLE = re.compile(r"code|preformatted|verbatim|代码")

@@ -1,0 +1,55 @@
+"""The process that `isolation` starts: files come on standard input, and documents go to standard output."""
+
+import logging
+import os
+import pickle
+import signal
+import sys
+
+from studyhall.core.errors import Refused, StudyhallError
+from studyhall.documents import limits
+from studyhall.documents.model import Document
+from studyhall.documents.reading import read_document
+
+
+def serve() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not get among the replies
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each thread's buffers would count against the memory limit
+    _limit_memory()
+    while sys.stdin.buffer.peek(1):
+        name, data = pickle.load(sys.stdin.buffer)
+        _end_after(limits.READ_SECONDS + 5)
+        pickle.dump(_read(name, data), replies)
+        replies.flush()
+        _end_after(0)
+
+
+def _read(name: str, data: bytes) -> Document | StudyhallError:
+    try:
+        return read_document(name, data)
+    except StudyhallError as error:
+        return error
+    except Exception as error:
+        logging.getLogger(__name__).warning("Could not read %r: %r", name, error)
+        return Refused("documents.too_complex", name=name)
+
+
+def _limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        present, most = resource.getrlimit(resource.RLIMIT_DATA)
+        if present == resource.RLIM_INFINITY or present > limits.READ_MEMORY_BYTES:
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.READ_MEMORY_BYTES, most))
+
+
+def _end_after(seconds: int) -> None:
+    """The parent keeps the time limit. This one ends a hung child whose parent was killed."""
+    if sys.platform != "win32":
+        signal.alarm(seconds)
+
+
+if __name__ == "__main__":
+    serve()

@@ -1,0 +1,138 @@
+"""PowerPoint decks: each slide's title, its shapes in reading order, and its speaker notes."""
+
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+from lxml import etree
+from pptx.enum.shapes import PP_PLACEHOLDER
+from pptx.package import Package as Deck
+from pptx.shapes.group import GroupShape
+from pptx.shapes.picture import Picture as PictureShape
+
+from studyhall.documents.archives import corrupt
+from studyhall.documents.layout import Box, reading_order
+from studyhall.documents.model import Block, Cell, Document, Picture, table_block
+from studyhall.documents.office import Element
+from studyhall.documents.text import is_monospace, tidy
+from studyhall.documents.word.formulas import formula_text
+from studyhall.documents.word.numbering import spell
+from studyhall.documents.word.xml import EMU_PER_POINT, A, M, R, alternative, integer, local_name
+
+_FURNITURE = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.DATE)
+_NUMBER_STYLES = {
+    "alphaL": "lowerLetter",
+    "alphaU": "upperLetter",
+    "romanL": "lowerRoman",
+    "romanU": "upperRoman",
+}
+
+
+def read_pptx(name: str, data: bytes) -> Document:
+    try:
+        deck: Any = Deck.open(io.BytesIO(data)).main_document_part
+        slides = enumerate(deck.presentation.slides, 1)
+        blocks = tuple(replace(block, page=number) for number, slide in slides for block in _slide(slide))
+    except (MemoryError, RecursionError):
+        raise
+    except Exception:  # python-pptx has no error class of its own for a damaged file
+        raise corrupt(name) from None
+    return Document(name, "pptx", blocks)
+
+
+def _slide(slide: Any) -> Iterator[Block]:
+    # python-pptx passes over shapes that are stored in two forms, as those with equations are.
+    for both in list(slide.element.iter("{*}AlternateContent")):
+        for shape in alternative(both):
+            both.addprevious(shape)
+        both.getparent().remove(both)
+    title = slide.shapes.title
+    if title is not None and title.has_text_frame and (text := " ".join(tidy(_spaced(title.text)).split())):
+        yield Block("heading", text, level=1)
+    yield from _shapes(shape for shape in slide.shapes if shape != title)
+    if slide.has_notes_slide and (notes := slide.notes_slide.notes_placeholder) is not None:
+        yield from (replace(block, origin="notes") for block in _paragraphs(notes.element))
+
+
+def _spaced(text: str) -> str:
+    return text.replace("\v", " ")
+
+
+def _shapes(shapes: Iterable[Any]) -> Iterator[Block]:
+    for shape in reading_order(list(shapes), _box):
+        if shape.is_placeholder and shape.placeholder_format.type in _FURNITURE:
+            continue
+        if isinstance(shape, GroupShape):
+            yield from _shapes(shape.shapes)
+        elif isinstance(shape, PictureShape):
+            yield from _picture(shape)
+        elif getattr(shape, "has_table", False):
+            rows = shape.element.iter(A + "tr")
+            yield table_block([_cell(cell) for cell in row.iterfind(A + "tc")] for row in rows)
+        elif (diagram := shape.element.find(".//{*}relIds")) is not None:
+            content = shape.part.related_part(diagram.get(R + "dm")).blob
+            yield from _paragraphs(etree.fromstring(content, etree.XMLParser(resolve_entities=False)))
+        else:
+            yield from _paragraphs(shape.element)
+
+
+def _box(shape: Any) -> Box:
+    left, top, width, height = (
+        (n or 0) / EMU_PER_POINT for n in (shape.left, shape.top, shape.width, shape.height)
+    )
+    return Box(left, top, left + width, top + height)
+
+
+def _picture(shape: Any) -> Iterator[Block]:
+    link = shape.part.rels.get(shape.element.blip_rId)
+    if link is not None and not link.is_external:
+        yield Block("picture", "", picture=Picture(link.target_part.content_type, link.target_part.blob))
+
+
+def _cell(cell: Element) -> Cell:
+    merged = bool({cell.get("hMerge"), cell.get("vMerge")} & {"1", "true"})
+    return Cell(() if merged else tuple(_paragraphs(cell)), merged)
+
+
+def _paragraphs(parent: Element) -> Iterator[Block]:
+    counts: dict[int, int] = {}
+    for is_code, paragraphs in groupby(parent.iter(A + "p"), _is_code):
+        if is_code:
+            if code := "\n".join(_text(paragraph).rstrip() for paragraph in paragraphs).strip("\n"):
+                yield Block("code", code)
+            continue
+        for paragraph in paragraphs:
+            if (text := _text(paragraph).rstrip()).strip():
+                label, level = _label(paragraph, counts)
+                yield Block("item" if label else "paragraph", text, level, label)
+
+
+def _label(paragraph: Element, counts: dict[int, int]) -> tuple[str, int]:
+    """Its bullet or number, and its depth. `counts` holds the last number at each depth."""
+    settings = paragraph.find(A + "pPr")
+    depth = 1 if settings is None else integer(settings.get("lvl")) + 1
+    numbered = paragraph.find(f"{A}pPr/{A}buAutoNum")
+    for ended in [level for level in counts if level > depth or (level == depth and numbered is None)]:
+        del counts[ended]
+    if numbered is not None:
+        counts[depth] = counts.get(depth, integer(numbered.get("startAt"), 1) - 1) + 1
+        return spell(counts[depth], _NUMBER_STYLES.get(numbered.get("type", "")[:6], "decimal")) + ".", depth
+    return ("•", depth) if depth > 1 or paragraph.find(f"{A}pPr/{A}buChar") is not None else ("", 0)
+
+
+def _text(paragraph: Element) -> str:
+    parts = (
+        "\n"
+        if local_name(part) == "br"
+        else part.findtext(A + "t") or formula_text(part.find(f".//{M}oMath"))
+        for part in paragraph
+    )
+    return tidy("".join(parts))
+
+
+def _is_code(paragraph: Element) -> bool:
+    runs = [run for run in paragraph.iterfind(A + "r") if (run.findtext(A + "t") or "").strip()]
+    fonts = [run.find(f"{A}rPr/{A}latin") for run in runs] or [paragraph.find(f".//{A}latin")]
+    return all(font is not None and is_monospace(font.get("typeface", "")) for font in fonts)
