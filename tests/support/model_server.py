@@ -14,7 +14,6 @@ import json
 import select
 import threading
 import time
-import zlib
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -124,7 +123,7 @@ class ModelServer:
         if callable(reply):
             reply = reply(request)
         if reply is None:
-            return _vectors(request) if "input" in request.body else Status(400, "nothing is scripted")
+            return Status(400, "nothing is scripted")
         if isinstance(reply, dict):
             reply = json.dumps(reply, ensure_ascii=False)
         return Reply(reply) if isinstance(reply, str) else reply
@@ -133,14 +132,6 @@ class ModelServer:
         with self._lock:
             self._at_once += change
             self.most_at_once = max(self.most_at_once, self._at_once)
-
-
-def _vectors(request):
-    rows = [
-        {"index": index, "embedding": [len(text), *zlib.crc32(text.encode()).to_bytes(4)]}
-        for index, text in enumerate(request.body["input"])
-    ]
-    return Raw(json.dumps({"data": rows[::-1], "usage": {"prompt_tokens": len(rows)}}), "application/json")
 
 
 class _Http(ThreadingHTTPServer):

@@ -21,7 +21,7 @@ class Usage:
     """One request that the model began to answer. A count is None if the server did not report it."""
 
     caller: Caller
-    purpose: Purpose | Literal["embedding"]
+    purpose: Purpose
     model: str
     prompt_tokens: int | None
     completion_tokens: int | None
@@ -29,6 +29,6 @@ class Usage:
 
 class UsageLedger(Protocol):
     async def admit(self, caller: Caller) -> None:
-        """Asked before each call. Raises `ModelError("quota")` to refuse it."""
+        """Asked before each call. Refuses it with a `ModelError`: `quota` or `school_quota`."""
 
     async def record(self, usage: Usage) -> None: ...

@@ -6,9 +6,9 @@ import random
 import time
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
 
 from studyhall.llm.accounting import Caller, Purpose, Usage, UsageLedger
+from studyhall.llm.chat import Chat
 from studyhall.llm.errors import ModelError
 from studyhall.llm.limits import Breaker, Pace, Slots
 from studyhall.llm.settings import ModelSettings
@@ -22,20 +22,8 @@ _LONGEST_RETRY_AFTER = 30
 @dataclass(frozen=True)
 class Call:
     model: str
-    purpose: Purpose | Literal["embedding"]
+    purpose: Purpose
     caller: Caller
-
-
-class Exchange(Protocol):
-    """A request that can be sent more than once, and the state of its latest reply."""
-
-    started: bool
-    usage: dict[str, Any]
-
-    @property
-    def can_repeat(self) -> bool: ...
-
-    async def send(self) -> None: ...
 
 
 class Dispatcher:
@@ -53,7 +41,7 @@ class Dispatcher:
         for routing in (False, True):
             self._breakers[model, routing].reset()
 
-    async def run(self, call: Call, exchange: Exchange) -> None:
+    async def run(self, call: Call, chat: Chat) -> None:
         """The deadline starts when the call's turn comes, so that a long batch does not time itself out."""
         routing = call.purpose == "routing"
         seconds = min(self._settings.llm_timeout, _ROUTING_SECONDS) if routing else self._settings.llm_timeout
@@ -67,11 +55,11 @@ class Dispatcher:
             await self._pace.wait()
             trial = breaker.enter(trial_seconds=seconds)
             try:
-                await self._try(call, exchange, 1 if trial else _TRIES, seconds)
+                await self._try(call, chat, 1 if trial else _TRIES, seconds)
             except ModelError as error:
                 log.warning("%s: %s", call.model, error)
                 # A model that began to answer is up, whatever went wrong with this one reply.
-                if (error.transient or error.cause == "timeout") and (routing or not exchange.started):
+                if (error.transient or error.cause == "timeout") and (routing or not chat.started):
                     breaker.trip(error)
                 else:
                     breaker.reset()
@@ -82,30 +70,30 @@ class Dispatcher:
                 raise
             breaker.reset()
 
-    async def _try(self, call: Call, exchange: Exchange, tries: int, seconds: float) -> None:
+    async def _try(self, call: Call, chat: Chat, tries: int, seconds: float) -> None:
         deadline = time.monotonic() + seconds
         for tried in range(1, tries + 1):
             try:
                 async with asyncio.timeout(deadline - time.monotonic()):
                     if tried > 1:
                         await self._pace.wait()
-                    return await exchange.send()
+                    return await chat.send()
             except TimeoutError:
                 raise ModelError("timeout", f"{seconds:g} s") from None
             except ModelError as error:
                 backoff = self._settings.llm_retry_wait * 3 ** (tried - 1) * random.uniform(0.75, 1.25)
                 wait = max(backoff, error.retry_after)
                 in_time = time.monotonic() + wait < deadline and error.retry_after <= _LONGEST_RETRY_AFTER
-                if not (error.transient and exchange.can_repeat and tried < tries and in_time):
+                if not (error.transient and chat.can_repeat and tried < tries and in_time):
                     raise
             finally:
-                await self._record(call, exchange)
+                await self._record(call, chat)
             await asyncio.sleep(wait)
 
-    async def _record(self, call: Call, exchange: Exchange) -> None:
-        if not (self._ledger and exchange.started):
+    async def _record(self, call: Call, chat: Chat) -> None:
+        if not (self._ledger and chat.started):
             return
-        counts = (exchange.usage.get(name) for name in ("prompt_tokens", "completion_tokens"))
+        counts = (chat.usage.get(name) for name in ("prompt_tokens", "completion_tokens"))
         prompt, completion = (count if isinstance(count, int) and count >= 0 else None for count in counts)
         try:
             await self._ledger.record(Usage(call.caller, call.purpose, call.model, prompt, completion))

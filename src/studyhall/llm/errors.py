@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from studyhall.core.errors import Unavailable
+from studyhall.core.messages import Message
 
 Cause = Literal[
     "not_configured",
@@ -22,8 +23,10 @@ Cause = Literal[
     "cut_off",
     "invalid_reply",
     "quota",
+    "school_quota",
 ]
 _TRANSIENT = frozenset({"unreachable", "rate_limited", "server_error", "junk", "interrupted"})
+_CONCERN_THE_USER = frozenset({"quota", "school_quota", "refused"})
 
 
 class ModelError(Unavailable):
@@ -39,6 +42,13 @@ class ModelError(Unavailable):
     def transient(self) -> bool:
         """Whether the same request may well succeed a moment later."""
         return self.cause in _TRANSIENT
+
+    @property
+    def public_message(self) -> Message:
+        """Why the model was not used, fit for a student: it names no setting and quotes no server."""
+        if self.cause in _CONCERN_THE_USER:
+            return Message(f"llm.{self.cause}", {"detail": ""})
+        return Message("llm.absent" if self.cause == "not_configured" else "llm.unavailable")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.cause, self.detail)

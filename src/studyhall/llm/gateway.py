@@ -10,8 +10,6 @@ from studyhall.core.messages import Message
 from studyhall.llm.accounting import Caller, Purpose, UsageLedger
 from studyhall.llm.calls import Call, Dispatcher
 from studyhall.llm.chat import Chat, ChatModel
-from studyhall.llm.embeddings import BATCH, Embeddings
-from studyhall.llm.endpoint import Endpoint
 from studyhall.llm.errors import ModelError
 from studyhall.llm.parsing import Unusable, parse_output
 from studyhall.llm.prompt import Output, Prompt, Turn, Variables, size_of
@@ -121,17 +119,6 @@ class Gateway:
         finally:
             call.cancel()
             await asyncio.gather(call, return_exceptions=True)
-
-    async def embed(self, texts: Sequence[str], *, model: str, caller: Caller) -> list[list[float]]:
-        """A vector for each text, from the same endpoint."""
-        if not self._settings.llm_base_url:
-            raise ModelError("not_configured")
-        vectors: list[list[float]] = []
-        for start in range(0, len(texts), BATCH):
-            batch = Embeddings(Endpoint(self._settings), model, texts[start : start + BATCH])
-            await self._dispatcher.run(Call(model, "embedding", caller), batch)
-            vectors += batch.vectors
-        return vectors
 
     async def check(self) -> Check:
         """Calls each chat model, even one that is thought to be down."""
