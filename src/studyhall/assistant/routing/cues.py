@@ -1,0 +1,82 @@
+"""Families of words that bear on the route, so that an example teaches its synonyms in both languages."""
+
+import re
+
+from studyhall.assistant.routing.schemas import Label
+from studyhall.core.text import fold
+
+
+def _family(english: str, chinese: str) -> re.Pattern[str]:
+    # Not `\b`, which sees no boundary between a Chinese character and a letter.
+    return re.compile(f"(?<![a-z])(?:{english})(?![a-z0-9])|{chinese}")
+
+
+_CUES = {
+    "exam": _family(
+        r"exams?|quiz(?:zes)?|midterms?|finals?|papers?|(?:answer |work)sheets?|homework|assignments?"
+        r"|(?<!unit )tests?(?! cases?| me)",
+        "[试答考交阅判改批拟末中]卷|卷子|[份张套]卷|考试|测验|[小周]测|月考|期[中末]|答题[卡纸]|作业|笔试|套题",
+    ),
+    "resume": _family(
+        r"r[eé]sum[eé]s?(?! (?:a|an|the|my|our|from)\b)|cvs?|curriculum vitae|(?:work|project) experience",
+        "简历|簡歷|履历|(?:项目|工作|实习)经[历验]",
+    ),
+    "interview": _family(
+        r"interview(?:s|ers?|ing)?|phone screen|onsite|(?:hr|technical|behaviou?ral) round|hiring manager",
+        "面试|面試|(?:技术|电话|压力|行为|hr ?|[二三终群])面|面我|面一[下轮]|八股",
+    ),
+    "job": _family(
+        r"jobs?|career|hir(?:ed|ing)|recruit\w*|employers?|internships?|applying",
+        "求职|找工作|找实习|[秋春校社]招|跳槽|应聘|就业|岗位|offer",
+    ),
+    "mark": _family(
+        r"(?:re)?grad(?:e|ed|ing)|mark(?:s|ed|ing)?|scor(?:e|ed|ing)|submit|(?:hand|turn) in|results?",
+        "批[改阅一下了完]|[阅判改批交]卷|[打评判估算扣得]个?分|多少分|几分|成绩|提交|对.{0,2}答案",
+    ),
+    "review": _family(
+        r"review|check|look (?:at|over)|go over|feedback|improve|polish|fix|critique|evaluate|assess|rate",
+        "看[看下一]|改|优化|润色|点评|评估|诊断|检查|审|把关|建议|意见",
+    ),
+    "rehearse": _family(
+        r"mock|practi[cs]e|rehearse|simulat\w+|pretend|role.?play|act as|(?:ask|quiz|grill|drill|interview) me",
+        "模拟|练|扮演|假装|来当|[考问面]我|考考|面试我|提问|彩排",
+    ),
+    "several": _family(
+        r"then|after(?:wards)?|both|also|plus|as well|followed by|and",
+        r"先.+再|然后|之后|接着|顺便|同时|并|都|一起|既|[和加+]|完.*[再就]",
+    ),
+    "whole": _family(
+        r"whole|entire|full[y]?|complete|everything|end.to.end|start to finish|one.stop",
+        "全套|整套|全流程|全面|全方位|完整|一条龙|一站式|从头到尾|系统地|整体",
+    ),
+    "based_on": _family(r"based on|using my|from my|according to", "根据|按照?|针对|基于|结合|围绕"),
+    "declined": _family(
+        r"don'?t (?:need|want)|no need|skip|only|just|already", "不用|先不|不需要|不要|只|直接|已经"
+    ),
+    "concept": _family(
+        r"what(?:'s| is| are| does)|why|how (?:do|does|to|is)|explain|difference|when|mean",
+        "什么是|是什么|是啥|为什么|为啥|区别|原理|怎么|如何|讲[讲一下解]|解释|什么意思|什么时候",
+    ),
+    "code": _family(
+        r"code|program|function|method|class|loop|variable|error|bug|line|output|input|print|return|list|array"
+        r"|string|python|java|sql|task|algorithm",
+        "代码|程序|函数|循环|变量|报错|输出|输入|数组|列表|字符串|算法|数据库|线程|接口|实现",
+    ),
+    "you": _family(r"you|your|yourself|u|ur", "你|您"),
+    "mine": _family(r"my|me", "我的|帮我|给我|我这"),
+    "thanks": _family(r"thanks?|thx|appreciated?|grateful", "谢|感激|辛苦"),
+    "but": _family(r"but|still|however", "但|不过|可是|还是|再问"),
+}
+_OWN_AGENT: tuple[Label, ...] = ("exam", "resume", "interview")
+
+
+def cues_in(message: str) -> list[str]:
+    folded = fold(message)
+    return [name for name, pattern in _CUES.items() if pattern.search(folded)]
+
+
+def agents_named(message: str) -> tuple[Label, ...]:
+    """The agents besides Q&A whose subject comes up, in the order in which it does."""
+    folded = fold(message)
+    places = {label: found.start() for label in _OWN_AGENT if (found := _CUES[label].search(folded))}
+    return tuple(sorted(places, key=places.__getitem__))

@@ -1,0 +1,157 @@
+"""Tries the cheap ways to route a message before the dear ones."""
+
+import asyncio
+import logging
+import threading
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+
+from studyhall.assistant.routing.classifier import Classifier
+from studyhall.assistant.routing.cues import agents_named
+from studyhall.assistant.routing.features import features_of, length_of
+from studyhall.assistant.routing.rules import is_follow_up, without_code
+from studyhall.assistant.routing.schemas import (
+    AGENT_LABELS,
+    LABELS,
+    TEMPLATE_LABELS,
+    Decider,
+    Label,
+    Odds,
+    PreviousTurn,
+    Route,
+)
+from studyhall.assistant.routing.small_talk import read_small_talk
+from studyhall.assistant.routing.training import load_classifier, vectors_of
+from studyhall.core.errors import Unavailable
+from studyhall.core.messages import Message
+from studyhall.encoder import Encoder
+from studyhall.llm import Caller, Gateway, ModelError, Prompt
+
+log = logging.getLogger(__name__)
+_SURE = 0.6
+_PLAUSIBLE = 0.35
+_END_CHARACTERS = 250
+_LONGEST_SMALL_TALK = 24
+
+
+class Choice(BaseModel):
+    # Any text is taken, since an unknown label is not worth a second call while a student waits.
+    label: str = Field(json_schema_extra={"enum": list(LABELS)})
+
+
+_CHOOSE = Prompt(Path(__file__).with_name("choose.jinja"), output=Choice)
+
+
+class Router:
+    def __init__(self, encoder: Encoder | None, gateway: Gateway) -> None:
+        self._encoder = encoder
+        self._gateway = gateway
+        self._classifiers: dict[bool, Classifier] = {}
+        self._loading = threading.Lock()
+
+    def warm(self) -> None:
+        """Loads or fits the classifier now, so that the first student does not wait for it."""
+        self._odds("warm")
+
+    async def route(self, message: str, *, caller: Caller, previous: PreviousTurn | None = None) -> Route:
+        try:
+            return await self._route(message.strip(), caller, previous)
+        except Exception:  # Q&A can say something useful about any message, and an error page cannot
+            log.exception("Routing failed")
+            return Route("qa", 0, _reason("failed"), "fallback")
+
+    async def _route(self, message: str, caller: Caller, previous: PreviousTurn | None) -> Route:
+        reading = read_small_talk(message)
+        if reading.label:
+            return Route(reading.label, 1, _reason("phrase"), "rule")
+        prose = without_code(message)
+        text = _ends(message if prose is None else prose)
+        odds, decider = await asyncio.to_thread(self._odds, text)
+        # Code or a follow-up may still come with a request for another agent: "what about my resume?"
+        if not (agents_named(text) and odds["qa"] < 1 - _SURE):
+            if prose is not None:
+                return _overruled("qa", odds, "code", "rule", text)
+            if is_follow_up(reading.rest):
+                return _overruled("qa", odds, "follow_up", "rule", text)
+
+        allowed = _allowed(text, previous)
+        best = max(odds, key=odds.__getitem__)
+        if best == "clarify" and best not in allowed:
+            return _overruled("qa", odds, "follow_up", "rule", text)
+        if best in allowed and odds[best] >= _SURE:
+            return _likeliest(best, odds, decider, text)
+        if self._gateway.model_for("routing"):
+            chosen = await self._ask_model(text, caller, previous)
+            for label in allowed:
+                if label == chosen:
+                    return _overruled(label, odds, "model", "model", text)
+            return Route("qa", round(odds["qa"], 3), _reason("failed"), "fallback")
+        if best in allowed and odds[best] >= _PLAUSIBLE:
+            return _likeliest(best, odds, decider, text)
+        return Route("qa", round(odds["qa"], 3), _reason("unsure"), "fallback")
+
+    def _odds(self, text: str) -> tuple[Odds, Decider]:
+        features = features_of(text)
+        if self._encoder:
+            try:
+                [vector] = self._encoder.encode([features.text])
+                return self._classifier(self._encoder).odds(features, vector), "encoder"
+            except Unavailable as error:
+                log.warning("Routing by wording alone: %s", error)
+        return self._classifier(None).odds(features, vectors_of([text], None)[0]), "rule"
+
+    def _classifier(self, encoder: Encoder | None) -> Classifier:
+        with self._loading:
+            if bool(encoder) not in self._classifiers:
+                self._classifiers[bool(encoder)] = load_classifier(encoder)
+            return self._classifiers[bool(encoder)]
+
+    async def _ask_model(self, text: str, caller: Caller, previous: PreviousTurn | None) -> str | None:
+        before = previous and PreviousTurn(_ends(previous.message), previous.label, _ends(previous.reply))
+        try:
+            choice = await self._gateway.ask(
+                _CHOOSE, {"message": text, "previous": before}, purpose="routing", caller=caller
+            )
+        except ModelError:
+            return None
+        return choice.label.strip().lower()
+
+
+def _ends(text: str) -> str:
+    """A request stands before or after what was pasted with it."""
+    return (
+        text if len(text) <= 2 * _END_CHARACTERS else f"{text[:_END_CHARACTERS]} … {text[-_END_CHARACTERS:]}"
+    )
+
+
+def _allowed(text: str, previous: PreviousTurn | None) -> list[Label]:
+    barred: set[Label] = set()
+    if length_of(text) > _LONGEST_SMALL_TALK:
+        barred |= {*TEMPLATE_LABELS, "clarify"}
+    # After an answer a vague message is about that answer, and nobody is asked to clarify twice running.
+    if previous and previous.label in ("qa", "clarify"):
+        barred.add("clarify")
+    return [label for label in LABELS if label not in barred]
+
+
+def _likeliest(label: Label, odds: Odds, decider: Decider, text: str) -> Route:
+    reason = _reason(("phrase" if label in TEMPLATE_LABELS else label) if decider == "encoder" else "wording")
+    return Route(label, round(odds[label], 3), reason, decider, _choices(label, odds, text))
+
+
+def _overruled(label: Label, odds: Odds, reason: str, decider: Decider, text: str) -> Route:
+    """The rule or the model has one vote, and the classifier the other."""
+    return Route(
+        label, round((1 + odds[label]) / 2, 3), _reason(reason), decider, _choices(label, odds, text)
+    )
+
+
+def _choices(label: Label, odds: Odds, text: str) -> tuple[Label, ...]:
+    if label == "clarify":
+        return tuple(sorted(AGENT_LABELS, key=odds.__getitem__, reverse=True))
+    return agents_named(text) if label == "multi_agent" else ()
+
+
+def _reason(name: str) -> Message:
+    return Message(f"assistant.route_{name}")
