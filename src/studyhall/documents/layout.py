@@ -118,7 +118,10 @@ def _are_columns(left: list[_Placed], right: list[_Placed]) -> bool:
     sides = [[around(one.box for one in row) for row in _rows(side)] for side in (left, right)]
     fewest = min(map(len, sides))
     outlines = [around(side) for side in sides]
-    if fewest < 2 or outlines[0].top >= outlines[1].bottom or outlines[1].top >= outlines[0].bottom:
+    abreast = [
+        band for band in _bands(left + right) if len({one.box.left < outlines[1].left for one in band}) > 1
+    ]
+    if fewest < 2 or sum(len(_rows(band)) for band in abreast) < max(2, fewest / 4):
         return False
     if min(_share_alone(*sides), _share_alone(*reversed(sides))) > 0.4:
         return True

@@ -60,17 +60,16 @@ def _continues(group: list[Line], line: Line, leading: float, page_width: float)
         return False
     if first.monospace:
         return line.monospace and step < 3.2 * leading
-    if step > 1.25 * leading or _LABEL.match(line.text) or "\t" in line.text or (line.bold and not last.bold):
+    if step > 1.25 * leading or _LABEL.match(line.text) or (line.bold and not last.bold):
         return False
     indent = (line.box.left - first.box.left) / (last.size or 1)
-    if "\t" in last.text and not _LABEL.match(last.text) and abs(line.box.left - last.last_cell) > 2:
-        return False
-    if _LABEL.match(first.text):
-        if 0.3 < indent < 4:
-            return True
-    elif "\t" not in first.text and indent > 1 and not first.bold:
-        return False
-    if line.monospace or (last.bold and not line.bold):
+    if _LABEL.match(first.text) and 0.3 < indent < 4:
+        return True
+    if "\t" in last.text:
+        indent = abs(line.box.left - last.last_cell)
+    elif "\t" in first.text or first.bold:
+        indent = 0
+    if indent > 1 or "\t" in line.text or line.monospace or (last.bold and not line.bold):
         return False
     unfinished = not last.text.endswith(_SENTENCE_END)
     if last.text.endswith((",", "，", "、")) or (unfinished and re.match(r"[a-z]+[ ,.]", line.text)):
@@ -101,15 +100,19 @@ def _is_heading(group: list[Line], body: float) -> bool:
 
 
 def _joined(group: list[Line]) -> str:
-    parts = [group[0].text]
-    for line in group[1:]:
-        if re.search(r"[a-z]-$", parts[-1][-2:]) and line.text[0].islower():
+    texts, asides = [line.text for line in group], []
+    if _LABEL.match(texts[0]):  # what stands beside a list item, such as a date, must not split its sentence
+        cells = [text.split("\t") for text in texts]
+        texts, asides = [own for own, *_ in cells], [aside for _, *others in cells for aside in others]
+    parts = texts[:1]
+    for text in texts[1:]:
+        if re.fullmatch(r"[a-z]-", parts[-1][-2:]) and text[:1].islower():
             compound = "-" in parts[-1].rpartition(" ")[2][:-1]
             parts[-1] = parts[-1] if compound else parts[-1][:-1]
         elif not parts[-1].endswith("-"):
-            parts.append(line_joint(parts[-1], line.text))
-        parts.append(line.text)
-    return "".join(parts)
+            parts.append(line_joint(parts[-1], text))
+        parts.append(text)
+    return "\t".join(["".join(parts), *asides])
 
 
 def _code(group: list[Line]) -> str:

@@ -63,7 +63,7 @@ class Page:
                 pieces.append(Piece(text, box, style))
         for piece in pieces:  # a character beyond U+FFFF comes as two halves
             piece.text = piece.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return pieces
+        return [piece for piece in pieces if not _describes_icon(piece)]
 
     def dots(self) -> list[Box]:
         """Small round or square drawings. Browsers print a list's bullets so."""
@@ -130,6 +130,15 @@ class Page:
             case 3:
                 return Box(y1 - top, x1 - right, y1 - bottom, x1 - left)
         return Box(left - x0, y1 - top, right - x0, y1 - bottom)
+
+
+def _describes_icon(piece: Piece) -> bool:
+    """Words for a screen reader, such as "email:", which stand in the room of one symbol."""
+    return (
+        piece.style.upright
+        and 6 < len(piece.text) < 80
+        and 0.4 < piece.box.width / (piece.style.size or 1) < 1.6
+    )
 
 
 def _follows(piece: Piece, box: Box) -> bool:

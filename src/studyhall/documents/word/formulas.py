@@ -5,7 +5,7 @@ from studyhall.documents.word.xml import M, local_name
 
 
 def formula_text(element: Element | None) -> str:
-    if element is None:
+    if element is None or local_name(element) in ("del", "moveFrom"):
         return ""
     name = local_name(element)
 
@@ -40,6 +40,4 @@ def formula_text(element: Element | None) -> str:
             return each("mr", "; ")
         case "mr" | "eqArr":
             return each("e", ", ")
-        case "del" | "moveFrom":
-            return ""
     return "".join(map(formula_text, element))

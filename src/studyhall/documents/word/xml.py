@@ -1,5 +1,7 @@
 """Names and values in Word's XML."""
 
+from collections.abc import Iterable, Iterator
+
 from studyhall.documents.office import Element
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -10,6 +12,7 @@ WP = "{http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing}"
 V = "{urn:schemas-microsoft-com:vml}"
 
 EMU_PER_POINT = 12_700
+_WRAPPERS = {"ins", "moveTo", "hyperlink", "smartTag", "customXml", "fldSimple", "sdtContent", "dir", "bdo"}
 
 
 def local_name(element: Element) -> str:
@@ -36,3 +39,15 @@ def integer(text: str | None, default: int = 0) -> int:
 def alternative(element: Element) -> list[Element]:
     """The content of an `AlternateContent`, which holds one thing in a new and an old form."""
     return list(element[0]) if len(element) else []
+
+
+def content(parent: Iterable[Element]) -> Iterator[Element]:
+    """The children that count, taken out of their wrappers. Deletions and placeholders are left out."""
+    for element in parent:
+        name = local_name(element)
+        if name == "AlternateContent":
+            yield from content(alternative(element))
+        elif name in _WRAPPERS or (name == "sdt" and child(element, "sdtPr/showingPlcHdr") is None):
+            yield from content(element)
+        elif name not in ("del", "moveFrom"):
+            yield element

@@ -1,0 +1,123 @@
+"""Roughly where things stand on their pages. A Word file does not say: Word works it out as it draws."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+from unicodedata import east_asian_width
+
+from studyhall.documents.layout import Box
+from studyhall.documents.office import Element
+from studyhall.documents.word.drawings import Anchor, Shape, shapes
+from studyhall.documents.word.runs import font_size
+from studyhall.documents.word.styles import Styles, is_on, setting
+from studyhall.documents.word.xml import W, child, content, integer, value
+
+_TWIPS = 20
+_SLACK = 40  # points by which an estimate may be off
+
+
+class Place(NamedTuple):
+    page: int
+    box: Box
+
+
+class Placement:
+    """Follows the body down its pages, so each of its elements must be passed once and in order."""
+
+    def __init__(self, section: Element | None, styles: Styles) -> None:
+        def length(path: str, attribute: str, default: int) -> float:
+            return integer(value(section, path, attribute), default * _TWIPS) / _TWIPS
+
+        self.page = Box(0, 0, length("pgSz", "w", 595), length("pgSz", "h", 842))
+        left, top, right, bottom = (length("pgMar", side, 72) for side in ("left", "top", "right", "bottom"))
+        self.margins = Box(left, top, self.page.right - right, self.page.bottom - bottom)
+        self._grid = length("docGrid", "linePitch", 0) if value(section, "docGrid", "type") else 0
+        self._styles = styles
+        self._number, self._top = 1, top
+        self._painted: dict[int, list[Box]] = defaultdict(list)
+
+    def anchor(self, top: float) -> Anchor:
+        return Anchor(self.page, self.margins, top)
+
+    def advance(self, element: Element) -> Place:
+        """Where the next paragraph or table of the body stands."""
+        if self._top > self.margins.bottom or is_on(self._styles.paragraph(element), "pageBreakBefore"):
+            self._turn()
+        place = Place(self._number, self.extent([element], self.margins._replace(top=self._top)))
+        self._top = place.box.bottom
+        for paragraph in _paragraphs(element):
+            for shape in shapes(paragraph, self.anchor(place.box.top)):
+                self.note(shape, place.page)
+                if not shape.floats:
+                    self._top = max(self._top, place.box.top + shape.box.height)
+        if element.find(f"{W}r/{W}br[@{W}type='page']") is not None:
+            self._turn()
+        return place
+
+    def note(self, shape: Shape, page: int) -> None:
+        """Page 0 stands for every page."""
+        if shape.painted and min(shape.box.width, shape.box.height) > 8:
+            self._painted[page].append(shape.box)
+
+    def is_on_paint(self, place: Place) -> bool:
+        near = place.box._replace(top=place.box.top - _SLACK, bottom=place.box.bottom + _SLACK)
+        return any(map(near.meets, self._painted[place.page] + self._painted[0]))
+
+    def extent(self, elements: list[Element], area: Box) -> Box:
+        """The part of `area`, and below it, that these paragraphs and tables fill."""
+        left, right, bottom = area.right, area.left, area.top
+        for element in elements:
+            if element.tag == W + "p":
+                box = self._paragraph(element, area)
+                if box.width > 0:
+                    left, right = min(left, box.left), max(right, box.right)
+                bottom += box.height
+            elif element.tag == W + "tbl":
+                left, right = area.left, area.right
+                bottom += sum(self._row_height(row, area) for row in element.iterfind(W + "tr"))
+        return Box(min(left, right), area.top, max(left, right), bottom)
+
+    def _turn(self) -> None:
+        self._number, self._top = self._number + 1, self.margins.top
+
+    def _row_height(self, row: Element, area: Box) -> float:
+        cells = row.findall(W + "tc")
+        inner = area._replace(right=area.left + area.width / max(len(cells), 1))
+        heights = (self.extent(list(content(cell)), inner).height for cell in cells)
+        return max([integer(value(row, "trPr/trHeight")) / _TWIPS, *heights])
+
+    def _paragraph(self, paragraph: Element, area: Box) -> Box:
+        look, style = self._styles.paragraph(paragraph), self._styles.of_paragraph(paragraph)
+        runs = [run for run in content(paragraph) if child(run, "t") is not None]
+        mark = child(paragraph, "pPr")
+        size = font_size(self._styles.run(runs[0] if runs else paragraph if mark is None else mark, style))
+        text = "".join(part.text or "" for run in runs for part in run.iterfind(W + "t"))
+        indent, right_indent = (integer(setting(look, "ind", side)) / _TWIPS for side in ("left", "right"))
+        room = max(area.width - indent - right_indent, size, 1)
+        length = size * sum(1 if east_asian_width(character) in "WF" else 0.5 for character in text)
+        line = 1.3 * size
+        if self._grid > 0 and setting(look, "snapToGrid") != "0":
+            line = math.ceil(line / self._grid) * self._grid
+        spacing, rule = integer(setting(look, "spacing", "line"), 240), setting(look, "spacing", "lineRule")
+        line = {"exact": spacing / _TWIPS, "atLeast": max(line, spacing / _TWIPS)}.get(
+            rule or "", line * spacing / 240
+        )
+        height = line * (max(1, math.ceil(length / room)) + len(paragraph.findall(f"{W}r/{W}br")))
+        height += sum(integer(setting(look, "spacing", side)) for side in ("before", "after")) / _TWIPS
+        width = min(length, room) if text.strip() else 0
+        left = (
+            area.left
+            + indent
+            + {"center": 0.5, "right": 1}.get(setting(look, "jc") or "", 0) * (room - width)
+        )
+        return Box(left, 0, left + width, height)
+
+
+def _paragraphs(element: Element) -> Iterator[Element]:
+    """Itself, or those in a table's cells."""
+    if element.tag == W + "p":
+        yield element
+    elif element.tag in (W + "tbl", W + "tr", W + "tc"):
+        for inner in content(element):
+            yield from _paragraphs(inner)
