@@ -10,6 +10,7 @@ T = TypeVar("T")
 
 _GUTTER = 6.0
 _SAME_TOP = 4.0
+_ALIGNED = 2.5
 _MOST_THINGS = 1500  # more than this is a chart or a dense table, which has no columns to look for
 
 
@@ -123,7 +124,7 @@ def _are_columns(left: list[_Placed], right: list[_Placed]) -> bool:
     ]
     if fewest < 2 or sum(len(_rows(band)) for band in abreast) < max(2, fewest / 4):
         return False
-    if min(_share_alone(*sides), _share_alone(*reversed(sides))) > 0.4:
+    if min(_share_alone(*sides), _share_alone(*reversed(sides))) > (0.25 if fewest >= 12 else 0.39):
         return True
     stored = sorted([(one.order, 0) for one in left] + [(one.order, 1) for one in right])
     switches = sum(before[1] != after[1] for before, after in pairwise(stored))
@@ -140,11 +141,17 @@ def _are_columns(left: list[_Placed], right: list[_Placed]) -> bool:
 
 def _share_alone(rows: list[Box], others: list[Box]) -> float:
     """How many of `rows` have none of `others` level with them."""
-    tops = sorted(other.top for other in others)
-    nearest = (tops[bisect_left(tops, row.top - _SAME_TOP) :][:1] for row in rows)
-    return sum(not top or top[0] > row.top + _SAME_TOP for top, row in zip(nearest, rows, strict=True)) / len(
-        rows
-    )
+    tops = [other.top for other in others]
+
+    def has_partner(row: Box) -> bool:
+        index = bisect_left(tops, row.top)
+        return any(
+            abs(other.top - row.top) < min(max(_ALIGNED, other.height / 5), 12)
+            or abs(other.bottom - row.bottom) < _ALIGNED / 2
+            for other in others[max(index - 1, 0) : index + 1]
+        )
+
+    return 1 - sum(map(has_partner, rows)) / len(rows)
 
 
 def _rows(placed: list[_Placed]) -> list[list[_Placed]]:

@@ -34,7 +34,10 @@ class Visibility:
             return None if self._scanned else "invisible"
         # Slides made with TeX are as small as a postcard, and are shown enlarged.
         tiny = TINY_POINTS * min(1, max(self._page.width, self._page.height) / 700)
-        squeezed = style.upright and len(piece.text) > 8 and piece.box.width / len(piece.text) < tiny / 5
+        # A link may stand for its whole address, which then has little room.
+        squeezed = (
+            style.upright and piece.text.count(" ") > 2 and piece.box.width / len(piece.text) < tiny / 5
+        )
         if style.size < tiny or squeezed:
             return "tiny"
         if not (self._thorough or blends_in(style.colour, WHITE)):

@@ -20,12 +20,16 @@ _SLACK = 40  # points by which an estimate may be off
 class Place(NamedTuple):
     page: int
     box: Box
+    tab_stops: tuple[float, ...] = ()
 
 
 class Placement:
     """Follows the body down its pages, so each of its elements must be passed once and in order."""
 
-    def __init__(self, section: Element | None, styles: Styles) -> None:
+    def __init__(self, body: Element, styles: Styles) -> None:
+        sections = [*body.iterfind(f"{W}p/{W}pPr/{W}sectPr"), *body.iterfind(W + "sectPr")]
+        section = sections[-1] if sections else None
+
         def length(path: str, attribute: str, default: int) -> float:
             return integer(value(section, path, attribute), default * _TWIPS) / _TWIPS
 
@@ -36,15 +40,25 @@ class Placement:
         self._styles = styles
         self._number, self._top = 1, top
         self._painted: dict[int, list[Box]] = defaultdict(list)
+        self._sections = (self._columns_of(section) for section in sections)
+        self._columns = next(self._sections, [self.margins])
+        self._column, self._section_top, self._section_bottom = 0, top, top
+        self.is_sliced = sum(len(section.findall(f"{W}cols/{W}col")) > 1 for section in sections) >= 4
+        """Converters from PDF cut a page into many strips, each with columns of its own."""
 
     def anchor(self, top: float) -> Anchor:
         return Anchor(self.page, self.margins, top)
 
     def advance(self, element: Element) -> Place:
         """Where the next paragraph or table of the body stands."""
-        if self._top > self.margins.bottom or is_on(self._styles.paragraph(element), "pageBreakBefore"):
+        full = self._top > self.margins.bottom and not self.is_sliced
+        if full or is_on(self._styles.paragraph(element), "pageBreakBefore"):
             self._turn()
-        place = Place(self._number, self.extent([element], self.margins._replace(top=self._top)))
+        if element.find(f"{W}r/{W}br[@{W}type='column']") is not None:
+            self._column, self._top = min(self._column + 1, len(self._columns) - 1), self._section_top
+        area = self._columns[self._column]._replace(top=self._top)
+        stops = (integer(tab.get(W + "pos")) / _TWIPS for tab in element.iterfind(f"{W}pPr/{W}tabs/*"))
+        place = Place(self._number, self.extent([element], area), tuple(area.left + stop for stop in stops))
         self._top = place.box.bottom
         for paragraph in _paragraphs(element):
             for shape in shapes(paragraph, self.anchor(place.box.top)):
@@ -53,6 +67,10 @@ class Placement:
                     self._top = max(self._top, place.box.top + shape.box.height)
         if element.find(f"{W}r/{W}br[@{W}type='page']") is not None:
             self._turn()
+        self._section_bottom = max(self._section_bottom, self._top)
+        if child(element, "pPr/sectPr") is not None:
+            self._columns, self._column = next(self._sections, [self.margins]), 0
+            self._top = self._section_top = self._section_bottom
         return place
 
     def note(self, shape: Shape, page: int) -> None:
@@ -79,7 +97,16 @@ class Placement:
         return Box(min(left, right), area.top, max(left, right), bottom)
 
     def _turn(self) -> None:
-        self._number, self._top = self._number + 1, self.margins.top
+        self._number += 1
+        self._top = self._section_top = self._section_bottom = self.margins.top
+
+    def _columns_of(self, section: Element) -> list[Box]:
+        found, left = [], self.margins.left
+        for column in section.iterfind(f"{W}cols/{W}col"):
+            width, space = (integer(column.get(W + name)) / _TWIPS for name in ("w", "space"))
+            found.append(self.margins._replace(left=left, right=left + width))
+            left += width + space
+        return found or [self.margins]
 
     def _row_height(self, row: Element, area: Box) -> float:
         cells = row.findall(W + "tc")

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from studyhall.documents.archives import corrupt
 from studyhall.documents.colours import WHITE, Colour, parse_colour
-from studyhall.documents.layout import Box, columns
+from studyhall.documents.layout import Box, around
 from studyhall.documents.model import (
     Block,
     Cell,
@@ -24,6 +24,7 @@ from studyhall.documents.text import tidy
 from studyhall.documents.word.drawings import Shape, shapes
 from studyhall.documents.word.formulas import formula_text
 from studyhall.documents.word.numbering import Numbering
+from studyhall.documents.word.order import Passage, as_seen
 from studyhall.documents.word.placement import Place, Placement
 from studyhall.documents.word.runs import characters, styled, why_hidden
 from studyhall.documents.word.styles import Styles, setting
@@ -32,7 +33,6 @@ from studyhall.documents.word.xml import W, child, content, integer, local_name,
 _CODE_STYLE = re.compile(r"code|preformatted|verbatim|代码")
 _BOX_INSET = 7.2
 _WIDEST_SPAN = 63  # Word's limit on columns
-_DESIGNED_PAGES = 6
 
 
 @dataclass(frozen=True)
@@ -43,21 +43,12 @@ class _Context:
     """None where it is not known, as on a picture."""
 
 
-@dataclass(frozen=True)
-class _Passage:
-    """A paragraph or table, or all that one drawing holds."""
-
-    blocks: list[Block]
-    place: Place
-    floats: bool = False
-
-
 def read_docx(package: Package) -> Document:
     part = package.main_part()
     root = package.xml(part)
     if root is None or (body := child(root, "body")) is None:
         raise corrupt(package.name)
-    reader = _Reader(package, part, child(body, "sectPr"))
+    reader = _Reader(package, part, body)
     margins = [*reader.parts("header", "header"), *reader.parts("footer", "footer")]
     blocks = reader.body(body, parse_colour(value(root, "background", "color")) or WHITE)
     blocks += [*reader.parts("footnotes", "notes"), *reader.parts("endnotes", "notes")]
@@ -66,12 +57,12 @@ def read_docx(package: Package) -> Document:
 
 
 class _Reader:
-    def __init__(self, package: Package, part: str, section: Element | None) -> None:
+    def __init__(self, package: Package, part: str, body: Element) -> None:
         self.hidden: list[Hidden] = []
         self._package, self._part = package, part
         self._styles = Styles(next(map(package.xml, package.parts_of_type(part, "styles")), None))
         self._numbering = Numbering(next(map(package.xml, package.parts_of_type(part, "numbering")), None))
-        self._placement = Placement(section, self._styles)
+        self._placement = Placement(body, self._styles)
 
     def body(self, body: Element, paper: Colour) -> list[Block]:
         targets = self._package.targets(self._part)
@@ -82,8 +73,7 @@ class _Reader:
             for element, place in placed
             for passage in self._passages(element, _Context(place, targets, paper))
         ]
-        if _is_designed(passages):
-            passages = _by_position(passages)
+        passages = as_seen(passages, sliced=self._placement.is_sliced)
         return _joined_code(block for passage in passages for block in passage.blocks)
 
     def parts(self, kind: str, origin: Origin) -> Iterator[Block]:
@@ -98,37 +88,43 @@ class _Reader:
                 for holder in list(root) if origin == "notes" else [root]:
                     yield from (replace(block, origin=origin) for block in self._blocks(holder, context))
 
-    def _blocks(self, parent: Element, context: _Context) -> list[Block]:
+    def _blocks(self, parent: Iterable[Element], context: _Context) -> list[Block]:
         passages = (passage for element in content(parent) for passage in self._passages(element, context))
         return _joined_code(block for passage in passages for block in passage.blocks)
 
-    def _passages(self, element: Element, context: _Context) -> Iterator[_Passage]:
+    def _passages(self, element: Element, context: _Context) -> Iterator[Passage]:
         if element.tag == W + "tbl":
-            yield _Passage([self._table(element, context)], context.place)
+            yield Passage([self._table(element, context)], context.place)
         elif element.tag == W + "p":
-            yield _Passage(list(self._paragraph(element, context)), context.place)
+            yield Passage(list(self._paragraph(element, context)), context.place)
             drawn = shapes(element, self._placement.anchor(context.place.box.top))
             ordered = sorted(
                 drawn, key=lambda shape: (shape.box.top, shape.box.left) if shape.floats else (0, 0)
             )
             yield from (self._drawing(shape, context) for shape in ordered)
 
-    def _drawing(self, shape: Shape, context: _Context) -> _Passage:
+    def _drawing(self, shape: Shape, context: _Context) -> Passage:
         if shape.text is None:
             picture = self._package.picture(context.targets.get(shape.picture, ""))
-            return _Passage([Block("picture", "", picture=picture)] if picture else [], context.place)
+            return Passage([Block("picture", "", picture=picture)] if picture else [], context.place)
         area = shape.box._replace(left=shape.box.left + _BOX_INSET, right=shape.box.right - _BOX_INSET)
-        filled = self._placement.extent(list(content(shape.text)), area)
-        place = Place(
-            context.place.page, filled._replace(bottom=min(filled.bottom, max(area.bottom, area.top + 1)))
-        )
-        inner = replace(context, place=place, background=None if shape.painted else context.background)
-        blocks = [replace(block, origin="text_box") for block in self._blocks(shape.text, inner)]
+        context = replace(context, background=None if shape.painted else context.background)
+        parts: list[Passage] = []
+        for element in content(shape.text):
+            place = Place(context.place.page, self._placement.extent([element], area))
+            area = area._replace(top=place.box.bottom)
+            inside = self._blocks([element], replace(context, place=place))
+            parts += [Passage([replace(b, origin="text_box") for b in inside], place)] if inside else []
+        blocks = [block for part in parts for block in part.blocks]
         page = self._placement.page
         if shape.floats and not shape.box.meets(Box(0, -page.height, page.width, 3 * page.height)):
             self.hidden += [Hidden(text, "off_page")] if (text := plain_text(blocks)) else []
             blocks = []
-        return _Passage(blocks, place, shape.floats)
+        if not blocks:
+            return Passage([], context.place)
+        filled = around(part.place.box for part in parts)
+        filled = filled._replace(bottom=min(filled.bottom, max(area.bottom, filled.top + 1)))
+        return Passage(blocks, Place(context.place.page, filled), shape.floats, tuple(parts))
 
     def _table(self, table: Element, context: _Context) -> Block:
         if self._styles.shades_cells(value(table, "tblPr/tblStyle")):
@@ -185,22 +181,6 @@ class _Reader:
 def _shaded(context: _Context, fill: str | None) -> _Context:
     colour = parse_colour(fill)
     return replace(context, background=colour) if colour else context
-
-
-def _is_designed(passages: list[_Passage]) -> bool:
-    """Whether it is laid out with text boxes, like a poster. Their stored order then means nothing."""
-    lengths = [(len(plain_text(passage.blocks)), passage.floats) for passage in passages]
-    boxed = [length for length, floats in lengths if floats and length]
-    short = all(passage.place.page <= _DESIGNED_PAGES for passage in passages)
-    return short and len(boxed) >= 3 and sum(boxed) > sum(length for length, _ in lengths) / 5
-
-
-def _by_position(passages: list[_Passage]) -> list[_Passage]:
-    written = sorted((p for p in passages if plain_text(p.blocks)), key=lambda passage: passage.place.page)
-    pages = (list(same) for _, same in groupby(written, lambda passage: passage.place.page))
-    found = (column for page in pages for column in columns(page, lambda passage: passage.place.box))
-    ordered = [passage for column in found for row in column for passage in row]
-    return ordered + [passage for passage in passages if not plain_text(passage.blocks)]
 
 
 def _joined_code(blocks: Iterable[Block]) -> list[Block]:
