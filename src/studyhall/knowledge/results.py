@@ -1,7 +1,9 @@
 """What a search returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from studyhall.knowledge.parts import Part
 
 Verdict = Literal["covered", "weak", "not_covered"]
 
@@ -9,7 +11,7 @@ Verdict = Literal["covered", "weak", "not_covered"]
 @dataclass(frozen=True)
 class Hit:
     passage_id: int
-    document_id: int
+    document_id: str
     source: str
     """The file's name, or its path below the folder or zip that it came in."""
     locator: str
@@ -17,6 +19,11 @@ class Hit:
     text: str
     score: float
     """From 0 to 1. It orders the hits of one search, and is no probability."""
+    parts: tuple[Part, ...] = field(default=(), repr=False)
+    """`text` with its structure."""
+
+    def as_json(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "parts"}
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,109 @@
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+from sqlalchemy import BigInteger, Dialect, ForeignKey, Index, LargeBinary, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from studyhall.db import Base, Row, TenantOwned, references
+
+
+class VectorBytes(LargeBinary):
+    """Little-endian floats in Python and in SQLite. In PostgreSQL a migration makes the column a `vector`."""
+
+    def bind_processor(self, dialect: Dialect) -> Callable[[Any], Any] | None:
+        if dialect.name == "sqlite":
+            return None
+        return lambda data: data and str(np.frombuffer(data, "<f4").tolist())
+
+    def result_processor(self, dialect: Dialect, coltype: object) -> Callable[[Any], Any] | None:
+        if dialect.name == "sqlite":
+            return None
+        return lambda text: text and np.array(text[1:-1].split(","), "<f4").tobytes()
+
+
+class Material(Row):
+    """A file that was read, or a text that another part of the product added."""
+
+    __tablename__ = "materials"
+    __table_args__ = (UniqueConstraint("course_id", "key"),)
+
+    course_id: Mapped[str] = references("courses")
+    key: Mapped[str]
+    name: Mapped[str]
+    title: Mapped[str]
+    format: Mapped[str]
+    digest: Mapped[str]
+    is_file: Mapped[bool]
+    """If so, `digest` names a blob."""
+    size: Mapped[int]
+    hidden: Mapped[bool] = mapped_column(default=False)
+    passages: Mapped[int]
+    unread_pages: Mapped[list[Any]]
+    received_at: Mapped[datetime]
+
+
+class Passage(TenantOwned, Base):
+    __tablename__ = "passages"
+    # An id is never used again, so an old citation cannot open other words.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    material_id: Mapped[str] = references("materials")
+    position: Mapped[int]
+    page: Mapped[int | None]
+    locator: Mapped[str]
+    context: Mapped[str]
+    is_chinese: Mapped[bool]
+    terms: Mapped[str]
+    """What the full-text index reads. It never changes."""
+    parts: Mapped[list[Any]]
+
+
+class PassageVector(TenantOwned, Base):
+    """Every passage has one. Until the encoder has read the passage, `vector` and `revision` are null."""
+
+    __tablename__ = "passage_vectors"
+    __table_args__ = (Index(None, "course_id", "revision", "passage_id"),)
+
+    passage_id: Mapped[int] = mapped_column(ForeignKey("passages.id", ondelete="CASCADE"), primary_key=True)
+    course_id: Mapped[str]
+    material_id: Mapped[str]
+    revision: Mapped[int | None]
+    vector: Mapped[bytes | None] = mapped_column(VectorBytes)
+
+
+class CourseIndex(TenantOwned, Base):
+    __tablename__ = "course_indexes"
+
+    course_id: Mapped[str] = mapped_column(ForeignKey("courses.id", ondelete="CASCADE"), primary_key=True)
+    revision: Mapped[int]
+    """Grows with every change, which is how another process's cache notices it."""
+    passages: Mapped[int]
+    """Those that students can see."""
+    encoder: Mapped[str]
+
+
+class TermCount(TenantOwned, Base):
+    """In how many of a course's visible passages a term occurs."""
+
+    __tablename__ = "term_counts"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    course_id: Mapped[str] = mapped_column(ForeignKey("courses.id", ondelete="CASCADE"), primary_key=True)
+    code: Mapped[int] = mapped_column(BigInteger, primary_key=True, autoincrement=False)
+    passages: Mapped[int]
+
+
+class Upload(Row):
+    """Files that wait to be read. Afterwards the row stays only to show what was refused."""
+
+    __tablename__ = "material_uploads"
+
+    course_id: Mapped[str] = references("courses")
+    files: Mapped[list[Any]]
+    """The name and the blob of each."""
+    hidden: Mapped[bool]
+    replaces: Mapped[str | None]
+    refusals: Mapped[list[Any]]

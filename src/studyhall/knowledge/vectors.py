@@ -1,0 +1,140 @@
+"""Finds the passages whose meaning is nearest to a question's."""
+
+import threading
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from pgvector.sqlalchemy import VECTOR
+from sqlalchemy import cast, func, literal_column, select, text
+
+from studyhall.db.tenancy import SchoolSession
+from studyhall.encoder import Vectors
+from studyhall.knowledge.tables import CourseIndex, Material, PassageVector
+
+_CACHE_BYTES = 256 * 2**20
+_LOADED_ROWS = 2000
+_EXACT_BELOW = 3000
+
+
+class VectorIndex(Protocol):
+    def cosines(
+        self,
+        session: SchoolSession,
+        index: CourseIndex,
+        question: Vectors,
+        *,
+        nearest: int,
+        others: Collection[int],
+        with_hidden: bool,
+    ) -> dict[int, float]:
+        """By passage id: those of the `nearest` passages, and of the `others` that have a vector."""
+
+
+@dataclass(frozen=True)
+class _Matrix:
+    revision: int
+    encoder: str
+    ids: NDArray[np.int64]
+    rows: Vectors
+    hidden: NDArray[np.bool_]
+
+
+class MemoryVectors:
+    """For SQLite: a matrix per course, brought up to date whenever the course's revision has moved."""
+
+    def __init__(self) -> None:
+        self._matrices: dict[str, _Matrix] = {}
+        self._lock = threading.Lock()
+
+    def cosines(
+        self,
+        session: SchoolSession,
+        index: CourseIndex,
+        question: Vectors,
+        *,
+        nearest: int,
+        others: Collection[int],
+        with_hidden: bool,
+    ) -> dict[int, float]:
+        matrix = self._current(session, index, len(question))
+        # Unlike `@`, this starts no threads, which would spin and take the processor from other requests.
+        cosines = np.vecdot(matrix.rows, question)
+        if not with_hidden:
+            cosines[matrix.hidden] = -np.inf
+        chosen = np.isin(matrix.ids, list(others))
+        chosen[np.argpartition(-cosines, nearest)[:nearest] if len(cosines) > nearest else ...] = True
+        chosen &= np.isfinite(cosines)
+        return dict(zip(matrix.ids[chosen].tolist(), cosines[chosen].tolist(), strict=True))
+
+    def _current(self, session: SchoolSession, index: CourseIndex, dimensions: int) -> _Matrix:
+        with self._lock:
+            matrix = self._matrices.pop(index.course_id, None)
+            if matrix is None or matrix.encoder != index.encoder:
+                nothing = np.empty(0, np.int64), np.empty((0, dimensions), np.float32), np.empty(0, np.bool_)
+                matrix = _Matrix(0, index.encoder, *nothing)
+            if matrix.revision < index.revision:
+                matrix = _updated(session, index, matrix)
+            room = _CACHE_BYTES - matrix.rows.nbytes
+            while self._matrices and sum(kept.rows.nbytes for kept in self._matrices.values()) > room:
+                del self._matrices[next(iter(self._matrices))]  # the one unused for longest
+            self._matrices[index.course_id] = matrix
+            return matrix
+
+
+def _updated(session: SchoolSession, index: CourseIndex, old: _Matrix) -> _Matrix:
+    """Reads only the vectors that are new."""
+    in_course = PassageVector.course_id == index.course_id
+    alive = select(PassageVector.passage_id).where(in_course)
+    kept = np.isin(old.ids, session.scalars(alive.where(PassageVector.revision <= old.revision)).all())
+    is_new = in_course & (PassageVector.revision > old.revision)
+    filled = int(kept.sum())
+    size = filled + session.scalars(select(func.count(PassageVector.passage_id)).where(is_new)).one()
+    ids, rows = np.empty(size, np.int64), np.empty((size, old.rows.shape[1]), np.float32)
+    ids[:filled] = old.ids[kept]
+    np.take(old.rows, np.flatnonzero(kept), axis=0, out=rows[:filled], mode="clip")  # makes no copy between
+    new = select(PassageVector.passage_id, PassageVector.vector).where(is_new)
+    for passage_id, vector in session.execute(new.execution_options(yield_per=_LOADED_ROWS)):
+        ids[filled], rows[filled] = passage_id, np.frombuffer(vector or b"", "<f4")
+        filled += 1
+    hidden = select(Material.id).where(Material.course_id == index.course_id, Material.hidden)
+    hidden_ids = []
+    if session.scalar(hidden.limit(1)):
+        hidden_ids = list(session.scalars(alive.where(PassageVector.material_id.in_(hidden))))
+    return _Matrix(index.revision, index.encoder, ids, rows, np.isin(ids, hidden_ids))
+
+
+class PgVectors:
+    """For PostgreSQL: an exact scan of a small course, and the HNSW index for a large one."""
+
+    def cosines(
+        self,
+        session: SchoolSession,
+        index: CourseIndex,
+        question: Vectors,
+        *,
+        nearest: int,
+        others: Collection[int],
+        with_hidden: bool,
+    ) -> dict[int, float]:
+        distance = cast(PassageVector.vector, VECTOR(len(question))).max_inner_product(question)
+        # Each size of vector has a partial index, which is used only if the size is a constant.
+        fits = func.vector_dims(PassageVector.vector) == literal_column(str(len(question)))
+        found = select(PassageVector.passage_id, distance).where(
+            PassageVector.course_id == index.course_id, fits
+        )
+        if not with_hidden:
+            hidden = select(Material.id).where(Material.course_id == index.course_id, Material.hidden)
+            found = found.where(PassageVector.material_id.not_in(hidden))
+        rows = [*session.execute(found.where(PassageVector.passage_id.in_(others)))]
+        if index.passages < _EXACT_BELOW:
+            rows += session.execute(found.order_by(distance + 0).limit(nearest))  # no index fits the sum
+        else:
+            # The index holds every course, so its scan must go on until enough rows are this one's.
+            session.execute(
+                text("SET LOCAL hnsw.iterative_scan = relaxed_order; SET LOCAL hnsw.ef_search = 100")
+            )
+            rows += session.execute(found.order_by(distance).limit(nearest))
+        return {passage_id: -negated for passage_id, negated in rows}
