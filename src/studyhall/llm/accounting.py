@@ -18,17 +18,19 @@ class Caller:
 
 @dataclass(frozen=True)
 class Usage:
-    """One request that the model began to answer. A count is None if the server did not report it."""
+    """One request that the model began to answer."""
 
     caller: Caller
-    purpose: Purpose
     model: str
-    prompt_tokens: int | None
-    completion_tokens: int | None
+    prompt_tokens: int
+    completion_tokens: int
+    estimated: bool
+    """The server gave no count, as when a stream is stopped. Such a call must not look free."""
 
 
 class UsageLedger(Protocol):
     async def admit(self, caller: Caller) -> None:
         """Asked before each call. Refuses it with a `ModelError`: `quota` or `school_quota`."""
 
-    async def record(self, usage: Usage) -> None: ...
+    def record(self, usage: Usage) -> None:
+        """Must neither block nor raise: it is called on the event loop, also while a call is cancelled."""

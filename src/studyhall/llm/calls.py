@@ -7,7 +7,7 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass
 
-from studyhall.llm.accounting import Caller, Purpose, Usage, UsageLedger
+from studyhall.llm.accounting import Caller, Purpose, UsageLedger
 from studyhall.llm.chat import Chat
 from studyhall.llm.errors import ModelError
 from studyhall.llm.limits import Breaker, Pace, Slots
@@ -21,7 +21,6 @@ _LONGEST_RETRY_AFTER = 30
 
 @dataclass(frozen=True)
 class Call:
-    model: str
     purpose: Purpose
     caller: Caller
 
@@ -45,10 +44,10 @@ class Dispatcher:
         """The deadline starts when the call's turn comes, so that a long batch does not time itself out."""
         routing = call.purpose == "routing"
         seconds = min(self._settings.llm_timeout, _ROUTING_SECONDS) if routing else self._settings.llm_timeout
-        breaker = self._breakers[call.model, routing]
-        self._breakers[call.model, False].refuse_if_open()
+        breaker = self._breakers[chat.model.name, routing]
+        self._breakers[chat.model.name, False].refuse_if_open()
         breaker.refuse_if_open()
-        async with self._slots.held():
+        async with self._slots.held(patient=call.purpose == "grading"):
             if self._ledger:
                 await self._ledger.admit(call.caller)
             breaker.refuse_if_open()
@@ -57,7 +56,7 @@ class Dispatcher:
             try:
                 await self._try(call, chat, 1 if trial else _TRIES, seconds)
             except ModelError as error:
-                log.warning("%s: %s", call.model, error)
+                log.warning("%s: %s", chat.model.name, error)
                 # A model that began to answer is up, whatever went wrong with this one reply.
                 if (error.transient or error.cause == "timeout") and (routing or not chat.started):
                     breaker.trip(error)
@@ -77,7 +76,8 @@ class Dispatcher:
                 async with asyncio.timeout(deadline - time.monotonic()):
                     if tried > 1:
                         await self._pace.wait()
-                    return await chat.send()
+                    await chat.send()
+                return
             except TimeoutError:
                 raise ModelError("timeout", f"{seconds:g} s") from None
             except ModelError as error:
@@ -87,15 +87,6 @@ class Dispatcher:
                 if not (error.transient and chat.can_repeat and tried < tries and in_time):
                     raise
             finally:
-                await self._record(call, chat)
+                if self._ledger and chat.started:
+                    self._ledger.record(chat.usage(call.caller))
             await asyncio.sleep(wait)
-
-    async def _record(self, call: Call, chat: Chat) -> None:
-        if not (self._ledger and chat.started):
-            return
-        counts = (chat.usage.get(name) for name in ("prompt_tokens", "completion_tokens"))
-        prompt, completion = (count if isinstance(count, int) and count >= 0 else None for count in counts)
-        try:
-            await self._ledger.record(Usage(call.caller, call.purpose, call.model, prompt, completion))
-        except Exception:  # the reply is paid for, and worth more than its bookkeeping
-            log.exception("Token usage was not recorded")

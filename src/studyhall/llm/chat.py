@@ -5,15 +5,17 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from studyhall.llm.accounting import Caller, Usage
 from studyhall.llm.dialects import adapted, chat_request
 from studyhall.llm.endpoint import Endpoint
 from studyhall.llm.errors import ModelError
 from studyhall.llm.parsing import is_json_object
-from studyhall.llm.prompt import Turn
+from studyhall.llm.prompt import Turn, estimate_tokens, size_of
 from studyhall.llm.settings import ModelSettings
 from studyhall.llm.thinking import ThinkFilter
 
 _MOST_CHARACTERS = 1_000_000
+_MOST_TOKENS = 10_000_000
 # The chat templates of these families put the opening think tag in the prompt.
 _THINKING_FAMILIES = re.compile(r"(?<![a-z0-9])r1(?![0-9])|qwq|think|reason", re.IGNORECASE)
 
@@ -46,7 +48,7 @@ class Chat:
     def _clear(self) -> None:
         self.visible = ThinkFilter(withheld=self.model.starts_thinking)
         self.started = False
-        self.usage: dict[str, Any] = {}
+        self._reported: dict[str, Any] = {}
         self._pieces: list[str] = []
         self._length = 0
         self._finish_reason: str | None = None
@@ -76,10 +78,19 @@ class Chat:
         # A tag inside a bare JSON object is part of a quote from a user's text.
         return raw if is_json_object(raw) else self.visible.take().rstrip()
 
+    def usage(self, caller: Caller) -> Usage:
+        match self._reported:
+            case {"prompt_tokens": int(prompt), "completion_tokens": int(reply)} if (
+                min(prompt, reply) >= 0 and prompt + reply < _MOST_TOKENS
+            ):
+                return Usage(caller, self.model.name, prompt, reply, estimated=False)
+        reply = estimate_tokens("".join(self._pieces))
+        return Usage(caller, self.model.name, size_of(self._turns), reply, estimated=True)
+
     def _add(self, chunk: dict[str, Any]) -> None:
         """Takes a chunk of a stream, or the whole body from a server that does not stream."""
         if isinstance(chunk.get("usage"), dict):
-            self.usage = chunk["usage"]
+            self._reported = chunk["usage"]
         if not chunk.get("choices"):
             return
         try:

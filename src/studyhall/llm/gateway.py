@@ -47,7 +47,7 @@ class Gateway:
     def room(
         self, prompt: Prompt[Output], variables: Variables, *, purpose: Purpose, history: Sequence[Turn] = ()
     ) -> int:
-        """How many more tokens, as `estimate_tokens` counts, this prompt could hold. Below 0 it is refused."""
+        """How many more tokens, by `estimate_tokens`, this prompt could hold. Below 0 it is refused."""
         return self._model(purpose).prompt_tokens - size_of(prompt.render(variables, history))
 
     async def ask(
@@ -70,7 +70,7 @@ class Gateway:
         for _ in range(2):
             chat, text = self._chat(model, turns, prompt, shown_live=False), ""
             try:
-                await self._dispatcher.run(Call(model.name, purpose, caller), chat)
+                await self._dispatcher.run(Call(purpose, caller), chat)
                 text = chat.whole_text()
                 return _read(text, prompt, check)
             except Unusable as complaint:
@@ -95,7 +95,7 @@ class Gateway:
         model = self._model(purpose)
         chat = self._chat(model, prompt.render(variables, history), prompt, shown_live=True)
         # A task of its own, so that a slow reader neither holds a slot nor runs down the deadline.
-        call = asyncio.create_task(self._dispatcher.run(Call(model.name, purpose, caller), chat))
+        call = asyncio.create_task(self._dispatcher.run(Call(purpose, caller), chat))
         call.add_done_callback(lambda _: chat.changed.set())
         try:
             while not (call.done() or chat.visible.has_text):
@@ -130,9 +130,10 @@ class Gateway:
             self._dispatcher.forget_outage(name)
             chat = Chat(model, [_GREETING], None, shown_live=False)
             try:
-                await self._dispatcher.run(Call(name, "answering", Caller(agent="doctor")), chat)
+                await self._dispatcher.run(Call("answering", Caller(agent="doctor")), chat)
             except ModelError as error:
-                return Check("model", "broken", error.message)
+                if error.cause != "cut_off":  # a wordy model is a working one
+                    return Check("model", "broken", error.message)
         return Check("model", "ok", Message("llm.working", {"models": ", ".join(self._models)}))
 
     def _model(self, purpose: Purpose) -> ChatModel:

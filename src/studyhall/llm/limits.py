@@ -16,14 +16,16 @@ class Slots:
 
     def __init__(self, count: int) -> None:
         self._free = count
-        self._waiting: deque[Future[None]] = deque()
+        self._eager: deque[Future[None]] = deque()
+        self._patient: deque[Future[None]] = deque()
         self._lock = threading.Lock()
 
     @asynccontextmanager
-    async def held(self) -> AsyncIterator[None]:
+    async def held(self, *, patient: bool = False) -> AsyncIterator[None]:
+        """The `patient` let all others go first."""
         turn: Future[None] = Future()
         with self._lock:
-            self._waiting.append(turn)
+            (self._patient if patient else self._eager).append(turn)
             self._hand_out()
         try:
             if not turn.done():
@@ -36,8 +38,8 @@ class Slots:
                     self._hand_out()
 
     def _hand_out(self) -> None:
-        while self._free and self._waiting:
-            turn = self._waiting.popleft()
+        while self._free and (waiting := self._eager or self._patient):
+            turn = waiting.popleft()
             if turn.set_running_or_notify_cancel():
                 self._free -= 1
                 turn.set_result(None)

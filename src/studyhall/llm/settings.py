@@ -32,7 +32,7 @@ class ModelSettings(EnvSettings):
     llm_routing_model: str | None = None
     llm_answering_model: str | None = None
     llm_grading_model: str | None = None
-    llm_profiles: dict[str, Profile] = {}
+    llm_profiles: dict[str, Profile] = Field(default_factory=dict)
     llm_context_tokens: int | None = Field(default=None, ge=512)
     llm_reply_tokens: PositiveInt | None = None
     llm_concurrency: PositiveInt = 16

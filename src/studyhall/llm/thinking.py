@@ -6,9 +6,11 @@ _OPEN, _CLOSE = "<think>", "</think>"
 _TAG = re.compile(r"(?<!`)<think>|(?<!`)</think>|</think>(?!`|\Z)")  # in backticks it is being talked about
 _UNFINISHED_TAG = re.compile(r"`?(?:</?(?:t(?:h(?:i(?:n(?:k>?)?)?)?)?)?)?\Z")
 _MUSING = re.compile(
-    r"(?:okay|ok|alright|hmm+|so|first)\b[,.]? (?:so,? )?(?:the (?:user|student)|i need|i should|let me|let's see)"
-    r"|the (?:user|student) (?:is ask|ask|want)|we need to (?:answer|respond|reply)|let me think|thinking process"
-    r"|(?:嗯|好的?|首先)?[，,]?(?:用户|我现在需要|我需要|让我想)|嗯",
+    r"(?:okay|ok|alright|hmm+|so|first)\b[,.]? (?:so,? )?"
+    r"(?:the (?:user|student)|i need|i should|let me|let's see)"
+    r"|the (?:user|student) (?:is ask|ask|want)|we need to (?:answer|respond|reply)"
+    r"|let me think|thinking process"
+    r"|(?:好的?|首先)?[，,]?(?:用户(?:在?问|询问|想|的问题|让我|提[出到])|我(?:现在)?需要|让我想)|嗯",
     re.IGNORECASE,
 )
 
