@@ -24,7 +24,7 @@ _SHARPNESSES = np.linspace(2, 20, 37)
 
 @dataclass(frozen=True)
 class Classifier:
-    """Made of arrays only, so that it is stored without pickling. With no encoder, vectors have no columns."""
+    """Arrays only, so that it is stored without pickling. With no encoder, vectors have no columns."""
 
     vocabulary: NDArray[np.str_]
     feature_scores: Floats

@@ -15,15 +15,15 @@ _CUES = {
     "exam": _family(
         r"exams?|quiz(?:zes)?|midterms?|finals?|papers?|(?:answer |work)sheets?|homework|assignments?"
         r"|(?<!unit )tests?(?! cases?| me)",
-        "[试答考交阅判改批拟末中]卷|卷子|[份张套]卷|考试|测验|[小周]测|月考|期[中末]|答题[卡纸]|作业|笔试|套题",
+        "[试答考交阅判改批拟末中]卷|卷子|[份张套]卷|考试|成绩|测验|[小周]测|月考|期[中末]|答题[卡纸]|作业|笔试|套题",
     ),
     "resume": _family(
         r"r[eé]sum[eé]s?(?! (?:a|an|the|my|our|from)\b)|cvs?|curriculum vitae|(?:work|project) experience",
-        "简历|簡歷|履历|(?:项目|工作|实习)经[历验]",
+        "简[历厉利力励]|簡歷|履历|(?:项目|工作|实习)经[历验]",
     ),
     "interview": _family(
-        r"interview(?:s|ers?|ing)?|phone screen|onsite|(?:hr|technical|behaviou?ral) round|hiring manager",
-        "面试|面試|(?:技术|电话|压力|行为|hr ?|[二三终群])面|面我|面一[下轮]|八股",
+        r"interv[ie]{1,2}w(?:s|ers?|ing)?|phone screen|onsite|(?:hr|technical|behaviou?ral) round|hiring manager",
+        "面[试式試]|(?:技术|电话|压力|行为|hr ?|[二三终群])面|面我|面一[下轮]|八股",
     ),
     "job": _family(
         r"jobs?|career|hir(?:ed|ing)|recruit\w*|employers?|internships?|applying",
@@ -38,12 +38,13 @@ _CUES = {
         "看[看下一]|改|优化|润色|点评|评估|诊断|检查|审|把关|建议|意见",
     ),
     "rehearse": _family(
-        r"mock|practi[cs]e|rehearse|simulat\w+|pretend|role.?play|act as|(?:ask|quiz|grill|drill|interview) me",
+        r"mock|practi[cs]e|rehearse|simulat\w+|pretend|role.?play|act as"
+        r"|(?:ask|quiz|grill|drill|interview) me",
         "模拟|练|扮演|假装|来当|[考问面]我|考考|面试我|提问|彩排",
     ),
     "several": _family(
-        r"then|after(?:wards)?|both|also|plus|as well|followed by|and",
-        r"先.+再|然后|之后|接着|顺便|同时|并|都|一起|既|[和加+]|完.*[再就]",
+        r"then|after(?:wards)?|both|also|plus|as well|followed by|and|if|once",
+        r"先.+再|然后|之后|接着|顺便|同时|并|都|一起|既|[和加+]|完.*[再就]|(?:如果|要是|的话).*[再就]",
     ),
     "whole": _family(
         r"whole|entire|full[y]?|complete|everything|end.to.end|start to finish|one.stop",

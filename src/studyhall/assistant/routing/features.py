@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 
-from studyhall.assistant.routing.cues import cues_in
+from studyhall.assistant.routing.cues import agents_named, cues_in
 from studyhall.assistant.routing.small_talk import read_small_talk
 from studyhall.core.language import HAN
 from studyhall.core.text import fold, stem
@@ -37,6 +37,7 @@ def features_of(message: str) -> Features:
         *cues,
         *map("&".join, combinations(cues, 2)),
         *(f"said {kind}" for kind in reading.said),
+        f"agents {len(agents_named(text))}",
         f"length {len(units).bit_length()}",
         *(["question"] if "?" in fold(text) else []),
     ]

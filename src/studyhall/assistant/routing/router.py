@@ -14,6 +14,7 @@ from studyhall.assistant.routing.rules import is_follow_up, without_code
 from studyhall.assistant.routing.schemas import (
     AGENT_LABELS,
     LABELS,
+    SURE,
     TEMPLATE_LABELS,
     Decider,
     Label,
@@ -29,7 +30,6 @@ from studyhall.encoder import Encoder
 from studyhall.llm import Caller, Gateway, ModelError, Prompt
 
 log = logging.getLogger(__name__)
-_SURE = 0.6
 _PLAUSIBLE = 0.35
 _END_CHARACTERS = 250
 _LONGEST_SMALL_TALK = 24
@@ -69,17 +69,17 @@ class Router:
         text = _ends(message if prose is None else prose)
         odds, decider = await asyncio.to_thread(self._odds, text)
         # Code or a follow-up may still come with a request for another agent: "what about my resume?"
-        if not (agents_named(text) and odds["qa"] < 1 - _SURE):
+        if not any(odds[label] >= SURE for label in agents_named(text)) and odds["multi_agent"] < SURE:
             if prose is not None:
                 return _overruled("qa", odds, "code", "rule", text)
-            if is_follow_up(reading.rest):
+            if previous and is_follow_up(reading.rest):
                 return _overruled("qa", odds, "follow_up", "rule", text)
 
         allowed = _allowed(text, previous)
         best = max(odds, key=odds.__getitem__)
         if best == "clarify" and best not in allowed:
             return _overruled("qa", odds, "follow_up", "rule", text)
-        if best in allowed and odds[best] >= _SURE:
+        if best in allowed and odds[best] >= SURE:
             return _likeliest(best, odds, decider, text)
         if self._gateway.model_for("routing"):
             chosen = await self._ask_model(text, caller, previous)
@@ -120,9 +120,9 @@ class Router:
 
 def _ends(text: str) -> str:
     """A request stands before or after what was pasted with it."""
-    return (
-        text if len(text) <= 2 * _END_CHARACTERS else f"{text[:_END_CHARACTERS]} … {text[-_END_CHARACTERS:]}"
-    )
+    if len(text) <= 2 * _END_CHARACTERS:
+        return text
+    return f"{text[:_END_CHARACTERS]} … {text[-_END_CHARACTERS:]}"
 
 
 def _allowed(text: str, previous: PreviousTurn | None) -> list[Label]:
@@ -141,10 +141,9 @@ def _likeliest(label: Label, odds: Odds, decider: Decider, text: str) -> Route:
 
 
 def _overruled(label: Label, odds: Odds, reason: str, decider: Decider, text: str) -> Route:
-    """The rule or the model has one vote, and the classifier the other."""
-    return Route(
-        label, round((1 + odds[label]) / 2, 3), _reason(reason), decider, _choices(label, odds, text)
-    )
+    """A rule or the model makes the label sure, and the classifier's odds say how far beyond that."""
+    confidence = round(SURE + (1 - SURE) * odds[label], 3)
+    return Route(label, confidence, _reason(reason), decider, _choices(label, odds, text))
 
 
 def _choices(label: Label, odds: Odds, text: str) -> tuple[Label, ...]:

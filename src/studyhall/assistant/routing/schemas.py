@@ -13,6 +13,7 @@ LABELS: tuple[Label, ...] = get_args(Label)
 TEMPLATE_LABELS: tuple[Label, ...] = ("hello", "thanks", "bye", "identity", "capability")
 AGENT_LABELS: tuple[Label, ...] = ("qa", "exam", "resume", "interview")
 
+SURE = 0.6
 Decider = Literal["rule", "encoder", "model", "fallback"]
 Odds = dict[Label, float]
 """The probability of each label."""
@@ -33,3 +34,8 @@ class Route:
     decided_by: Decider
     choices: tuple[Label, ...] = ()
     """For `clarify` the agents to offer, likeliest first; for `multi_agent` those that the message names."""
+
+    @property
+    def sure(self) -> bool:
+        """Whether rules and the encoder settle it, so that no chat model is asked even if there is one."""
+        return self.decided_by in ("rule", "encoder") and self.confidence >= SURE
