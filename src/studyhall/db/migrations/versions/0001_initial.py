@@ -65,6 +65,35 @@ def upgrade() -> None:
         sa.UniqueConstraint("tenant_id", "slug", name=op.f("uq_courses_tenant_id_slug")),
     )
     op.create_table(
+        "token_quotas",
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("per_student", sa.BigInteger(), nullable=True),
+        sa.Column("per_school", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_token_quotas_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("tenant_id", name=op.f("pk_token_quotas")),
+    )
+    op.create_table(
+        "token_use",
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("agent", sa.Text(), nullable=False),
+        sa.Column("course_id", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("calls", sa.Integer(), nullable=False),
+        sa.Column("estimated_calls", sa.Integer(), nullable=False),
+        sa.Column("prompt_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("completion_tokens", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_token_use_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint(
+            "tenant_id", "day", "user_id", "agent", "course_id", "model", name=op.f("pk_token_use")
+        ),
+    )
+    op.create_table(
         "users",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("tenant_id", sa.Text(), nullable=False),
@@ -139,6 +168,31 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_enrolments_course_id"), "enrolments", ["course_id"], unique=False)
     op.create_index(op.f("ix_enrolments_user_id"), "enrolments", ["user_id"], unique=False)
+    op.create_table(
+        "exams",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("course_id", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("paper", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("released", sa.Boolean(), nullable=False),
+        sa.Column("opens_at", sa.DateTime(), nullable=True),
+        sa.Column("deadline", sa.DateTime(), nullable=True),
+        sa.Column("resubmit", sa.Boolean(), nullable=False),
+        sa.Column("pause_qa", sa.Boolean(), nullable=False),
+        sa.Column("publishing_by", sa.Text(), nullable=True),
+        sa.Column("published_at", sa.DateTime(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_exams_course_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_exams_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_exams")),
+    )
+    op.create_index(op.f("ix_exams_course_id"), "exams", ["course_id"], unique=False)
     op.create_table(
         "jobs",
         sa.Column("id", sa.Text(), nullable=False),
@@ -230,6 +284,121 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
+        "exam_answers",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("exam_id", sa.Text(), nullable=False),
+        sa.Column("student_id", sa.Text(), nullable=False),
+        sa.Column("question_id", sa.Text(), nullable=False),
+        sa.Column("content", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("draft", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("draft_score", sa.Numeric(precision=12, scale=7), nullable=True),
+        sa.Column("needs_review", sa.Boolean(), nullable=False),
+        sa.Column("learnt_from", sa.Integer(), nullable=False),
+        sa.Column("decision", sa.Text(), nullable=True),
+        sa.Column("score", sa.Numeric(precision=12, scale=7), nullable=True),
+        sa.Column("comment", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("final_score", sa.Numeric(precision=12, scale=7), nullable=True),
+        sa.Column("final_feedback", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("final_version", sa.Integer(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["exam_id"], ["exams.id"], name=op.f("fk_exam_answers_exam_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["student_id"], ["users.id"], name=op.f("fk_exam_answers_student_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_exam_answers_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_exam_answers")),
+        sa.UniqueConstraint(
+            "exam_id",
+            "student_id",
+            "question_id",
+            name=op.f("uq_exam_answers_exam_id_student_id_question_id"),
+        ),
+    )
+    op.create_index(op.f("ix_exam_answers_exam_id"), "exam_answers", ["exam_id"], unique=False)
+    op.create_index(op.f("ix_exam_answers_student_id"), "exam_answers", ["student_id"], unique=False)
+    op.create_table(
+        "exam_extensions",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("exam_id", sa.Text(), nullable=False),
+        sa.Column("student_id", sa.Text(), nullable=False),
+        sa.Column("deadline", sa.DateTime(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["exam_id"], ["exams.id"], name=op.f("fk_exam_extensions_exam_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["student_id"], ["users.id"], name=op.f("fk_exam_extensions_student_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_exam_extensions_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_exam_extensions")),
+        sa.UniqueConstraint("exam_id", "student_id", name=op.f("uq_exam_extensions_exam_id_student_id")),
+    )
+    op.create_index(op.f("ix_exam_extensions_exam_id"), "exam_extensions", ["exam_id"], unique=False)
+    op.create_index(op.f("ix_exam_extensions_student_id"), "exam_extensions", ["student_id"], unique=False)
+    op.create_table(
+        "exam_saved_answers",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("exam_id", sa.Text(), nullable=False),
+        sa.Column("student_id", sa.Text(), nullable=False),
+        sa.Column("question_id", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["exam_id"], ["exams.id"], name=op.f("fk_exam_saved_answers_exam_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["student_id"], ["users.id"], name=op.f("fk_exam_saved_answers_student_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_exam_saved_answers_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_exam_saved_answers")),
+        sa.UniqueConstraint(
+            "exam_id",
+            "student_id",
+            "question_id",
+            name=op.f("uq_exam_saved_answers_exam_id_student_id_question_id"),
+        ),
+    )
+    op.create_index(op.f("ix_exam_saved_answers_exam_id"), "exam_saved_answers", ["exam_id"], unique=False)
+    op.create_index(
+        op.f("ix_exam_saved_answers_student_id"), "exam_saved_answers", ["student_id"], unique=False
+    )
+    op.create_table(
+        "exam_submissions",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("exam_id", sa.Text(), nullable=False),
+        sa.Column("student_id", sa.Text(), nullable=True),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("sheet", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["exam_id"], ["exams.id"], name=op.f("fk_exam_submissions_exam_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["student_id"], ["users.id"], name=op.f("fk_exam_submissions_student_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_exam_submissions_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_exam_submissions")),
+    )
+    op.create_index(op.f("ix_exam_submissions_exam_id"), "exam_submissions", ["exam_id"], unique=False)
+    op.create_index(op.f("ix_exam_submissions_student_id"), "exam_submissions", ["student_id"], unique=False)
+    op.create_table(
         "passages",
         sa.Column("tenant_id", sa.Text(), nullable=False),
         sa.Column("id", sa.Integer(), nullable=False),
@@ -251,6 +420,47 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_passages_material_id"), "passages", ["material_id"], unique=False)
+    op.create_table(
+        "exam_appeals",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("answer_id", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("reply", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["answer_id"], ["exam_answers.id"], name=op.f("fk_exam_appeals_answer_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_exam_appeals_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_exam_appeals")),
+    )
+    op.create_index(op.f("ix_exam_appeals_answer_id"), "exam_appeals", ["answer_id"], unique=True)
+    op.create_table(
+        "exam_mark_events",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("answer_id", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.Text(), nullable=True),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("old", sa.Numeric(precision=12, scale=7), nullable=True),
+        sa.Column("new", sa.Numeric(precision=12, scale=7), nullable=True),
+        sa.Column("comment", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["answer_id"], ["exam_answers.id"], name=op.f("fk_exam_mark_events_answer_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_exam_mark_events_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_exam_mark_events_user_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_exam_mark_events")),
+    )
+    op.create_index(op.f("ix_exam_mark_events_answer_id"), "exam_mark_events", ["answer_id"], unique=False)
+    op.create_index(op.f("ix_exam_mark_events_user_id"), "exam_mark_events", ["user_id"], unique=False)
     op.create_table(
         "passage_vectors",
         sa.Column("tenant_id", sa.Text(), nullable=False),
