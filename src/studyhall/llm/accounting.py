@@ -30,7 +30,7 @@ class Usage:
 
 class UsageLedger(Protocol):
     async def admit(self, caller: Caller) -> None:
-        """Asked before each call. Refuses it with a `ModelError`: `quota` or `school_quota`."""
+        """Asked before each call. Raises `ModelError` to refuse it."""
 
     def record(self, usage: Usage) -> None:
         """Must neither block nor raise: it is called on the event loop, also while a call is cancelled."""

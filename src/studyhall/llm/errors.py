@@ -24,6 +24,7 @@ Cause = Literal[
     "invalid_reply",
     "quota",
     "school_quota",
+    "quota_unknown",
 ]
 _TRANSIENT = frozenset({"unreachable", "rate_limited", "server_error", "junk", "interrupted"})
 _CONCERN_THE_USER = frozenset({"quota", "school_quota", "refused"})

@@ -1,12 +1,6 @@
-"""Builds `services.router`."""
-
-from typing import TYPE_CHECKING
-
 from studyhall.assistant.routing import Router
-
-if TYPE_CHECKING:
-    from studyhall.wiring import Services
+from studyhall.wiring import Services
 
 
-def build(services: "Services") -> Router:
+def build(services: Services) -> Router:
     return Router(services.encoder, services.gateway)

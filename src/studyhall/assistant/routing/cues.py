@@ -22,7 +22,8 @@ _CUES = {
         "简[历厉利力励]|簡歷|履历|(?:项目|工作|实习)经[历验]",
     ),
     "interview": _family(
-        r"interv[ie]{1,2}w(?:s|ers?|ing)?|phone screen|onsite|(?:hr|technical|behaviou?ral) round|hiring manager",
+        r"interv[ie]{1,2}w(?:s|ers?|ing)?|phone screen|onsite"
+        r"|(?:hr|technical|behaviou?ral) round|hiring manager",
         "面[试式試]|(?:技术|电话|压力|行为|hr ?|[二三终群])面|面我|面一[下轮]|八股",
     ),
     "job": _family(

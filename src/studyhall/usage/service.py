@@ -1,0 +1,85 @@
+"""Quotas, and reports on what was spent."""
+
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, func, null, select
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.orm import Session
+
+from studyhall.accounts.tables import User
+from studyhall.courses.tables import CourseRow
+from studyhall.db import Database
+from studyhall.db.upsert import upsert
+from studyhall.llm import ModelError
+from studyhall.usage.ledger import Ledger, today
+from studyhall.usage.schemas import Grouping, Quotas, Spending
+from studyhall.usage.tables import TokenQuota, TokenUse
+
+_TOKENS = func.sum(TokenUse.prompt_tokens + TokenUse.completion_tokens)
+_COUNTS = (TokenUse.calls, TokenUse.estimated_calls, TokenUse.prompt_tokens, TokenUse.completion_tokens)
+_GROUPINGS = {
+    "day": (TokenUse.day, null()),
+    "agent": (TokenUse.agent, null()),
+    "model": (TokenUse.model, null()),
+    "user": (TokenUse.user_id, select(User.name).where(User.id == TokenUse.user_id).scalar_subquery()),
+    "course": (
+        TokenUse.course_id,
+        select(CourseRow.title).where(CourseRow.id == TokenUse.course_id).scalar_subquery(),
+    ),
+}
+
+
+class UsageService:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self.ledger = Ledger(db)
+
+    def quotas(self, tenant_id: str) -> Quotas:
+        with self._db.read(tenant_id) as session:
+            row = session.scalar(select(TokenQuota))
+        return Quotas.model_validate(row) if row else Quotas()
+
+    def set_quotas(self, tenant_id: str, quotas: Quotas) -> None:
+        with self._db.write(tenant_id) as session:
+            row = upsert(session, TokenQuota).values(tenant_id=tenant_id, **quotas.model_dump())
+            session.execute(row.on_conflict_do_update(index_elements=["tenant_id"], set_=quotas.model_dump()))
+
+    def admit(self, tenant_id: str, user_id: str | None) -> None:
+        """Raises `ModelError` if today's quota is spent, or if that cannot be known."""
+        try:
+            self._check_quotas(tenant_id, user_id)
+        except SQLAlchemyError as error:
+            raise ModelError("quota_unknown", type(error).__name__) from error
+
+    def spending(self, tenant_id: str, by: Grouping, days: int) -> list[Spending]:
+        """Of the last `days` days, today included: the latest day first, or else the largest spender."""
+        self.ledger.flush()
+        key, name = _GROUPINGS[by]
+        query = (
+            select(key.label("key"), name.label("name"), *(func.sum(of).label(of.key) for of in _COUNTS))
+            .where(TokenUse.day > today() - timedelta(days))
+            .group_by(key)
+            .order_by(key.desc() if by == "day" else _TOKENS.desc(), key)
+        )
+        with self._db.read(tenant_id) as session:
+            rows = session.execute(query).mappings()
+            return [Spending.model_validate({**row, "key": str(row["key"])}) for row in rows]
+
+    def _check_quotas(self, tenant_id: str, user_id: str | None) -> None:
+        quotas = self.quotas(tenant_id)
+        if quotas == Quotas():
+            return
+        self.ledger.flush()
+        with self._db.read(tenant_id) as session:
+            if quotas.per_school is not None and _spent_today(session) >= quotas.per_school:
+                raise ModelError("school_quota")
+            if (
+                quotas.per_student is not None
+                and _spent_today(session, TokenUse.user_id == user_id) >= quotas.per_student
+                and session.scalar(select(User.role).where(User.id == user_id)) == "student"
+            ):
+                raise ModelError("quota")
+
+
+def _spent_today(session: Session, *conditions: ColumnElement[bool]) -> int:
+    return session.scalar(select(_TOKENS).where(TokenUse.day == today(), *conditions)) or 0

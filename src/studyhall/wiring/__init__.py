@@ -1,0 +1,76 @@
+"""Builds the services, each once and on first use, for the server and the commands alike.
+
+The service `exams` is built by `build` in `wiring/exams.py`. That module may also have `job_handlers`, the
+kinds of job that the service runs, and `build_agent`, its agent for the orchestrator.
+"""
+
+import asyncio
+from contextlib import ExitStack
+from importlib import import_module
+from threading import RLock
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
+
+from studyhall.core.settings import Settings
+
+if TYPE_CHECKING:
+    from studyhall.accounts.logins import LoginService
+    from studyhall.accounts.service import AccountService
+    from studyhall.assistant.routing import Router
+    from studyhall.courses.service import CourseService
+    from studyhall.db import Database
+    from studyhall.encoder import Encoder
+    from studyhall.jobs.service import Handler, JobService
+    from studyhall.llm import Gateway
+    from studyhall.sandbox import Sandbox
+    from studyhall.usage.service import UsageService
+
+Service = TypeVar("Service")
+
+
+class Lazy(Generic[Service]):
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, services: "Services", owner: type) -> Service:
+        # Once built, it is in the instance's own attributes, and this method is no longer called.
+        with services.building:
+            if self._name not in vars(services):
+                vars(services)[self._name] = import_module(f"{__name__}.{self._name}").build(services)
+        return cast("Service", vars(services)[self._name])
+
+
+class Services:
+    db: Lazy["Database"] = Lazy()
+    encoder: Lazy["Encoder | None"] = Lazy()
+    gateway: Lazy["Gateway"] = Lazy()
+    sandbox: Lazy["Sandbox"] = Lazy()
+    accounts: Lazy["AccountService"] = Lazy()
+    logins: Lazy["LoginService"] = Lazy()
+    courses: Lazy["CourseService"] = Lazy()
+    jobs: Lazy["JobService"] = Lazy()
+    router: Lazy["Router"] = Lazy()
+    usage: Lazy["UsageService"] = Lazy()
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or Settings()
+        self.building = RLock()
+        self.resources = ExitStack()
+        """What must be closed with the services."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.resources.close()
+
+    async def get(self, name: str) -> Any:
+        """A service, built without stalling the event loop."""
+        return vars(self)[name] if name in vars(self) else await asyncio.to_thread(getattr, self, name)
+
+    def job_handlers(self) -> dict[str, "Handler"]:
+        handlers: dict[str, Handler] = {}
+        for name, member in vars(Services).items():
+            if isinstance(member, Lazy):
+                module = import_module(f"{__name__}.{name}")
+                handlers |= module.job_handlers(self) if hasattr(module, "job_handlers") else {}
+        return handlers
