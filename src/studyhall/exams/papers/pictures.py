@@ -25,6 +25,14 @@ def picture_uri(data: bytes) -> str | None:
     return f"data:image/{kind.lower()};base64,{base64.b64encode(data).decode()}"
 
 
+def picture_from_address(address: str) -> str:
+    """The picture that a data URI holds. Empty for any other address: nothing is fetched."""
+    try:
+        return (picture_uri(picture_bytes(address)) if address.startswith("data:") else None) or ""
+    except ValueError:
+        return ""
+
+
 def picture_bytes(uri: str) -> bytes:
     return base64.b64decode(uri.partition(",")[2])
 

@@ -1,6 +1,7 @@
 """What was read from a student's sheet."""
 
 from decimal import Decimal
+from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -19,6 +20,14 @@ class Answer(BaseModel):
     """Why a person must look. With a doubt and no text, the answer is unjudged rather than worth 0."""
     pictures: tuple[str, ...] = ()
     """Data URIs."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.text.strip() and not self.doubts
+
+    def doubted(self, *doubts: Message) -> Self:
+        fresh = [doubt for doubt in doubts if doubt not in self.doubts]
+        return self.model_copy(update={"doubts": (*self.doubts, *fresh)})
 
 
 class Sheet(BaseModel):

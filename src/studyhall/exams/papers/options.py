@@ -1,0 +1,83 @@
+"""Finds the options A, B, C … in lines, and which of them somebody marked."""
+
+import re
+from dataclasses import dataclass
+
+from studyhall.exams.papers.lines import BOLD, COLOURED, UNDERLINED, Line
+from studyhall.exams.papers.notation import TICKS
+from studyhall.exams.papers.spelling import LETTERS
+
+_TICK = rf"[{TICKS.replace('∨', '')}☒■●◉]|\[[xX]\]"
+_BOX = rf"(?:{_TICK}|[☐□○]|\[ ?\])"
+_LABEL = re.compile(
+    rf"(?:(?<![^\s|?？。:：)）])|(?<=[^\x00-\x7f])(?<!、))(?:^[-*•]\s*)?(?P<box>{_BOX}\s?|\*)?"
+    r"[(（]?(?P<letter>[A-Za-zＡ-Ｚ])(?:\s?[.．、)）:：]|(?P<bare>(?=[ \t\u3000]+\S)))\s*"
+)
+_TICK_AFTER = re.compile(rf"[(（]?\s?(?:{_TICK}|←|<-+|正确答案|\(correct\))\s?[)）]?$")
+_TICK_BEFORE = re.compile(rf"{_TICK}|\*")
+
+
+@dataclass(frozen=True)
+class Options:
+    before: list[Line]
+    texts: dict[str, str]
+    marked: str
+    """The letters of the options that are ticked, or that stand out from the others."""
+    after: list[Line]
+
+
+@dataclass(frozen=True)
+class _Label:
+    row: int
+    start: int
+    end: int
+    ticked: bool
+
+
+def find_options(lines: list[Line], count: int | None = None) -> Options | None:
+    """The list of at least two options, or of exactly `count`."""
+    labels = max((_labels(lines, first) for first in ("A", "a")), key=len)[:count]
+    if len(labels) < (count or 2):
+        return None
+    last = labels[-1]
+    ends = [*labels[1:], _Label(last.row, len(lines[last.row].text), 0, False)]
+    texts, ticked, looks = {}, "", {}
+    for letter, label, end in zip(LETTERS, labels, ends, strict=False):
+        parts = lines[label.row : end.row + 1]
+        parts[-1] = parts[-1][: end.start]
+        parts[0] = parts[0][label.start :]
+        text = "\n".join(part.text for part in parts)[label.end - label.start :].strip().rstrip("| ")
+        tick = _TICK_AFTER.search(text, max(1, len(text) - 15))
+        texts[letter] = text[: tick.start()].strip() if tick else text
+        ticked += letter if label.ticked or tick else ""
+        looks[letter] = {look for p in parts for c, look in zip(p.text, p.looks, strict=False) if c.strip()}
+    first = labels[0]
+    pictures = [line for line in lines[first.row : last.row] if line.picture is not None]
+    before = [*lines[: first.row], lines[first.row][: first.start], *pictures]
+    return Options(before, texts, ticked or _standing_out(looks), lines[last.row + 1 :])
+
+
+def _labels(lines: list[Line], first: str) -> list[_Label]:
+    labels: list[_Label] = []
+    for row, line in enumerate(lines):
+        for found in _LABEL.finditer(line.text) if line.fence is None else ():
+            letter = chr(ord(found["letter"]) % 0xFEE0)  # full-width letters lie this far above plain ones
+            opens_line = not line.text[: found.start()].strip()
+            follows = bool(labels) and labels[-1].row == row
+            spaced = line.text[: found.start()].endswith(("  ", "\t", "\u3000", "| "))
+            if found["bare"] is not None and (first == "a" or not (opens_line or (follows and spaced))):
+                continue
+            label = _Label(row, found.start(), found.end(), bool(_TICK_BEFORE.match(found["box"] or "")))
+            if letter == first and len(labels) == 1 and opens_line:  # the earlier one was the stem's
+                labels = [label]
+            elif letter == chr(ord(first) + len(labels)) and (opens_line or follows or not labels):
+                labels.append(label)
+    return labels
+
+
+def _standing_out(looks: dict[str, set[str]]) -> str:
+    for look in (COLOURED, UNDERLINED, BOLD):
+        letters = "".join(letter for letter, seen in looks.items() if look in seen)
+        if 0 < len(letters) < len(looks):
+            return letters
+    return ""

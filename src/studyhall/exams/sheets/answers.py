@@ -1,0 +1,276 @@
+"""The student's answer in the lines under one question."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from rapidfuzz import fuzz
+
+from studyhall.core.messages import Message
+from studyhall.exams.papers.labels import ANSWER_LABEL, POINTS_NOTE
+from studyhall.exams.papers.lines import Line, text_lines, text_of
+from studyhall.exams.papers.notation import gives_up
+from studyhall.exams.papers.options import find_options
+from studyhall.exams.papers.schema import BlankQuestion, ChoiceQuestion, CodeQuestion, Question
+from studyhall.exams.sheets.numbers import fits, is_closed, take_bracketed
+from studyhall.exams.sheets.regions import Region
+from studyhall.exams.sheets.repair import looks_like_code, repair_code
+from studyhall.exams.sheets.schema import Answer
+from studyhall.exams.sheets.wording import letters_of, subtract
+
+_LABEL_IN_LINE = re.compile(r"(?<=[\s。？?)）.])(?:答案?|Answer)[:：]")
+_NOTHING = re.compile(r"[\s_＿()（）\[\]【】.。…?？:：|]*|[-=*—]{3,}")
+_PLACEHOLDER = re.compile(
+    r"[(（\[【<]?(?:请?在此处?(?:作答|填写|输入|写).{0,8}|单击.{0,8}输入文字。?|第\s*\d+\s*页.{0,10}|page \d+(?: of \d+)?"
+    r"|(?:click or tap here|(?:write|type|enter) your (?:answer|code)|your (?:answer|code) here).{0,20}"
+    r"|[-—\s]*(?:end of (?:the )?(?:paper|exam|quiz|test)|试卷结束|以下空白)[-—\s.]*)[)）\]】>]?",
+    re.I,
+)
+_BOXED = re.compile(r"([☐□○☑☒■●]|\[[ xX]\])\s*([^☐□○☑☒■●\[\n]+)")
+_TICKED = re.compile(r"[☑☒■●√✓✔]|\[[xX]\]")
+_HINT = re.compile(
+    r"[(（\[【](?:[多单]选题?|判断(?:题|对错)|true or false|(?:select|choose) [\w ]{1,30})[)）\]】]", re.I
+)
+_REWORDED_RATIO = 70
+_TWIPS_PER_LEVEL = 200
+
+
+@dataclass
+class Reading:
+    answer: Answer
+    stray: str = ""
+    """Text under the question that is not its answer."""
+
+
+@dataclass
+class _Parts:
+    inline: list[str] = field(default_factory=list)
+    """What was written into the printed question."""
+    own: list[Line] = field(default_factory=list)
+
+
+def read_region(question: Question, region: Region, *, from_word: bool) -> Reading:
+    lines = [line for line in region.lines if not _PLACEHOLDER.fullmatch(line.text.strip())]
+    above, below = _at_label(question, lines)
+    parts = _without_paper(question, above, printed=region.printed, labelled=below is not None)
+    written = [line for line in below or [] if line.picture is None]
+    own = [line for line in parts.own if line.picture is None]
+    doubts, stray = [], ""
+    if _is_nothing(text_of(written)):
+        written = own
+    elif not _is_nothing(text_of(own)) and not is_closed(question):
+        stray = text_of(own)
+        if not isinstance(question, CodeQuestion) or looks_like_code(stray):
+            doubts.append(Message("exams.sheet_doubt_above"))
+
+    if isinstance(question, CodeQuestion):
+        answer = _code(question, written, from_word=from_word)
+    elif is_closed(question) or isinstance(question, BlankQuestion):
+        answer, stray = _objective(question, parts.inline, written)
+    else:
+        kept = [line.text for line in written if line.is_empty or not _is_rule(line.text)]
+        answer = Answer(text=textwrap.dedent("\n".join([*parts.inline, *kept])).strip())
+
+    pictures = [line.picture for line in above if line.picture is not None]
+    pictures = pictures[len(question.pictures) if region.printed else 0 :]
+    pictures += [line.picture for line in below or [] if line.picture is not None]
+    if pictures := [picture for picture in pictures if picture not in question.pictures]:
+        doubts.append(Message("exams.sheet_doubt_picture"))
+    answer = answer.model_copy(update={"pictures": tuple(filter(None, pictures))})
+    return Reading(answer.doubted(*doubts), stray)
+
+
+def read_cell(question: Question, text: str) -> Answer:
+    """The answer in a table's cell, which holds nothing else."""
+    if isinstance(question, CodeQuestion):
+        return _code(question, text_lines(text), from_word=False)
+    label = ANSWER_LABEL.match(text)
+    return Answer(text=(label and text[label.end() :].strip()) or text.strip())
+
+
+def _is_nothing(text: str) -> bool:
+    return bool(_NOTHING.fullmatch(text))
+
+
+def _is_rule(text: str) -> bool:
+    return bool(re.fullmatch(r"[-=*—_＿]{3,}", text.strip()))
+
+
+def _at_label(question: Question, lines: list[Line]) -> tuple[list[Line], list[Line] | None]:
+    """The lines above "Answer:", and those from there on if there is such a label."""
+    printed = {letters_of(text) for text in question.text.split("\n")}
+    for row, line in enumerate(lines):
+        inner = _LABEL_IN_LINE.search(line.text) if row == 0 or is_closed(question) else None
+        start = inner.start() if inner and inner[0] not in question.text and '"' not in line.text else 0
+        label = ANSWER_LABEL.match(line.text, start)
+        if not label or line.fence is not None or letters_of(line.text) in printed:
+            continue
+        word = label[0].strip("#/*-• \t:：").lower()
+        if word in {"code", "key", "代码", "代码如下"} and not isinstance(question, CodeQuestion):
+            continue
+        if isinstance(question, CodeQuestion) and re.match(r"\s|[a-z]|# [a-z]", line.text) and row > 1:
+            continue  # `answer: int = 0`
+        below = [line[label.end() :], *lines[row + 1 :]]
+        if not isinstance(question, CodeQuestion):  # a student's own label after the printed one
+            below = [_unlabelled(line) if at < 2 else line for at, line in enumerate(below)]
+        return [*lines[:row], line[:start]], below
+    return lines, None
+
+
+def _unlabelled(line: Line) -> Line:
+    label = ANSWER_LABEL.match(line.text)
+    return line[label.end() :] if label and label[0].strip()[-1] in ":：" else line
+
+
+def _without_paper(question: Question, lines: list[Line], *, printed: bool, labelled: bool) -> _Parts:
+    parts = _Parts()
+    after: list[Line] = []
+    if isinstance(question, ChoiceQuestion) and (options := find_options(lines, len(question.options))):
+        if printed or all(map(letters_of, options.texts.values())):
+            lines, after, printed = options.before, options.after, True
+            last = subtract(*(list(texts.values())[-1] for texts in (question.options, options.texts)))
+            parts.inline += [options.marked, last.after if last and fits(question, last.after) else ""]
+            labelled = True
+    rest = [line for line in lines if not line.is_empty or isinstance(question, CodeQuestion) or not printed]
+    while rest and (rest[0].is_empty or POINTS_NOTE.fullmatch(rest[0].text.strip())):
+        rest.pop(0)
+    stem = [line for line in text_lines(question.text) if line.text.strip()]
+    own = _without_stem(question, stem, rest, parts.inline, labelled=labelled)
+    if own and rest and own[0] is rest[0] and _is_reworded(question, own[0].text, labelled=labelled):
+        parts.inline += take_bracketed(question, own.pop(0).text)[0]
+    if isinstance(question, ChoiceQuestion):
+        own = _without_bare_options(question, own, parts.inline)
+    parts.own = own + after
+    return parts
+
+
+def _without_stem(
+    question: Question, stem: list[Line], lines: list[Line], inline: list[str], *, labelled: bool
+) -> list[Line]:
+    own: list[Line] = []
+    is_code, position = isinstance(question, CodeQuestion), 0
+    for line in lines:
+        taken, text = take_bracketed(question, _HINT.sub("", line.text))
+        begun = bool(own) and not labelled and not is_closed(question) and not all(o.is_empty for o in own)
+        for at in range(position, min(position + 3, len(stem))) if line.text.strip() and not begun else ():
+            if is_code and not labelled and stem[at].fence is not None:
+                continue  # code to complete is part of the answer
+            if not letters_of(stem[at].text) and stem[at].text.split() == line.text.split():
+                position = at + 1
+                break
+            found = subtract(stem[at].text, text) if letters_of(stem[at].text) else None
+            if not found or len(letters_of(found.before)) > (0 if at else 5):
+                continue
+            position = at + 1
+            if isinstance(question, BlankQuestion):
+                inline += [_off_the_line(gap, question) for gap in found.gaps]
+            elif not is_code:
+                inline += [text for text in (*taken, *found.gaps) if not _is_nothing(text)]
+            if is_closed(question) and fits(question, found.before):
+                inline.append(found.before)
+            if not _is_nothing(after := found.after.lstrip("。？?.：: ")):
+                own.append(Line(after))
+            break
+        else:
+            own.append(line)
+    return own
+
+
+def _is_reworded(question: Question, text: str, *, labelled: bool) -> bool:
+    """Whether this first line is the question in other words than the paper's."""
+    if fits(question, text) or looks_like_code(text):
+        return False
+    if labelled or POINTS_NOTE.search(text):
+        return True
+    asks = bool(take_bracketed(question, text)[0]) or text.rstrip().endswith(("?", "？"))
+    return asks and fuzz.ratio(letters_of(text), letters_of(question.text)) >= _REWORDED_RATIO
+
+
+def _without_bare_options(question: ChoiceQuestion, lines: list[Line], inline: list[str]) -> list[Line]:
+    """Options printed with boxes or bullets instead of letters."""
+    wordings = [letters_of(text) for text in question.options.values()]
+    listed = lines[: len(wordings)]
+    if [letters_of(re.sub(r"\[[xX]\]", "", line.text)) for line in listed] != wordings:
+        return lines
+    lettered = [
+        replace(line, text=f"{letter}. {line.text}" + " √" * bool(_TICKED.search(line.text)))
+        for letter, line in zip(question.options, listed, strict=True)
+    ]
+    options = find_options(lettered)
+    inline.append(options.marked if options else "")
+    return lines[len(wordings) :]
+
+
+def _off_the_line(text: str, question: BlankQuestion) -> str:
+    """What was typed onto a blank, without what is left of the line. `__init__` keeps its underscores."""
+    typed = text.strip().strip("`")
+    bare = typed.strip("_＿ \u3000\xa0")
+    keys = (key for accepted in question.answer for key in accepted)
+    if own := [key for key in keys if key in typed and key.strip("_") == bare]:
+        return max(own, key=len)
+    return bare[1:-1].strip() if bare[:1] + bare[-1:] in ("（）", "【】") else bare
+
+
+def _objective(question: Question, inline: list[str], lines: list[Line]) -> tuple[Answer, str]:
+    texts = [line.text.strip().removeprefix("• ") for line in lines if line.text.strip()]
+    texts = [text for text in texts if not _is_rule(text) and not re.fullmatch(r"[(（]\s+[)）]|（）", text)]
+    if isinstance(question, BlankQuestion):
+        filled = "\n".join(inline).rstrip() if any(inline) else ""
+        if filled:
+            return Answer(text=filled + "\n" * (question.blanks - 1 - filled.count("\n"))), "\n".join(texts)
+        texts = [re.sub(r"[_＿]{3,}", "___", text) for text in texts]
+        own = "\n".join(texts[: question.blanks])
+        unfilled = not re.sub(r"[(（]\d+[)）]|___|[\s;；,，、]", "", own)
+        return Answer(text="" if unfilled else own), "\n".join(texts[question.blanks :])
+    if boxes := _BOXED.findall("\n".join(texts)):
+        if len(boxes) > 1:
+            texts = [" ".join(word.strip() for box, word in boxes if box not in {"☐", "□", "○", "[ ]"})]
+    return _closed(question, [text for text in dict.fromkeys(inline) if text], list(filter(None, texts)))
+
+
+def _closed(question: Question, inline: list[str], texts: list[str]) -> tuple[Answer, str]:
+    picks = [text for text in texts if fits(question, text)]
+    if question.type == "multiple" and len(picks) > 1 and fits(question, "\n".join(picks)):
+        texts = ["\n".join(picks), *(text for text in texts if text not in picks)]
+    candidates = [*texts[:1], *inline] if texts and fits(question, texts[0]) else [*inline, *texts[:1]]
+    if not candidates:
+        return Answer(), ""
+    if not fits(question, candidates[0]):
+        return Answer(text="\n".join([*inline, *texts])), ""
+    rivals = {"".join(sorted(letters_of(text) or text)) for text in [*inline, *texts] if fits(question, text)}
+    answer = Answer(text=candidates[0])
+    stray = "\n".join(text for text in texts if text != candidates[0])
+    return answer.doubted(Message("exams.sheet_doubt_twice")) if len(rivals) > 1 else answer, stray
+
+
+def _code(question: CodeQuestion, lines: list[Line], *, from_word: bool) -> Answer:
+    fenced = [line for line in lines if line.fence not in {None, "text", "output", "console", "bash"}]
+    tagged = [line for line in fenced if line.fence]
+    lines = tagged or (lines if fenced and not looks_like_code(text_of(fenced)) else fenced) or lines
+    code = "\n".join(_indented(lines)).rstrip()
+    if inline := re.fullmatch(r"\s*`([^`]+)`", code):
+        code = inline[1]
+    given = [question.starter, text_of(line for line in text_lines(question.text) if line.fence is not None)]
+    if gives_up(code) or _is_nothing(code) or any(code.split() == text.split() for text in given):
+        return Answer()
+    answer = repair_code(code, question.language, from_word=from_word)
+    return answer if looks_like_code(answer.text) else answer.doubted(Message("exams.sheet_doubt_not_code"))
+
+
+def _indented(lines: Iterable[Line]) -> list[str]:
+    """Word turns a Tab at the start of a paragraph into an indent, and may number the lines."""
+    lines = list(lines)
+    levels = sorted({round(line.indent / _TWIPS_PER_LEVEL) for line in lines if line.text.strip()})
+    texts = [line.text[len(line.label) + 1 :] if line.label else line.text for line in lines]
+    if not any(text[:1].isspace() for text in texts if text.strip()) and len(levels) > 1:
+        depth = {level: at for at, level in enumerate(levels)}
+        texts = [
+            "    " * depth.get(round(line.indent / _TWIPS_PER_LEVEL), 0) + text
+            for line, text in zip(lines, texts, strict=True)
+        ]
+    first, *rest = texts or [""]
+    # Below "7. n = 1", the other lines are often lined up with the first.
+    if first.strip() and not first[0].isspace() and not re.search(r"[:：{(\[,\\]\s*(?:#.*)?$", first[-200:]):
+        return [first, *textwrap.dedent("\n".join(rest)).split("\n")]
+    return texts

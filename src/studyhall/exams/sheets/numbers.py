@@ -1,0 +1,82 @@
+"""Which question a number or a printed stem means, and whether a text could be its answer."""
+
+import re
+from collections import defaultdict
+
+from studyhall.core.text import fold
+from studyhall.exams.papers.labels import ANSWER_LABEL, leading_number
+from studyhall.exams.papers.notation import read_choice, read_truth
+from studyhall.exams.papers.schema import BLANK, ChoiceQuestion, Paper, Question, TrueFalseQuestion
+from studyhall.exams.sheets.wording import letters_of, subtract
+
+_OPENING = 4
+_BRACKETED = re.compile(r"[(（\[【]([^()（）\[\]【】]{0,20})[)）\]】]|[_＿]+([^_＿]{1,12})[_＿]+")
+
+
+class QuestionIndex:
+    """Questions go by their position in the paper."""
+
+    def __init__(self, paper: Paper) -> None:
+        self.paper = paper
+        self.questions = paper.questions
+        ids = [fold(question.id) for question in self.questions]
+        digits = [re.sub(r"^\D*0*(?=\d)", "", name) for name in ids]
+        if len(set(digits)) < len(digits) or not all(name[:1].isdigit() for name in digits):
+            digits = [str(at + 1) for at in range(len(digits))]
+        self._by_name = {name: at for names in (digits, ids) for at, name in enumerate(names)}
+        self._stems = [question.text.split("\n")[0] for question in self.questions]
+        self._by_opening = defaultdict(list)
+        for at, stem in enumerate(self._stems):
+            self._by_opening[letters_of(BLANK.split(stem)[0])[:_OPENING]].append(at)
+
+    def named(self, name: str) -> int | None:
+        return self._by_name.get(fold(name).strip())
+
+    def headed(self, heading: str) -> int | None:
+        """The question that a cell such as `3`, `Q3`, `第3题（2 分）` or its own text names."""
+        if (at := self.named(heading)) is not None:
+            return at
+        number = leading_number(heading)
+        rest = heading[number.end :] if number else heading
+        if number and (number.style or not _BRACKETED.sub("", rest).strip()):
+            return self.named(number.value)
+        return next((at for at in self.opening(rest) if self.is_stem(at, rest)), None)
+
+    def opening(self, text: str) -> list[int]:
+        """The questions that begin like this text."""
+        opening = letters_of(text[:40])[:_OPENING]
+        return self._by_opening.get(opening, []) if len(opening) == _OPENING else []
+
+    def is_stem(self, at: int, text: str) -> bool:
+        stem = self._stems[at]
+        found = subtract(stem, take_bracketed(self.questions[at], text)[1])
+        return bool(found and letters_of(stem) and len(letters_of(found.before)) < 2 + _OPENING)
+
+
+def is_closed(question: Question) -> bool:
+    """Whether its answer is one of a few, so that it can be recognised."""
+    return isinstance(question, ChoiceQuestion | TrueFalseQuestion)
+
+
+def fits(question: Question, text: str) -> bool:
+    """Whether the text is plainly an answer to this choice or true/false question."""
+    if label := ANSWER_LABEL.match(text):
+        text = text[label.end() :]
+    if len(text) > 300 or not is_closed(question):
+        return False
+    read = read_choice(text, question.options) if isinstance(question, ChoiceQuestion) else read_truth(text)
+    return bool(read and read.sure)
+
+
+def take_bracketed(question: Question, text: str) -> tuple[list[str], str]:
+    """The answers written into brackets or onto a line in a stem, and the stem without them."""
+    taken: list[str] = []
+
+    def take(found: re.Match[str]) -> str:
+        inside = (found[1] or found[2] or "").strip()
+        if len(inside) > 9 or not fits(question, inside) or fold(found[0]) in fold(question.text):
+            return found[0]
+        taken.append(inside)
+        return "（）"
+
+    return taken, _BRACKETED.sub(take, text) if is_closed(question) else text

@@ -1,0 +1,236 @@
+"""Divides a sheet's lines among the questions.
+
+A number alone proves little, since answers hold numbered lists. It is weighed with the text after it, the
+style of the numbers before it, and the numbers that follow.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from studyhall.exams.papers.labels import ANSWER_LABEL, Number, Section, leading_number, section_of
+from studyhall.exams.papers.lines import Line
+from studyhall.exams.papers.schema import BlankQuestion, CodeQuestion
+from studyhall.exams.sheets.compact import END_OF_TABLE, is_range
+from studyhall.exams.sheets.numbers import QuestionIndex, fits, is_closed
+from studyhall.exams.sheets.repair import looks_like_code
+
+_LOOK_AHEAD = 40
+_LOOSE_STYLES = {"", ",", "=", "-"}
+
+
+@dataclass
+class Region:
+    at: int | None
+    """The question's position, or None for text that is under no question."""
+    lines: list[Line] = field(default_factory=list)
+    printed: bool = False
+    """It opens with the question's own text."""
+    guessed: bool = False
+    """Its number could as well go on with a list in the answer above."""
+    misnumbered: bool = False
+
+
+def find_regions(lines: list[Line], index: QuestionIndex) -> list[Region]:
+    return _Walk(lines, index).regions()
+
+
+class _Walk:
+    def __init__(self, lines: list[Line], index: QuestionIndex) -> None:
+        self.lines, self.index, self.questions = lines, index, index.questions
+        self.numbers = [self._number(line) for line in lines]
+        self.found = [Region(None)]
+        self.seen: set[int] = set()
+        self.last = -1
+        self.style: str | None = None
+        self.listed: Number | None = None
+        """The latest item of a list in the current answer."""
+        self.section: Section | None = None
+        """A section in which no question has begun yet."""
+        self.offset: int | None = None
+        """The position of question 1, in a section that counts from 1 again."""
+
+    def _number(self, line: Line) -> Number | None:
+        if is_range(line.text):
+            return None
+        number = leading_number(line.text)
+        own = re.match(r"[\s#]*([^\s.、:：)]{1,40}(?:\.\d+)?)(?:[.、:：)]\s*|\s*$)", line.text)
+        if own and not own[1].isdigit() and self.index.named(own[1]) is not None and line.fence is None:
+            return Number(own[1], "named", own.end())
+        return number if number and (line.fence is None or number.style == "named") else None
+
+    def regions(self) -> list[Region]:
+        for row, line in enumerate(self.lines):
+            if not (self._opens_by_stem(row) or self._opens_section(row) or self._opens_by_number(row)):
+                self._add(line)
+        return self.found
+
+    def _add(self, line: Line) -> None:
+        self.found[-1].lines.append(line)
+        label = ANSWER_LABEL.match(line.text)
+        number = leading_number(line.text, label.end() if label else 0)
+        if number and number.style and (number.value == "1" or self._goes_on(number)):
+            self.listed = number
+
+    def _goes_on(self, number: Number) -> bool:
+        listed = self.listed
+        return bool(listed and listed.style == number.style and str(int(listed.value) + 1) == number.value)
+
+    def _open(self, region: Region, line: Line, number: Number | None) -> bool:
+        self.found.append(region)
+        self.listed = self.section = None
+        if region.at is not None:
+            self.seen.add(region.at)
+            self.last = region.at
+        if number and number.style != "named":
+            self.style = number.style
+        elif number and self.style is None:
+            self.style = "named"
+        self._add(line[number.end :] if number and region.at is not None else line)
+        return True
+
+    def _opens_by_stem(self, row: int) -> bool:
+        line, number = self.lines[row], self.numbers[row]
+        for label in (number, None) if number else (None,):
+            text = line.text[label.end :] if label else line.text.lstrip("# ")
+            named = self._place(label) if label else None
+            likely = [at for at in (named, self.last + 1) if at is not None and at < len(self.questions)]
+            fresh = [at for at in self.index.opening(text) if at not in self.seen]
+            for at in (likely if label else [at for at in likely if at in fresh]) + fresh[:_LOOK_AHEAD]:
+                if at not in self.seen and line.fence is None and self.index.is_stem(at, text):
+                    if label and label.value.isdigit() and self.index.named(label.value) != at:
+                        self.offset = at - int(label.value) + 1
+                    return self._open(Region(at, printed=True), line, label)
+        return False
+
+    def _opens_section(self, row: int) -> bool:
+        line = self.lines[row]
+        section = section_of(line.text) if line.fence is None else None
+        below = next((r for r in range(row + 1, len(self.lines))[:5] if not self.lines[r].is_empty), None)
+        number = self.numbers[below] if below is not None else None
+        # An answer may have its own 一、二、, and a program its comments.
+        next_is_question = bool(number and number.style and self._place(number) == self.last + 1)
+        named = section and re.match(r"[^，。,]{0,8}题|[A-Za-z /-]{0,30}(?:[(（:]|$)", section.title)
+        titled = section and ((named and section.type) or (len(section.title) < 12 and next_is_question))
+        styled = line.heading and not self.numbers[row] and not ANSWER_LABEL.match(line.text)
+        if line is not END_OF_TABLE and not titled and not (styled and next_is_question and self.seen):
+            return False
+        self.found.append(Region(None))
+        self.listed = None
+        if line is not END_OF_TABLE:
+            self.section = section or Section(None, line.text)
+            if (answer := re.split("[:：]", line.text)[-1]) != line.text and re.fullmatch(
+                r"[A-H√×对错\s]+", answer
+            ):
+                self._add(Line(answer))
+        return True
+
+    def _place(self, number: Number) -> int | None:
+        if self.section and number.value == "1":
+            kind, ahead = self.section.type, range(self.last + 1, len(self.questions))
+            kinds = {"single", "multiple"} if kind == "single" else {kind}
+            first = next((at for at in ahead if self.questions[at].type in kinds), None)
+            if first is not None or (ahead and 0 in self.seen):
+                return ahead[0] if first is None else first
+        if self.offset and not self.section and number.value.isdigit():
+            at = self.offset + int(number.value) - 1
+            if at < len(self.questions) and self.index.named(number.value) in self.seen | {None}:
+                return at
+            if at == self.last + 1 < len(self.questions):
+                return at
+        return self.index.named(number.value)
+
+    def _opens_by_number(self, row: int) -> bool:
+        line, number = self.lines[row], self.numbers[row]
+        if number and self._place(number) is None and "." in number.value:  # "5.3 apples"
+            whole = number.value.partition(".")[0]
+            number = Number(whole, ".", line.text.index(".") + 1)
+        if number is None:
+            return False
+        at = self._place(number)
+        if at is None:
+            stray = number.style in {"named", self.style} - _LOOSE_STYLES and not self._is_listed(number)
+            stray = stray and number.value.isdigit() and not line.text[number.end :][:1].isdigit()
+            return stray and self._open(Region(None, misnumbered=True), line, number)
+        region = self._weigh(row, number, at)
+        if region and self.section:
+            self.offset = at if number.value == "1" else None
+        return bool(region and self._open(region, line, number))
+
+    def _is_listed(self, number: Number) -> bool:
+        at = self.found[-1].at
+        can_list = at is not None and not is_closed(self.questions[at])
+        return can_list and (number.value == "1" or self._goes_on(number))
+
+    def _weigh(self, row: int, number: Number, at: int) -> Region | None:
+        line, question, current = self.lines[row], self.questions[at], self.found[-1].at
+        rest = line.text[number.end :]
+        if number.style == "named":
+            in_comment = line.text.lstrip().startswith(("#", "/")) and at == current
+            return None if in_comment else Region(at)
+        plain = fits(question, rest) and (len(rest) < 12 or not self._is_listed(number))
+        if plain and (number.style or at not in self.seen or at == self.last + 1):
+            return Region(at)
+        if number.style in _LOOSE_STYLES or (rest[:1].isdigit() and line.text[number.end - 1] in ".:"):
+            return Region(at) if self._is_loose_number(row, number, at) else None
+        if self._is_listed(number):
+            return self._ends_list(row, number, at)
+        if current is None or is_closed(self.questions[current]) or at == self.last + 1:
+            return None if not self.seen and self._is_instruction(row) else Region(at)
+        alike = number.style == self.style
+        if at in self.seen:
+            return Region(at) if alike and not is_closed(question) else None
+        return Region(at) if alike or not rest.strip() or not self._claimed_later(row, at) else None
+
+    def _is_loose_number(self, row: int, number: Number, at: int) -> bool:
+        """`7` and `5 len` are numbers only where nothing else explains them; `3.5` is mostly a value."""
+        current = self.found[-1]
+        waiting = current.at is not None and all(
+            line.is_empty or ANSWER_LABEL.fullmatch(line.text) for line in current.lines[current.printed :]
+        )
+        alone = not self.lines[row].text[number.end :].strip()
+        if at in self.seen or self._claimed_later(row, at) or (waiting and not is_closed(self.questions[at])):
+            return False
+        if number.style == self.style:
+            return at > self.last
+        blank = isinstance(self.questions[at], BlankQuestion)
+        return at == self.last + 1 and (self.style is None or blank or (alone and not number.style))
+
+    def _ends_list(self, row: int, number: Number, at: int) -> Region | None:
+        """A number that goes on with a list may yet be the next question's."""
+        question, rest = self.questions[at], self.lines[row].text[number.end :]
+        if at <= self.last or number.value == "1" or self._claimed_later(row, at):
+            return None
+        if not rest.strip() or ANSWER_LABEL.match(rest):
+            return Region(at)
+        if isinstance(question, CodeQuestion):
+            below = "\n".join(line.text for line in self.lines[row + 1 : row + 3])
+            return Region(at) if looks_like_code(f"{rest}\n{below}") else None
+        return Region(at, guessed=True) if number.style == self.style and not is_closed(question) else None
+
+    def _claimed_later(self, row: int, at: int) -> bool:
+        """Whether the numbers below come back to this question, other than by a new list."""
+        counted = 0
+        for later in range(row + 1, min(row + 10 * _LOOK_AHEAD, len(self.lines))):
+            number = self.numbers[later]
+            label = ANSWER_LABEL.match(self.lines[later].text)
+            inner = leading_number(self.lines[later].text, (number or Number("", "", 0)).end)
+            inner = leading_number(self.lines[later].text, label.end()) if label else inner
+            if number and number.style not in _LOOSE_STYLES:
+                if number.value == "1" or (counted and number.value == str(counted + 1)):
+                    counted += 1
+                    continue
+                counted, place = 0, self._place(number)
+                if place is not None and self.last < place <= at and number.style in {self.style, "named"}:
+                    return True
+            if inner and inner.style and inner.value == "1":
+                counted = 1
+        return False
+
+    def _is_instruction(self, row: int) -> bool:
+        """Numbered instructions stand above the first question, whose numbers then begin again."""
+        for later in range(row + 1, min(row + _LOOK_AHEAD, len(self.lines))):
+            if (number := self.numbers[later]) and self._place(number) == 0:
+                rest = self.lines[later].text[number.end :]
+                if self.index.is_stem(0, rest) or fits(self.questions[0], rest):
+                    return True
+        return False

@@ -1,0 +1,91 @@
+"""Tells the paper's own words, printed on a sheet, from what a student put among them."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rapidfuzz import fuzz
+
+from studyhall.core.text import fold
+from studyhall.exams.papers.labels import POINTS_NOTE
+
+SAME_RATIO = 88
+LONGEST_LINE = 3000
+_GAP = re.compile(r"[_＿]{3,}|（\s*）|\(\s+\)")
+_SHORTEST_INEXACT = 8
+
+
+@dataclass(frozen=True)
+class Insertions:
+    before: str
+    gaps: list[str]
+    """What stands in each of the printed line's blanks and empty brackets."""
+    after: str
+
+
+def letters_of(text: str) -> str:
+    """The text without case, spacing and punctuation, which differ between a paper and its printed form."""
+    return "".join(filter(str.isalnum, fold(text)))
+
+
+def subtract(printed: str, text: str) -> Insertions | None:
+    """What `text` holds besides the line `printed`. None if it does not hold that line."""
+    text = POINTS_NOTE.sub("", text)
+    pieces = _pieces(printed)
+    kept = [(c, at) for at, character in enumerate(text[:LONGEST_LINE]) for c in letters_of(character)]
+    letters = "".join(character for character, _ in kept)
+    between, position, cursor = [], 0, 0
+    for index, (head, core, tail) in enumerate(pieces):
+        if core:
+            span = _find(core, letters, position)
+            if span is None:
+                return None
+            start, end, position = kept[span[0]][1], kept[span[1] - 1][1] + 1, span[1]
+        elif index == 0:
+            start = end = 0
+            head, tail = "", head
+        elif index == len(pieces) - 1:
+            start = end = len(text)
+        else:  # blanks with only punctuation between them
+            mark = re.compile(re.escape(head[0]) if head else r"\s{2,}").search(text, cursor)
+            start, end = mark.span() if mark else (cursor, cursor)
+            head = ""
+        between.append(_without(head[::-1], text[cursor:start][::-1])[::-1].strip())
+        cursor = len(text) - len(_without(tail, text[end:]))
+    return Insertions(between[0], between[1:], text[cursor:].strip())
+
+
+@lru_cache(maxsize=4096)
+def _pieces(printed: str) -> list[tuple[str, str, str]]:
+    """Each stretch between gaps: its opening punctuation, its letters, and its closing punctuation."""
+    pieces = []
+    for piece in _GAP.split(POINTS_NOTE.sub("", printed)):
+        piece = "".join(piece.replace("`", "").split())
+        places = [at for at, character in enumerate(piece) if character.isalnum()]
+        head, tail = (piece[: places[0]], piece[places[-1] + 1 :]) if places else (piece, "")
+        pieces.append((head, letters_of(piece), tail))
+    return pieces
+
+
+def _find(core: str, letters: str, position: int) -> tuple[int, int] | None:
+    if (start := letters.find(core, position)) >= 0:
+        return start, start + len(core)
+    rest = letters[position:]
+    if len(core) < _SHORTEST_INEXACT or len(rest) * 100 < len(core) * SAME_RATIO:
+        return None
+    found = fuzz.partial_ratio_alignment(core, rest, score_cutoff=SAME_RATIO)
+    return (position + found.dest_start, position + found.dest_end) if found else None
+
+
+def _without(marks: str, text: str) -> str:
+    """`text` without these marks at its start, in whichever width or style they were typed."""
+    for mark in marks:
+        rest = text.lstrip().lstrip("`")
+        if rest and _kind(rest[0]) == _kind(mark):
+            text = rest[1:]
+    return text
+
+
+def _kind(mark: str) -> str:
+    mark = fold(mark)
+    return "." if mark in ".。?:" else '"' if mark in "\"'“”‘’" else "," if mark in ",、;" else mark
