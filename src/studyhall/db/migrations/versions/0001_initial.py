@@ -468,7 +468,7 @@ def upgrade() -> None:
         sa.Column("course_id", sa.Text(), nullable=False),
         sa.Column("material_id", sa.Text(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=True),
-        sa.Column("vector", studyhall.knowledge.tables.VectorBytes(), nullable=True),
+        sa.Column("vector", sa.LargeBinary(), nullable=True),
         sa.ForeignKeyConstraint(
             ["passage_id"], ["passages.id"], name=op.f("fk_passage_vectors_passage_id"), ondelete="CASCADE"
         ),
