@@ -1,0 +1,124 @@
+"""React's hooks, and those of the query and form libraries used with it."""
+
+from studyhall.codedocs.analysis.frontend.libraries.vue import on_load
+from studyhall.codedocs.analysis.frontend.script.machine import Behaviour, Machine
+from studyhall.codedocs.analysis.frontend.script.values import (
+    UNDEFINED,
+    UNKNOWN,
+    Call,
+    Function,
+    Items,
+    Markup,
+    Native,
+    Opaque,
+    Record,
+    Value,
+    is_callable,
+    options,
+    truth,
+)
+from studyhall.codedocs.analysis.syntax import text
+
+
+def _state(m: Machine, call: Call) -> Value:
+    cell = Record({"value": UNKNOWN if is_callable(call.arg(0)) else call.arg(0)}, state=True)
+
+    def update(args: list[Value]) -> Value:
+        m.set_member(
+            cell, "value", m.call(args[0]) if args and is_callable(args[0]) else [*args, UNDEFINED][0]
+        )
+        return UNDEFINED
+
+    return Items([m.alias(cell, "value"), Native(update)])
+
+
+def _imperative_handle(m: Machine, call: Call) -> Value:
+    m.set_member(call.arg(0), "current", m.call(call.arg(1), []))
+    return UNDEFINED
+
+
+def _action(m: Machine, call: Call, key: str) -> tuple[Value, Native]:
+    """The settings of a query or a mutation, and a function that carries it out."""
+    settings = next((arg for arg in call.args if isinstance(arg, Record)), UNKNOWN)
+    function = next((arg for arg in call.args if is_callable(arg)), m.member(settings, key))
+
+    def run(args: list[Value]) -> Value:
+        m.call(function, [*args, UNKNOWN])
+        for source in (settings, *args[1:2]):
+            m.call(m.member(source, "onSuccess"))
+        return UNKNOWN
+
+    return settings, Native(run)
+
+
+def _query(m: Machine, call: Call) -> Value:
+    settings, run = _action(m, call, "queryFn")
+    if not truth(m.member(settings, "manual")):
+        m.owner.on_load.append(run)
+    return Record(
+        dict.fromkeys(("refetch", "run", "runAsync", "refresh", "fetchNextPage"), run), partial=True
+    )
+
+
+def _swr(m: Machine, call: Call) -> Value:
+    m.owner.on_load.append(Native(lambda _: m.call(call.arg(1), [call.arg(0)])))
+    return UNKNOWN
+
+
+def _mutation(m: Machine, call: Call) -> Value:
+    _, run = _action(m, call, "mutationFn")
+    return Record({"mutate": run, "mutateAsync": run}, partial=True)
+
+
+def _form(m: Machine, call: Call) -> Value:
+    m.owner.schema = settings = call.arg(0)
+    if isinstance(settings, Record) and "onSubmit" in settings.slots:
+        submit = m.member(settings, "onSubmit")
+        return Record({"handleSubmit": submit, "submitForm": submit}, partial=True)
+    return Opaque(call.name, args=call.args)
+
+
+def _create_context(m: Machine, call: Call) -> Value:
+    """Its value is what the provider in the same file gives."""
+    context = Record(partial=True)
+
+    def provided() -> Value:
+        for function in m.entries(m.modules.load(call.spot.file).exports).values():
+            if isinstance(function, Function) and "value=" in text(function.node):
+                for markup in options(m.call(function)):
+                    if isinstance(markup, Markup) and "value" in markup.props:
+                        return m.read(markup.props["value"])
+        return UNKNOWN
+
+    context.slots["value"] = m.once(provided)
+    return context
+
+
+def _connect(m: Machine, call: Call) -> Value:
+    """Redux's `connect`: the component gets the action creators as props."""
+
+    def wrap(args: list[Value]) -> Value:
+        actions = call.arg(1)
+        extra = m.call(actions, [Opaque("dispatch")]) if is_callable(actions) else actions
+        return Opaque("connected", args=[*args[:1], Record({"props": extra})])
+
+    return Native(wrap)
+
+
+BEHAVIOURS: dict[str, Behaviour] = {
+    **dict.fromkeys(("useEffect", "useLayoutEffect", "useMount"), on_load),
+    **dict.fromkeys(
+        ("useQuery", "useSuspenseQuery", "useInfiniteQuery", "useRequest", "useAntdTable"), _query
+    ),
+    **dict.fromkeys(("useForm", "useFormik"), _form),
+    **dict.fromkeys(("queryOptions", "infiniteQueryOptions"), lambda m, call: call.arg(0)),
+    **dict.fromkeys(("useSWR", "swr"), _swr),
+    "useMemo": lambda m, call: m.call(call.arg(0), []),
+    "useRef": lambda m, call: Record({"current": call.arg(0)}, state=True),
+    "useContext": lambda m, call: m.member(call.arg(0), "value"),
+    "useState": _state,
+    "useImperativeHandle": _imperative_handle,
+    "useMutation": _mutation,
+    "createContext": _create_context,
+    "connect": _connect,
+}

@@ -1,0 +1,1 @@
+"""Follows JavaScript and TypeScript without running it: both sides of an undecided branch are taken."""
