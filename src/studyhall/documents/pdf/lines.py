@@ -13,7 +13,8 @@ from studyhall.documents.text import tidy
 _CELL_GAP = 1.5  # in font sizes
 _MARGIN = 0.13  # the share of a page's height, at each end, that may hold running heads
 _PAGE_NUMBER = re.compile(
-    r"[-–—· ]*(?:(?:page|第) ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?页)?(?:[ ,，]*(?:/|of|共) ?\d{1,4}(?: ?页)?)?[-–—· ]*",
+    r"[-–—· ]*(?:(?:page|第) ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?页)?"
+    r"(?:[ ,，]*(?:/|of|共) ?\d{1,4}(?: ?页)?)?[-–—· ]*",
     re.IGNORECASE,
 )
 _ICON = re.compile("[\ue000-\uf8ff\ufffd] ?")

@@ -43,6 +43,7 @@ class Placement:
         self._sections = (self._columns_of(section) for section in sections)
         self._columns = next(self._sections, [self.margins])
         self._column, self._section_top, self._section_bottom = 0, top, top
+        self._one_column = all(integer(value(section, "cols", "num"), 1) == 1 for section in sections)
         self.is_sliced = sum(len(section.findall(f"{W}cols/{W}col")) > 1 for section in sections) >= 4
         """Converters from PDF cut a page into many strips, each with columns of its own."""
 
@@ -77,6 +78,13 @@ class Placement:
         """Page 0 stands for every page."""
         if shape.painted and min(shape.box.width, shape.box.height) > 8:
             self._painted[page].append(shape.box)
+
+    def is_off_page(self, box: Box) -> bool:
+        """Only where it is sure: a position may count from any column, and a tall box may be turned."""
+        reach = Box(
+            -box.height / 2, -self.page.height, self.page.width + box.height / 2, 3 * self.page.height
+        )
+        return self._one_column and not box.meets(reach)
 
     def is_on_paint(self, place: Place) -> bool:
         near = place.box._replace(top=place.box.top - _SLACK, bottom=place.box.bottom + _SLACK)

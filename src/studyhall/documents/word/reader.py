@@ -7,7 +7,7 @@ from itertools import groupby
 
 from studyhall.documents.archives import corrupt
 from studyhall.documents.colours import WHITE, Colour, parse_colour
-from studyhall.documents.layout import Box, around
+from studyhall.documents.layout import around
 from studyhall.documents.model import (
     Block,
     Cell,
@@ -116,8 +116,7 @@ class _Reader:
             inside = self._blocks([element], replace(context, place=place))
             parts += [Passage([replace(b, origin="text_box") for b in inside], place)] if inside else []
         blocks = [block for part in parts for block in part.blocks]
-        page = self._placement.page
-        if shape.floats and not shape.box.meets(Box(0, -page.height, page.width, 3 * page.height)):
+        if shape.floats and self._placement.is_off_page(shape.box):
             self.hidden += [Hidden(text, "off_page")] if (text := plain_text(blocks)) else []
             blocks = []
         if not blocks:
