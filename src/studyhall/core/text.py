@@ -24,7 +24,8 @@ STOP_WORDS = frozenset(
     him his how i if in into is it its me my of on or our s she should so t than that the their them then
     there these they this those to was we were what when where which who whom whose why will with would you
     your
-    的 地 得 了 着 过 吗 呢 吧 啊 呀 么 是 在 和 与 及 或 也 就 都 而 把 被 对 从 为 之 其 这 那 我 你 他 她 它
+    的 地 得 了 着 过 吗 呢 吧 啊 呀 么 是 在 和 与 及 或 也 就 都 而 把 被 对 从 为 之 其 这 那
+    我 你 他 她 它
     我们 你们 他们 它们 这个 那个 这些 那些 一个 一下 什么 怎么 怎样 怎么样 如何 为什么 哪 哪个 哪些 哪里 谁
     多少 请 请问 可以 有 会 要 能
     """.split()  # noqa: SIM905

@@ -1,0 +1,1 @@
+"""Schools, people, passwords, logins and API tokens."""

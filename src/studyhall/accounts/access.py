@@ -1,0 +1,73 @@
+"""Who is calling. A route asks for `CurrentUser`, `Staff` or `Admin` as the type of a parameter."""
+
+import hmac
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from studyhall.accounts.logins import LoginService
+from studyhall.accounts.passwords import digest_of
+from studyhall.accounts.service import AccountService
+from studyhall.core.actor import Actor
+from studyhall.core.errors import Forbidden, Unauthenticated
+from studyhall.web import service
+
+LOGIN_COOKIE = "studyhall_login"
+
+Accounts = Annotated[AccountService, service("accounts")]
+Logins = Annotated[LoginService, service("logins")]
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+class PasswordChangeDue(Forbidden):
+    """A page answers this by leading to the form."""
+
+
+def csrf_token(login_secret: str) -> str:
+    return digest_of(f"csrf:{login_secret}")
+
+
+def _identified(request: Request, logins: Logins, bearer: _Bearer) -> Actor:
+    secret = bearer.credentials if bearer else request.cookies.get(LOGIN_COOKIE)
+    actor = logins.holder_of(secret, "token" if bearer else "login") if secret else None
+    if actor is None or secret is None:
+        raise Unauthenticated("accounts.login_needed")
+    if not bearer:
+        request.state.csrf = csrf_token(secret)
+        sent = request.headers.get("x-csrf-token", "").encode()
+        if request.method not in ("GET", "HEAD") and not hmac.compare_digest(
+            sent, request.state.csrf.encode()
+        ):
+            raise Forbidden("accounts.stale_page")
+    request.state.user = actor
+    return actor
+
+
+Identified = Annotated[Actor, Depends(_identified)]
+"""Someone logged in, perhaps with a one-time password that they have yet to change."""
+
+
+async def _current_user(user: Identified, bearer: _Bearer) -> Actor:
+    if user.must_change_password and not bearer:
+        raise PasswordChangeDue("accounts.change_password_first")
+    return user
+
+
+CurrentUser = Annotated[Actor, Depends(_current_user)]
+
+
+async def _staff(user: CurrentUser) -> Actor:
+    if not user.is_staff:
+        raise Forbidden("accounts.staff_only")
+    return user
+
+
+async def _admin(user: CurrentUser) -> Actor:
+    if not user.is_admin:
+        raise Forbidden("accounts.admins_only")
+    return user
+
+
+Staff = Annotated[Actor, Depends(_staff)]
+Admin = Annotated[Actor, Depends(_admin)]

@@ -1,0 +1,50 @@
+"""The contract between the orchestrator and its agents."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+from uuid import uuid4
+
+from pydantic import BaseModel, Field
+
+from studyhall.core.actor import Actor
+from studyhall.core.language import Language
+
+Event = dict[str, Any]
+"""One event of the chat stream: its `type` and that type's fields."""
+
+
+class AgentRequest(BaseModel):
+    student_id: str
+    tenant_id: str
+    session_id: str = Field(default_factory=lambda: uuid4().hex)
+    agent_type: str = "qa"
+    user_message: str = ""
+    context: dict[str, Any] = Field(default_factory=dict)
+    pipeline_mode: bool = False
+
+
+class AgentResponse(BaseModel):
+    success: bool
+    agent_type: str
+    content: str
+    structured: dict[str, Any] = Field(default_factory=dict)
+    fallback_used: bool = False
+    error_msg: str | None = None
+
+
+@dataclass(frozen=True)
+class AgentCall:
+    """A request whose caller is known. `context` is the caller's own data, and never says who they are."""
+
+    actor: Actor
+    session_id: str
+    message: str
+    context: dict[str, Any]
+    language: Language
+    emit: Callable[[Event], None] = lambda event: None
+
+
+class Agent(Protocol):
+    async def run(self, call: AgentCall) -> AgentResponse:
+        """Falls back to its no-model path by itself. What it raises becomes a plain explanation."""

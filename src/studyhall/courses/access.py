@@ -1,0 +1,26 @@
+"""The course in a route's `{slug}`. Outsiders get 404, and members without the right get 403."""
+
+from typing import Annotated
+
+from fastapi import Depends
+
+from studyhall.accounts.access import CurrentUser
+from studyhall.courses.schemas import Course
+from studyhall.courses.service import CourseService, require_teacher
+from studyhall.web import service
+
+Courses = Annotated[CourseService, service("courses")]
+
+
+def _joined(slug: str, user: CurrentUser, courses: Courses) -> Course:
+    return courses.by_slug(user, slug)
+
+
+JoinedCourse = Annotated[Course, Depends(_joined)]
+
+
+async def _taught(course: JoinedCourse) -> Course:
+    return require_teacher(course)
+
+
+TaughtCourse = Annotated[Course, Depends(_taught)]

@@ -1,0 +1,30 @@
+from urllib.parse import quote
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+
+from studyhall.accounts.access import CurrentUser
+from studyhall.courses.access import Courses, JoinedCourse, TaughtCourse
+from studyhall.web import render
+
+router = APIRouter(prefix="/courses")
+
+
+@router.get("")
+def course_list(request: Request, user: CurrentUser, courses: Courses) -> Response:
+    return render(request, "courses/list.html", courses=courses.visible_to(user))
+
+
+@router.get("/{slug}")
+def course_home(course: JoinedCourse) -> Response:
+    return RedirectResponse(f"/courses/{quote(course.slug)}/material", 303)
+
+
+@router.get("/{slug}/people")
+def course_people(request: Request, course: TaughtCourse, courses: Courses) -> Response:
+    return render(request, "courses/people.html", course=course, members=courses.members(course))
+
+
+@router.get("/{slug}/settings")
+def course_settings(request: Request, course: TaughtCourse) -> Response:
+    return render(request, "courses/settings.html", course=course)

@@ -1,0 +1,45 @@
+from pydantic import BaseModel, ConfigDict
+
+from studyhall.accounts.schemas import Slip
+from studyhall.core.fields import Name
+
+
+class Course(BaseModel):
+    """A course as one caller may see it. Holding one is the proof of access that other services ask for."""
+
+    model_config = ConfigDict(frozen=True)
+
+    id: str
+    tenant_id: str
+    slug: str
+    title: str
+    hints_only: bool
+    general_answers: bool
+    teaches: bool
+
+
+class NewCourse(BaseModel):
+    slug: Name
+    title: Name | None = None
+
+
+class CourseChange(BaseModel):
+    """Only the fields that are sent change."""
+
+    title: Name = ""
+    hints_only: bool = False
+    general_answers: bool = False
+
+
+class NewMember(BaseModel):
+    """An account's login name or student number. With `name`, a student who has no account gets one."""
+
+    who: Name
+    name: Name | None = None
+
+
+class RosterResult(BaseModel):
+    created: list[Slip]
+    existing: int
+    problems: list[str]
+    summary: str

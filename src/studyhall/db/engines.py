@@ -1,0 +1,55 @@
+"""Connecting to SQLite and to PostgreSQL."""
+
+import json
+import sqlite3
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+
+from studyhall.core.errors import Refused
+from studyhall.core.settings import Settings
+
+SQLITE_WAIT_SECONDS = 30
+_to_json = partial(json.dumps, ensure_ascii=False)
+
+
+def database_url(settings: Settings) -> URL:
+    if settings.database_url is None:
+        return URL.create("sqlite", database=str(settings.home / "studyhall.db"))
+    try:
+        url = make_url(settings.database_url)
+    except (ArgumentError, ValueError):
+        raise Refused("db.bad_url") from None
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return URL.create("sqlite", database=str(Path(url.database or "").absolute()))
+    raise Refused("db.bad_url")
+
+
+def open_engine(url: URL) -> Engine:
+    # hide_parameters keeps students' text out of error messages and logs.
+    create = partial(create_engine, url, json_serializer=_to_json, hide_parameters=True)
+    if url.get_backend_name() == "postgresql":
+        return create(pool_size=5, max_overflow=15, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+
+    Path(url.database or "").parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    engine = create(pool_size=10, max_overflow=-1, connect_args={"timeout": SQLITE_WAIT_SECONDS})
+    event.listen(engine, "connect", _prepare_sqlite)
+    event.listen(engine, "begin", _begin_sqlite)
+    return engine
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None  # `_begin_sqlite` starts transactions instead of the driver
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    # A writer takes the lock at once. One that read first would fail, not wait, if another wrote meanwhile.
+    connection.exec_driver_sql(
+        "BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN"
+    )

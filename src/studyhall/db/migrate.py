@@ -1,0 +1,38 @@
+"""Brings a database up to this release. Revisions are numbered, and each file's name starts with its own."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine, inspect, text
+
+from studyhall.core.errors import Unavailable
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+_POSTGRES_LOCK = 0x5354_5544
+
+
+def migrate(writer: Engine) -> None:
+    known = sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+    with writer.execution_options(writes=False).connect() as connection:
+        found = _revision(connection)
+    if found == known[-1]:
+        return
+    if found is not None and found not in known:
+        raise Unavailable("db.newer", found=found, known=known[-1])
+
+    from alembic import command
+    from alembic.config import Config
+
+    # One transaction under a lock: a second process waits, then finds nothing left to do.
+    with writer.begin() as connection:
+        if connection.dialect.name == "postgresql":
+            connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _POSTGRES_LOCK})
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        command.upgrade(config, "head")
+
+
+def _revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    return revision

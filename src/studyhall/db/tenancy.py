@@ -1,0 +1,33 @@
+"""A session that cannot forget the school: it narrows every statement and stamps every new row."""
+
+from typing import Any
+
+from sqlalchemy import Engine, event
+from sqlalchemy.orm import ORMExecuteState, Session, with_loader_criteria
+
+from studyhall.db.base import TenantOwned
+
+
+class SchoolSession(Session):
+    def __init__(self, engine: Engine, tenant_id: str) -> None:
+        super().__init__(engine, expire_on_commit=False)
+        self.tenant_id = tenant_id
+
+
+@event.listens_for(SchoolSession, "do_orm_execute")
+def _narrow(state: ORMExecuteState) -> None:
+    assert isinstance(state.session, SchoolSession)
+    tenant_id = state.session.tenant_id
+    if state.is_select or state.is_update or state.is_delete:
+        state.statement = state.statement.options(
+            with_loader_criteria(TenantOwned, lambda row: row.tenant_id == tenant_id, include_aliases=True)
+        )
+
+
+@event.listens_for(SchoolSession, "before_flush")
+def _stamp(session: SchoolSession, *_: Any) -> None:
+    for row in (*session.new, *session.dirty):
+        if isinstance(row, TenantOwned):
+            row.tenant_id = row.tenant_id or session.tenant_id
+            if row.tenant_id != session.tenant_id:
+                raise PermissionError(f"a {type(row).__name__} of another school")

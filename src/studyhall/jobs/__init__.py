@@ -1,0 +1,1 @@
+"""Long work that shows its progress and goes on after a restart."""

@@ -1,0 +1,48 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Depends
+from pydantic import BaseModel
+
+from studyhall.accounts.access import CurrentUser
+from studyhall.core.errors import NotFound
+from studyhall.courses.access import Courses
+from studyhall.courses.service import require_teacher
+from studyhall.jobs.service import JobService
+from studyhall.jobs.tables import Job, JobState
+from studyhall.web import Lang, service
+
+router = APIRouter(tags=["jobs"])
+
+Jobs = Annotated[JobService, service("jobs")]
+
+
+class JobStatus(BaseModel):
+    id: str
+    kind: str
+    state: JobState
+    done: int
+    total: int
+    error: str | None
+
+
+def _watched(job_id: str, user: CurrentUser, jobs: Jobs, courses: Courses) -> Job:
+    job = jobs.get(user.tenant_id, job_id)
+    if job.user_id != user.id and not user.is_admin:
+        if job.course_id is None:
+            raise NotFound("jobs.missing")
+        require_teacher(courses.by_id(user, job.course_id))
+    return job
+
+
+WatchedJob = Annotated[Job, Depends(_watched)]
+
+
+@router.get("/jobs/{job_id}")
+def job_status(job: WatchedJob, language: Lang) -> JobStatus:
+    error = job.failure.render(language) if job.failure else None
+    return JobStatus(id=job.id, kind=job.kind, state=job.state, done=job.done, total=job.total, error=error)
+
+
+@router.post("/jobs/{job_id}/retry", status_code=204)
+def retry_job(job: WatchedJob, jobs: Jobs) -> None:
+    jobs.retry(job)

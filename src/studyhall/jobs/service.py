@@ -1,0 +1,126 @@
+"""Submitting jobs, running one, and asking how far it is."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import event, select, update
+from sqlalchemy.exc import OperationalError
+
+from studyhall.core.errors import Conflict, NotFound, StudyhallError
+from studyhall.core.messages import Message
+from studyhall.db import Database
+from studyhall.db.tenancy import SchoolSession
+from studyhall.jobs.tables import Job
+
+log = logging.getLogger(__name__)
+
+_PROGRESS_INTERVAL_SECONDS = 0.5
+
+
+class JobRun:
+    """What a handler is given."""
+
+    def __init__(self, db: Database, job: Job) -> None:
+        self._db = db
+        self._reported_at = 0.0
+        self.id, self.tenant_id = job.id, job.tenant_id
+        self.subject_id, self.course_id, self.user_id = job.subject_id, job.course_id, job.user_id
+
+    def progress(self, done: int, total: int) -> None:
+        """Cheap to call often. It may write to the database, so call it from a thread."""
+        if done >= total or time.monotonic() - self._reported_at >= _PROGRESS_INTERVAL_SECONDS:
+            self._reported_at = time.monotonic()
+            self.record(done=done, total=total)
+
+    def record(self, **values: Any) -> None:
+        with self._db.write(self.tenant_id) as session:
+            session.execute(update(Job).where(Job.id == self.id).values(values))
+
+
+Handler = Callable[[JobRun], Awaitable[None]]
+"""Runs again from its start after a crash, so it must be safe to repeat."""
+
+
+class JobService:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self.on_submitted: Callable[[], None] = lambda: None
+
+    def submit(
+        self,
+        session: SchoolSession,
+        kind: str,
+        subject_id: str,
+        *,
+        course_id: str | None = None,
+        user_id: str | None = None,
+    ) -> str:
+        """Queues a job if `session` commits. The user, and the course's teachers, may watch it."""
+        job = Job(kind=kind, subject_id=subject_id, course_id=course_id, user_id=user_id)
+        session.add(job)
+        session.flush()
+        event.listen(session, "after_commit", lambda _: self.on_submitted())
+        return job.id
+
+    def get(self, tenant_id: str, job_id: str) -> Job:
+        with self._db.read(tenant_id) as session:
+            job = session.get(Job, job_id)
+        if job is None:
+            raise NotFound("jobs.missing")
+        return job
+
+    def unfinished(self, tenant_id: str, course_id: str) -> list[Job]:
+        """The course's queued, running and failed jobs, oldest first."""
+        with self._db.read(tenant_id) as session:
+            jobs = select(Job).where(Job.course_id == course_id, Job.state != "done")
+            return list(session.scalars(jobs.order_by(Job.created_at)))
+
+    def retry(self, job: Job) -> None:
+        with self._db.write(job.tenant_id) as session:
+            retried = session.scalar(
+                update(Job)
+                .where(Job.id == job.id, Job.state == "failed")
+                .values(state="queued", attempt=Job.attempt + 1, dispatched=False, error=None)
+                .returning(Job.id)
+            )
+        if retried is None:
+            raise Conflict("jobs.not_failed")
+        self.on_submitted()
+
+    async def run(self, job_id: str, handlers: Mapping[str, Handler]) -> None:
+        """Runs one job to its end. It raises only if the database fails, and may then be called again."""
+        job = await asyncio.to_thread(self._start, job_id)
+        if job is None:
+            return
+        run = JobRun(self._db, job)
+        failure = None
+        try:
+            await handlers[job.kind](run)
+        except OperationalError:
+            raise
+        except StudyhallError as error:
+            failure = asdict(error.message)
+        except Exception:
+            log.exception("job %s (%s) failed", job.id, job.kind)
+            failure = asdict(Message("jobs.crashed"))
+        await asyncio.to_thread(run.record, state="failed" if failure else "done", error=failure)
+
+    async def run_queued(self, handlers: Mapping[str, Handler]) -> None:
+        """Runs jobs here until none is left. Only for a database that no worker serves."""
+        while job_id := await asyncio.to_thread(self._oldest_queued):
+            await self.run(job_id, handlers)
+
+    def _oldest_queued(self) -> str | None:
+        with self._db.read_all_schools() as session:
+            return session.scalar(
+                select(Job.id).where(Job.state == "queued").order_by(Job.created_at).limit(1)
+            )
+
+    def _start(self, job_id: str) -> Job | None:
+        with self._db.write_all_schools() as session:
+            open_job = update(Job).where(Job.id == job_id, Job.state.in_(("queued", "running")))
+            return session.scalar(open_job.values(state="running", dispatched=True).returning(Job))

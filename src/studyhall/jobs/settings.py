@@ -1,0 +1,8 @@
+from pydantic import Field
+
+from studyhall.core.settings import EnvSettings
+
+
+class WorkerSettings(EnvSettings):
+    worker_slots: int = Field(default=2, ge=1)
+    """Jobs of one kind that a process runs at once."""

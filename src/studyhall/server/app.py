@@ -1,0 +1,62 @@
+"""Gathers each package's `routes.router` below `/api/v1`, and its `pages.router` at the top."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from importlib import import_module
+from importlib.metadata import version
+
+from fastapi import APIRouter, FastAPI, Request
+from sqlalchemy import select
+
+from studyhall.core.messages import PACKAGE_ROOT
+from studyhall.jobs.worker import working
+from studyhall.server import failures
+from studyhall.server.guards import Guards
+from studyhall.web.assets import PackageAssets
+from studyhall.wiring import Services
+
+BODY_BYTES = 1024 * 1024
+"""Routes that take files set a larger limit of their own."""
+
+
+def create_app(services: Services, *, with_worker: bool = False) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async with AsyncExitStack() as running:
+            if with_worker:
+                handlers = await asyncio.to_thread(services.job_handlers)
+                await running.enter_async_context(working(services.db, services.jobs, handlers))
+            yield
+
+    app = FastAPI(
+        title="Studyhall",
+        version=version("studyhall"),
+        lifespan=lifespan,
+        max_body_size=BODY_BYTES,
+        docs_url=None,  # both documentation pages load their scripts from another site
+        redoc_url=None,
+        responses=failures.DOCUMENTED,
+    )
+    app.state.services = services
+    app.add_middleware(Guards)
+    failures.install(app)
+    for router in _routers("routes"):
+        app.include_router(router, prefix="/api/v1")
+    for router in _routers("pages"):
+        app.include_router(router, include_in_schema=False)
+    app.add_api_route("/healthz", healthz, tags=["health"])
+    app.mount("/static", PackageAssets())
+    return app
+
+
+def healthz(request: Request) -> dict[str, str]:
+    """Needs no login. It answers 503 while the database does not."""
+    with request.app.state.services.db.read_all_schools() as session:
+        session.scalar(select(1))
+    return {"status": "ok"}
+
+
+def _routers(module: str) -> Iterator[APIRouter]:
+    for path in sorted(PACKAGE_ROOT.glob(f"*/{module}.py")):
+        yield import_module(f"studyhall.{path.parent.name}.{module}").router

@@ -1,0 +1,41 @@
+"""Runs the server, or a worker alone, until it is told to stop."""
+
+import asyncio
+import signal
+import socket
+from contextlib import suppress
+
+import uvicorn
+
+from studyhall.core.errors import Refused
+from studyhall.jobs.worker import working
+from studyhall.server.app import create_app
+from studyhall.wiring import Services
+
+
+def listen(host: str, port: int) -> tuple[socket.socket, str]:
+    """A listening socket, and the address at which a browser on this machine reaches it."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise Refused("server.cannot_listen", host=host, port=port, cause=error.strerror) from error
+    shown = "127.0.0.1" if host == "0.0.0.0" else f"[{host}]" if ":" in host else host
+    return listener, f"http://{shown}:{listener.getsockname()[1]}"
+
+
+def serve(services: Services, listener: socket.socket, *, with_worker: bool) -> None:
+    app = create_app(services, with_worker=with_worker)
+    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=5, server_header=False)
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+async def work(services: Services) -> None:
+    if services.db.is_sqlite:
+        raise Refused("jobs.needs_postgres")
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for kind in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(kind, lambda *_: loop.call_soon_threadsafe(stop.set))
+    async with working(services.db, services.jobs, services.job_handlers()):
+        await stop.wait()

@@ -1,0 +1,34 @@
+"""The links in the side bar and a course's tabs."""
+
+from typing import Literal, NamedTuple
+
+
+class Link(NamedTuple):
+    path: str
+    label: str
+    icon: str
+    audience: Literal["all", "students", "staff", "admins"] = "all"
+
+
+SIDE_BAR = (
+    Link("/chat", "web.nav_chat", "chat"),
+    Link("/courses", "web.nav_courses", "book"),
+    Link("/exams", "web.nav_exams", "exam"),
+    Link("/resumes", "web.nav_resumes", "resume"),
+    Link("/interviews", "web.nav_interviews", "mic"),
+    Link("/people", "web.nav_people", "people", "admins"),
+)
+
+COURSE_TABS = (
+    Link("material", "web.tab_material", "file"),
+    Link("exams", "web.nav_exams", "exam"),
+    Link("questions", "web.tab_questions", "question"),
+    Link("people", "web.nav_people", "people", "staff"),
+    Link("settings", "web.tab_settings", "settings", "staff"),
+)
+
+AUDIENCES = {
+    "student": ("all", "students"),
+    "teacher": ("all", "staff"),
+    "admin": ("all", "staff", "admins"),
+}

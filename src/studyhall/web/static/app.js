@@ -1,0 +1,70 @@
+// What happens on every page.
+
+import { proceed } from "./forms.js";
+import { t, toast, watchJob } from "./kit.js";
+
+const language = document.documentElement.lang;
+
+const clickActions = {
+  "[data-opens]": (button) => document.getElementById(button.dataset.opens).showModal(),
+  "[data-closes]": (button) => button.closest("dialog").close(),
+  "[data-prints]": () => print(),
+  "[data-expands]": (button) => button.setAttribute("aria-expanded", button.getAttribute("aria-expanded") !== "true"),
+  "[data-switch-language]": () => {
+    document.cookie = `studyhall_language=${language === "en" ? "zh" : "en"}; path=/; max-age=31536000; samesite=lax`;
+    location.reload();
+  },
+  "[data-copies]": async (button) => {
+    // Browsers offer the clipboard only over HTTPS and on localhost.
+    if (!navigator.clipboard) return toast(t("web.js_copy_by_hand"), "info");
+    await navigator.clipboard.writeText(document.getElementById(button.dataset.copies).textContent);
+    toast(t("web.js_copied"));
+  },
+};
+
+document.addEventListener("click", (event) => {
+  for (const [selector, act] of Object.entries(clickActions)) {
+    const button = event.target.closest(selector);
+    if (!button) continue;
+    event.preventDefault();
+    act(button);
+  }
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.dataset.filters) return;
+  const wanted = target.value.trim().toLowerCase();
+  for (const row of document.querySelectorAll(`#${target.dataset.filters} tbody tr`)) {
+    row.hidden = !row.textContent.toLowerCase().includes(wanted);
+  }
+});
+
+async function followJob(box) {
+  const [bar, status, retry] = ["progress", "[data-job-status]", "button"].map((part) => box.querySelector(part));
+  const job = await watchJob(box.dataset.job, ({ state, done, total }) => {
+    if (total) Object.assign(bar, { max: total, value: done });
+    status.textContent = total ? `${done} / ${total}` : t(state === "queued" ? "web.js_waiting" : "web.js_working");
+  });
+  bar.hidden = true;
+  if (job.state === "done") {
+    box.hidden = box.dataset.then === "stay";
+    box.dispatchEvent(new CustomEvent("job:done", { detail: job, bubbles: true }));
+    return proceed(box, job);
+  }
+  Object.assign(status, { className: "notice bad", textContent: job.error });
+  retry.hidden = false;
+}
+
+for (const box of document.querySelectorAll("[data-job]")) followJob(box);
+
+const timeFormat = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
+for (const time of document.querySelectorAll("time[datetime]")) {
+  time.textContent = timeFormat.format(new Date(time.dateTime));
+}
+for (const input of document.querySelectorAll("input[data-moment]:not([data-moment=''])")) {
+  const moment = new Date(input.dataset.moment);
+  input.value = new Date(moment - moment.getTimezoneOffset() * 60000).toISOString().slice(0, 16);
+}
+
+if (sessionStorage.getItem("toast")) toast(sessionStorage.getItem("toast"));
+sessionStorage.removeItem("toast");

@@ -1,0 +1,79 @@
+// Forms and buttons that call the API with no script of their own.
+//
+//   data-api="POST /api/v1/…"   the call; a form sends its fields, a button its data-body (JSON)
+//   data-confirm="…"            asked first
+//   data-then="…"               "reload" (the default), "stay", or an address in which {id} is the result's id
+//   data-toast="…"              shown on success
+//
+// The element gets an "api:done" event, whose detail is the result.
+
+import { api, el, toast } from "./kit.js";
+
+function valueOf(field) {
+  if (field.type === "checkbox") return field.checked;
+  if (field.value === "" && !field.required && !("keepEmpty" in field.dataset)) return null;
+  if (field.type === "number") return field.valueAsNumber;
+  if (field.type === "datetime-local") return new Date(field.value).toISOString();
+  return field.value;
+}
+
+/** A form's fields as JSON values, or as FormData if it takes files. */
+export function formBody(form, submitter) {
+  if (form.querySelector("input[type=file]")) {
+    const body = new FormData();
+    for (const [name, value] of new FormData(form)) if (value.name !== "") body.append(name, value);
+    return body;
+  }
+  const sent = (field) => field.name && !field.disabled && (field.type !== "radio" || field.checked);
+  const fields = [...form.elements].filter((field) => field.tagName !== "BUTTON" || field === submitter);
+  return Object.fromEntries(fields.filter(sent).map((field) => [field.name, valueOf(field)]));
+}
+
+export function proceed(element, result) {
+  const { then = "reload", toast: note } = element.dataset;
+  if (note && then === "stay") toast(note);
+  else if (note) sessionStorage.setItem("toast", note);
+  if (then === "reload") location.reload();
+  else if (then !== "stay") location.assign(then.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(result[name])));
+}
+
+async function call(element, body) {
+  if (element.getAttribute("aria-busy")) return;
+  if (element.dataset.confirm && !confirm(element.dataset.confirm)) return;
+  const isForm = element instanceof HTMLFormElement;
+  const uploading = body instanceof FormData ? element.appendChild(el("progress")) : null;
+  element.querySelector(":scope > [role=alert]")?.remove();
+  element.setAttribute("aria-busy", "true");
+  try {
+    const result = await api(...element.dataset.api.split(" "), body);
+    element.dispatchEvent(new CustomEvent("api:done", { detail: result, bubbles: true }));
+    proceed(element, result);
+  } catch (error) {
+    if (isForm) element.append(el("p", { class: "notice bad as-typed form-error", role: "alert" }, error.message));
+    else toast(error.message, "bad");
+  } finally {
+    uploading?.remove();
+    element.removeAttribute("aria-busy");
+    for (const picker of element.querySelectorAll("[data-send]")) picker.value = "";
+  }
+}
+
+document.addEventListener("submit", (event) => {
+  if (!event.target.dataset.api) return;
+  event.preventDefault();
+  call(event.target, formBody(event.target, event.submitter));
+});
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button[data-api]");
+  if (!button) return;
+  event.preventDefault();
+  call(button, button.dataset.body && JSON.parse(button.dataset.body));
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.files?.length) return;
+  const label = target.closest(".drop-zone")?.querySelector("[data-chosen]");
+  if ("send" in target.dataset) target.form.requestSubmit();
+  else if (label) label.textContent = [...target.files].map((file) => file.name).join(", ");
+});

@@ -1,0 +1,79 @@
+// What every page's script builds on: messages, elements, and calls to the API.
+
+const messages = JSON.parse(document.getElementById("messages").textContent);
+
+export function t(key, params = {}) {
+  return messages[key].replace(/\{(\w+)\}/g, (_, name) => params[name]);
+}
+
+/** An element. Strings among the children stay text. */
+export function el(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...children.flat().filter((child) => child != null && child !== false));
+  return element;
+}
+
+export function icon(name) {
+  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  svg.setAttribute("class", "icon");
+  svg.setAttribute("aria-hidden", "true");
+  use.setAttribute("href", `/static/web/icons.svg#${name}`);
+  svg.append(use);
+  return svg;
+}
+
+export function toast(text, tone = "ok") {
+  const note = el("div", { class: `notice ${tone}`, onclick: () => note.remove() }, text);
+  document.getElementById("toasts").append(note);
+  setTimeout(() => note.remove(), tone === "ok" ? 4000 : 10000);
+}
+
+/** True for an Enter that is meant as one. Safari reports the Enter that ends a composition with code 229. */
+export function isPlainEnter(event) {
+  return event.key === "Enter" && !event.shiftKey && !event.isComposing && event.keyCode !== 229;
+}
+
+export class ApiError extends Error {
+  constructor(status, body) {
+    super(body?.detail ?? (status ? t("web.js_failed", { status }) : t("web.js_offline")));
+    this.status = status;
+    this.code = body?.code;
+  }
+}
+
+/** The response, unread. A failure throws an ApiError whose message can be shown as it is. */
+export async function send(method, url, body, options = {}) {
+  const headers = { "X-CSRF-Token": document.querySelector("meta[name=csrf-token]").content };
+  if (body !== undefined && !(body instanceof FormData)) {
+    headers["Content-Type"] = "application/json";
+    body = JSON.stringify(body);
+  }
+  const response = await fetch(url, { method, headers, body, ...options }).catch((error) => {
+    throw error.name === "AbortError" ? error : new ApiError(0);
+  });
+  if (!response.ok) throw new ApiError(response.status, await response.json().catch(() => null));
+  return response;
+}
+
+export async function api(method, url, body, options) {
+  const response = await send(method, url, body, options);
+  return response.status === 204 ? null : response.json();
+}
+
+/** Resolves with the job's last status. A server that is restarting is waited for. */
+export async function watchJob(id, onProgress = () => {}) {
+  for (;;) {
+    try {
+      const job = await api("GET", `/api/v1/jobs/${id}`);
+      if (job.state === "done" || job.state === "failed") return job;
+      onProgress(job);
+    } catch (error) {
+      if (error.status >= 400 && error.status < 500) return { state: "failed", error: error.message };
+    }
+    await new Promise((resolve) => setTimeout(resolve, 800));
+  }
+}

@@ -1,0 +1,81 @@
+"""A school in this process, with a client for each person."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, cached_property
+
+from fastapi.testclient import TestClient
+
+from studyhall.server.app import create_app
+
+PASSWORD = "sample-password"
+
+
+def run(coroutine):
+    """`asyncio.run`, which also works beside Playwright's own event loop."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
+
+
+@cache
+def _app():
+    return create_app(None)  # building the routes is slow, so all tests share them
+
+
+class Client(TestClient):
+    """Calls as one person, by token. `api` checks the status and gives the JSON."""
+
+    actor = None
+
+    def api(self, method, path, json=None, *, status=None, **options):
+        response = self.request(method, f"/api/v1{path}", json=json, **options)
+        assert response.status_code == status if status else response.is_success, response.text
+        return response.json() if response.content else None
+
+    def page(self, path):
+        response = self.get(path)
+        assert response.status_code == 200, response.text
+        return response.text
+
+
+class School:
+    """Has the course `py`, which `teacher` teaches and `student` (number 001) takes."""
+
+    def __init__(self, services, slug="default"):
+        self.services = services
+        self.app = _app()
+        self.app.state.services = services
+        self.tenant_id = services.accounts.school(slug, create=True).id
+        self.course = services.courses.add(self.tenant_id, "py", "Python")
+
+    @cached_property
+    def admin(self):
+        return self.add("admin", "admin")
+
+    @cached_property
+    def teacher(self):
+        return self.add("teacher", "teacher")
+
+    @cached_property
+    def student(self):
+        return self.add("student", number="001")
+
+    def add(self, username, role="student", *, name=None, number=None, enrolled=True):
+        actor = self.services.accounts.add(
+            self.tenant_id, username, role, name=name, student_number=number, password=PASSWORD
+        ).actor
+        if enrolled:
+            self.services.courses.enrol(self.course, actor)
+        client = self.anonymous()
+        client.actor = actor
+        client.headers["Authorization"] = f"Bearer {self.services.logins.create_token(actor, 'test')[1]}"
+        return client
+
+    def anonymous(self):
+        return Client(self.app)
+
+    def another_school(self):
+        return School(self.services, "other")
+
+    def run_jobs(self):
+        run(self.services.jobs.run_queued(self.services.job_handlers()))
