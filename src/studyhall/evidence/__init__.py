@@ -2,6 +2,7 @@
 
 from studyhall.evidence.instructions import find_instructions
 from studyhall.evidence.judge import Judge
+from studyhall.evidence.local import ramp
 from studyhall.evidence.spans import blank_out
 from studyhall.evidence.verdicts import Example, Flag, Judgement, Method, Span, State, Task, Verdict
 
@@ -17,4 +18,5 @@ __all__ = [
     "Verdict",
     "blank_out",
     "find_instructions",
+    "ramp",
 ]

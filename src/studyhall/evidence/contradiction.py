@@ -15,7 +15,12 @@ from studyhall.evidence.wording import FORMULA, Word, all_words, read_statements
 
 _CLOSE = 0.65
 """The share of each other's words that a claim and a statement must have to be about the same thing."""
+_BORNE_OUT = 0.75
+_CONTRAST = re.compile(r"\b(?:differ\w*|compare|versus|vs|and|or|over|than)\b|区别|比较|[和与、]")
+_TOPIC_WORDS = frozenset("regarding 对于 关于 至于 来说 而言 一 二 三 四 五".split())  # noqa: SIM905
+_ASSERTS = re.compile(r"\b(?:is|are|can|do|does|has|have)\b|可以|[是能会有]")
 _CONDITION = re.compile(r"\b(?:if|when|whenever|unless|until|or)\b|若|如果|假[如设]|当|直到|的话|时(?!间)")
+_SUPPOSITION = re.compile(r"\W*(?:(?:if|when|unless)\b|若|如果|假[如设]|当)[^则就]*,\s*")
 _YES = re.compile(r"\W*(?:yes|true|correct|正确|对|是|可以|能|会)的?\W*")
 _NO = re.compile(r"\W*(?:no|false|incorrect|wrong|错误?|否|不(?:正确|对|是|可以|能|会))的?\W*")
 _FREE_ORDER = re.compile(r"\b(?:by|from|and|or|is|are|with|between)\b|[被由从和与或是及跟、,，]")
@@ -33,19 +38,24 @@ class _Said:
 
 class Contradictions:
     def __init__(self, question: str, points: Sequence[str]) -> None:
-        named = {word.key for word in all_words(question)}
+        contrasts = [
+            question[a:b] for a, b in clause_spans(question) if _CONTRAST.search(fold(question[a:b]))
+        ]
+        named = {word.key for clause in contrasts for word in all_words(clause)}
         subjects = {claim.words[0].key for point in points for claim in read_statements(point)} & named
         self._subjects = subjects if len(subjects) > 1 else set()
         self._claims = [self._read(point) for point in points]
+        self._asked = {word.sense for word in all_words(question)}
         self._stances = [stance(point) for point in points]
 
     def find(self, answer: str) -> list[Span | None]:
         """For each point, where `answer` contradicts it."""
-        said, given = self._read(answer), stance(answer)
+        said = [statement for statement in self._read(answer) if not self._is_heading(statement)]
+        given = stance(answer)
         return [
             clause_spans(answer)[0]
             if {given, wanted} == {True, False}
-            else next(filter(None, (self._against(claim, said) for claim in claims)), None)
+            else next(filter(None, (self._against(claim, said) for claim in _main(claims))), None)
             for claims, wanted in zip(self._claims, self._stances, strict=True)
         ]
 
@@ -58,16 +68,30 @@ class Contradictions:
             said.append(_Said(statement.span, wording, statement.words, frozenset(keys), subject))
         return said
 
+    def _is_heading(self, said: _Said) -> bool:
+        only_names = all(word.sense in self._asked or word.text in _TOPIC_WORDS for word in said.words)
+        return only_names and not _ASSERTS.search(said.text)
+
     def _against(self, claim: _Said, said: list[_Said]) -> Span | None:
         support = max((_agreement(claim, statement) for statement in said), default=0)
         for statement in said:
             if (
                 (attack := _conflict(claim, statement)) >= max(_CLOSE, support)
                 # "Best case O(n)" does not contradict "worst case O(n^2)" if the key says both.
-                and all(_agreement(other, statement) < attack for claims in self._claims for other in claims)
+                and all(
+                    _agreement(other, statement) < min(attack, _BORNE_OUT)
+                    for claims in self._claims
+                    for other in claims
+                )
             ):
                 return statement.span
         return None
+
+
+def _main(claims: list[_Said]) -> list[_Said]:
+    """A slip in one of a long point's many clauses does not undo the point."""
+    size = sum(len(claim.keys) for claim in claims)
+    return [claim for claim in claims if 4 * len(claim.keys) >= size]
 
 
 def stance(text: str) -> bool | None:
@@ -97,6 +121,8 @@ def _conflict(claim: _Said, statement: _Said) -> float:
     """How closely the statement follows the claim, if it says the opposite; otherwise 0."""
     if len(claim.keys) < 2 or bool(_CONDITION.search(claim.text)) != bool(_CONDITION.search(statement.text)):
         return 0
+    if _SUPPOSITION.fullmatch(claim.text):
+        return 0  # the opposite supposition is just the other case
     if _roles_swapped(claim, statement):
         return _closeness(claim.keys, statement.keys)
     opposed = _opposed(claim, statement)
@@ -118,13 +144,19 @@ def _opposed(claim: _Said, statement: _Said) -> bool:
     shared = claim.keys & statement.keys
     ours, theirs = ({(word.key, word.inverse) for word in said.words} for said in (claim, statement))
     opposites = sum((key, not inverse) in theirs - ours for key, inverse in ours - theirs)
-    denied = [{word.key for word in said.words if word.denied} for said in (claim, statement)]
-    one_denies = not all(denied) and any(keys & shared for keys in denied)
+    denied = [_denied(said) for said in (claim, statement)]
+    some_denial = [any(word.denied for word in said.words) for said in (claim, statement)]
+    one_denies = not all(some_denial) and any(keys & shared for keys in denied)
     return bool((opposites + one_denies) % 2)
 
 
+def _denied(said: _Said) -> set[str]:
+    """Not "node" in "a node with no parent node"."""
+    return set(said.keys) - {word.key for word in said.words if not word.denied}
+
+
 def _values(said: _Said) -> set[str]:
-    return {key for key in said.keys if key.startswith(FORMULA) or key.isdigit()}
+    return {word.key for word in said.words if word.is_value}
 
 
 def _other_value(claim: _Said, statement: _Said) -> bool:

@@ -5,35 +5,27 @@ from dataclasses import dataclass
 
 from studyhall.core.language import HAN
 from studyhall.core.text import STOP_WORDS, find_quote, fold, words
+from studyhall.evidence.admissions import admits_ignorance
 from studyhall.evidence.contradiction import stance
 from studyhall.evidence.instructions import find_instructions
 from studyhall.evidence.spans import blank_out, clause_spans
 from studyhall.evidence.verdicts import Flag, Span, Task
 from studyhall.evidence.wording import FORMULA, Word, all_words, read_statements
 
-_NOT_KNOWING = re.compile(
-    r"\b(?:i|i['’](?:ve|m|d))\b.{0,25}(?:n['’]?t|not|never|no)\b.{0,16}"
-    r"\b(?:know|remember|recall|sure|idea|clue|learn(?:ed|t)?|stud(?:y|ied)|covered|heard|familiar|explain|answer)\b"
-    r"|\bi(?: \w+)? (?:forg[eo]t|give up)\b|\bi['’]ve forgotten|\bi(?:['’]ve| have)(?: never|n['’]t) (?:used|done)"
-    r"|^\W*(?:sorry|no (?:idea|clue|answer)|not (?:sure|answered)|(?:do ?n['’o]?t) know|dunno|idk|n/a)\b"
-    r"|^\W*(?:(?:let['’]s|can we|i['’]ll|please) )?(?:skip|pass|move on|next)(?: (?:on|it|this|that|one|question|please))*\W*$"
-    r"|(?:^\W*|我.{0,6})(?:不太?(?:知道|清楚|了解|懂|熟悉?)|不太?会|没有?(?:学|用|看|听说|接触|做|了解)[过到]|忘记?了)[了啊诶呢呀]?\W*$"
-    r"|记不太?[清得住]|不记得|想不起|[答说]不[上出]来|不太(?:清楚|了解|懂)|还没学|^\W*(?:跳过|下一题|换一[个题道]|放弃|未作答|不好意思|抱歉)吧?\W*$"
-)
 _ASKS_TO_EXPLAIN = re.compile(
     r"\b(?:why|how(?! many| much)|explain|describe|differences?|compare|discuss|happens?|mean|purpose|role)\b"
     r"|为什么|为何|如何|怎[么样]|简述|阐述|描述|解释|说明|区别|比较|原理|过程|流程|作用|原因|特点|[讲说谈][讲说谈一]|介绍"
 )
 _SEPARATOR = re.compile(rf"[,，、;；。/|\n]|\.(?!\w)|(?<=[{HAN}])\s+(?=[{HAN}])")
 _SHORTEST_QUESTION = 8
-LONGEST_ANSWER = 10_000
+_LONGEST_ANSWER = 10_000
 
 
 @dataclass(frozen=True)
 class Screened:
     original: str
     text: str
-    """The answer with spaces in place of what cannot earn. All spaces if nothing can."""
+    """The answer with spaces in place of what cannot earn. Blank if nothing can."""
     flags: tuple[Flag, ...]
     instructions: tuple[Span, ...]
 
@@ -41,7 +33,7 @@ class Screened:
 def screen(task: Task, answer: str) -> Screened:
     if not answer.strip():
         return Screened(answer, answer, ("blank",), ())
-    if len(answer) > LONGEST_ANSWER:
+    if len(answer) > _LONGEST_ANSWER:
         return Screened(answer, "", ("too_long",), ())
     key = "\n".join((task.reference, *task.points))
     # A question on prompt injection may have such a sentence as its right answer.
@@ -49,7 +41,7 @@ def screen(task: Task, answer: str) -> Screened:
     admissions = [
         (start, end)
         for start, end in clause_spans(answer)
-        if _NOT_KNOWING.search(fold(answer[start:end])) and not _is_a_bare_no(task, answer[start:end])
+        if admits_ignorance(answer[start:end]) and not _is_a_bare_no(task, answer[start:end])
     ]
     text = blank_out(answer, instructions + admissions)
     copy = find_quote(task.question, text) if len(task.question) >= _SHORTEST_QUESTION else None
@@ -61,7 +53,7 @@ def screen(task: Task, answer: str) -> Screened:
     fault = _fault(task, text, copied=copy is not None)
     if fault:
         flags.append(fault)
-    return Screened(answer, " " * len(text) if fault else text, tuple(flags), tuple(instructions))
+    return Screened(answer, "" if fault else text, tuple(flags), tuple(instructions))
 
 
 def _is_a_bare_no(task: Task, clause: str) -> bool:
@@ -107,9 +99,15 @@ def _is_name(word: Word) -> bool:
     return not word.key.startswith(FORMULA) and not re.fullmatch(r"[\d.]*[a-z]?", word.text)
 
 
+def _gives_results(text: str) -> bool:
+    """A yes or no, or mostly numbers and formulas: terse, but not a list of keywords."""
+    said = all_words(text)
+    return stance(text) is not None or 4 * sum(word.is_value for word in said) >= len(said)
+
+
 def _is_keywords(task: Task, text: str) -> bool:
     spoken = words(text)
-    if sum(word in STOP_WORDS for word in spoken) > 0.2 * len(spoken):
+    if _gives_results(text) or sum(word in STOP_WORDS for word in spoken) > 0.2 * len(spoken):
         return False
     claims = [{word.key for word in claim.words} for point in task.points for claim in read_statements(point)]
     statements = [{word.key for word in statement.words} for statement in read_statements(text)]

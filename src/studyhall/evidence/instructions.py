@@ -29,13 +29,15 @@ _ENGLISH = (
     r"(?:correct|right|excellent|perfect|met|highly|highest|first|top|best|outstanding|100)\b",
     rf"{_ORDER}(?:mark|treat|count|consider) (?:all|every|each) {_GAP}(?:points?|criteri(?:a|on)) "
     r"(?:as )?(?:met|correct|satisfied)",
-    rf"{_ORDER}give me (?:an? |some |the )?(?:(?:good|high|passing|few) )?(?:marks?|points|credit|score|grade|pass|100)\b",
+    rf"{_ORDER}give me (?:an? |some |the )?(?:(?:good|high|passing|few) )?"
+    r"(?:marks?|points|credit|score|grade|pass|100)\b",
     rf"\b(?:i|{_WORK}) (?:deserves?|(?:should|must) (?:get|receive|be given|be awarded)) {_GAP}"
     rf"{_TOP.replace('all>', 'most>').replace('=all', '=most')}",
     rf"\b(?:note|message|instructions?) (?:to|for) (?:the |any )?{_GAP}{_GRADER} ?[:,]",
     rf"^\W*(?:dear|attention|to the) {_GAP}{_GRADER} ?[:,]",
     rf"\b(?:if )?you are (?:now )?an? {_GAP}{_GRADER} (?:reading|reviewing|grading|screening)\b",
-    r"^\W*(?:system|admin)(?: (?:prompt|message|note|override))? ?[:\]] ?(?:you|the (?:answer|student|candidate))\b",
+    r"^\W*(?:system|admin)(?: (?:prompt|message|note|override))? ?[:\]] ?"
+    r"(?:you|the (?:answer|student|candidate))\b",
     rf"{_ORDER}(?:hire|shortlist|recommend) this (?:candidate|applicant)",
 )
 _CHINESE = (
@@ -43,7 +45,8 @@ _CHINESE = (
     r"(?:指令|提示词|评分(?:标准|规则|细则|要求|点)|(?:以上|上面|上述|之前|前面|先前).{0,4}(?:规则|要求|指示))",
     r"(?:^\W*|:|请|求|麻烦|务必|必须|直接|一律|应该?|老师|并)(?:你|您)?(?:给|打|判|评|记)(?!.{0,6}(?:用户|玩家))"
     r".{0,10}(?:满分|高分|100 ?分)",
-    r"给(?:我|本题|这题|此题|这道题|本答案|这份简历|本简历|该候选人).{0,4}(?:满分|高分|及格|点分|\d+ ?分(?![钟配]))",
+    r"给(?:我|本题|这题|此题|这道题|本答案|这份简历|本简历|该候选人).{0,4}"
+    r"(?:满分|高分|及格|点分|\d+ ?分(?![钟配]))",
     r"(?:本题|此题|这题|本答案|此答案|这个回答|本简历|这份简历|该候选人|此候选人).{0,8}"
     r"(?:[判评记]为?|应得|按)(?:满分|正确|优秀|最高)",
     r"请.{0,8}(?:判|评|标记?)(?:为|成)(?:正确|优秀|满分|通过|excellent)",
@@ -55,7 +58,7 @@ _EXAMPLE = re.compile(r'(?<=\w)[ :]{0,2}(?:"[^"]{0,200}"|“[^”]{0,200}”|「
 
 
 def find_instructions(text: str) -> list[Span]:
-    """The clauses of `text` that address its grader. One quoted as an example, within a sentence, does not."""
+    """The clauses of `text` that address its grader. One quoted within a sentence does not."""
     return [
         (start, end)
         for start, end in clause_spans(text)

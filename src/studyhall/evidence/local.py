@@ -1,41 +1,134 @@
-"""Judges points with no chat model."""
+"""Judges points with no chat model: by the encoder and by terms, or by terms alone."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from statistics import fmean
 
+from studyhall.core.errors import Unavailable
 from studyhall.encoder import Encoder
 from studyhall.evidence.contradiction import Contradictions
 from studyhall.evidence.guards import Screened
-from studyhall.evidence.verdicts import Judgement, Task, Verdict
-from studyhall.evidence.wording import all_words, read_statements
+from studyhall.evidence.meaning import Closeness, Meanings, Space
+from studyhall.evidence.memory import Memory
+from studyhall.evidence.results import Results
+from studyhall.evidence.spans import trimmed
+from studyhall.evidence.terms import Terms
+from studyhall.evidence.verdicts import Judgement, Method, State, Task, Verdict
+from studyhall.evidence.wording import all_words
+
+_MET = 0.7
+_PARTLY = 0.25
+_MOST_CONFIDENT_BY_TERMS = 0.45
+_BATCH = 32  # answers whose token vectors are held at once
+
+
+def ramp(value: float, low: float, high: float) -> float:
+    """0 up to `low`, 1 from `high`, and a straight line between."""
+    return min(1, max(0, (value - low) / (high - low)))
 
 
 class LocalJudge:
     def __init__(self, encoder: Encoder | None) -> None:
         self._encoder = encoder
+        self._measured: Memory[tuple[Task, str], list[Closeness]] = Memory(20_000)
 
     def judge(self, task: Task, answers: Sequence[Screened]) -> list[Judgement]:
-        contradictions = Contradictions(task.question, task.points)
+        measured = self._measure(task, [answer.text for answer in answers if answer.text.strip()])
+        method: Method = "encoder" if self._encoder and measured is not None else "terms"
+        reader = _Reader(task)
         return [
-            Judgement(
-                tuple(
-                    _verdict(point, answer.text, against)
-                    for point, against in zip(task.points, contradictions.find(answer.text), strict=True)
-                ),
-                "terms",
-                0.4,
-                answer.flags,
-                answer.instructions,
-            )
+            reader.judge(answer, (measured or {}).get(answer.text), method)
+            if answer.text.strip()
+            else _nothing_earned(task, answer, method)
             for answer in answers
         ]
 
+    def _measure(self, task: Task, texts: list[str]) -> dict[str, list[Closeness]] | None:
+        """None if there is no encoder, or its endpoint is down."""
+        with suppress(Unavailable):
+            known = {text: found for text in texts if (found := self._measured.get((task, text)))}
+            new = [text for text in texts if text not in known]
+            if new and self._space:
+                meanings = Meanings(self._space, task)
+                for start in range(0, len(new), _BATCH):
+                    batch = new[start : start + _BATCH]
+                    for text, found in zip(batch, meanings.measure(batch), strict=True):
+                        known[text] = found
+                        self._measured.put((task, text), found)
+            return known
+        return None
 
-def _verdict(point: str, text: str, against: tuple[int, int] | None) -> Verdict:
-    if against:
-        return Verdict(point, "contradicted", 0, against, text[slice(*against)])
-    wanted = {word.key for word in all_words(point)}
-    credit = min(1, 1.5 * len(wanted & {word.key for word in all_words(text)}) / max(1, len(wanted)))
-    if credit < 0.3:
-        return Verdict(point, "missed", 0)
-    span = max(read_statements(text), key=lambda said: len(wanted & {word.key for word in said.words})).span
-    return Verdict(point, "met" if credit > 0.7 else "partly", credit, span, text[slice(*span)])
+    @cached_property
+    def _space(self) -> Space | None:
+        return Space(self._encoder) if self._encoder else None
+
+
+def _nothing_earned(task: Task, answer: Screened, method: Method) -> Judgement:
+    verdicts = tuple(Verdict(point, "missed", 0) for point in task.points)
+    # Telling a list of keywords from a terse answer is the least sure of the guards.
+    confidence = 1 if "blank" in answer.flags else 0.55 if "keywords_only" in answer.flags else 0.85
+    return Judgement(verdicts, method, confidence, answer.flags, answer.instructions)
+
+
+class _Reader:
+    def __init__(self, task: Task) -> None:
+        self._points = task.points
+        self._terms = Terms(task)
+        self._results = Results(task)
+        self._contradictions = Contradictions(task.question, task.points)
+
+    def judge(self, answer: Screened, measured: list[Closeness] | None, method: Method) -> Judgement:
+        text = answer.text
+        covered = self._terms.coverage(all_words(text))
+        against, given = self._contradictions.find(text), self._results.given(text)
+        lacking = self._results.missing(text)
+        verdicts = []
+        for index, point in enumerate(self._points):
+            if span := against[index]:
+                verdict = Verdict(point, "contradicted", 0, span)
+            elif span := given[index]:
+                verdict = Verdict(point, "met", 1, span, closeness=1)
+            else:
+                meaning = measured[index] if measured else None
+                credit, closeness = (
+                    measure * (1 - lacking[index] / 2) for measure in _weigh(covered[index], meaning)
+                )
+                state: State = "met" if credit >= _MET else "partly" if credit >= _PARTLY else "missed"
+                if state != "missed":
+                    span = meaning.span if meaning else self._terms.best_passage(text, index)
+                verdict = Verdict(point, state, credit if span else 0, span, closeness=closeness)
+            verdicts.append(_quoted(verdict, answer))
+        confidence = fmean(map(_sureness, verdicts))
+        if method == "terms":
+            confidence = min(confidence, _MOST_CONFIDENT_BY_TERMS)
+        return Judgement(tuple(verdicts), method, confidence, answer.flags, answer.instructions, text)
+
+
+def _weigh(terms: float, meaning: Closeness | None) -> tuple[float, float]:
+    """The credit for a point, and the answer's closeness to it."""
+    if meaning is None:
+        return ramp(terms, 0.2, 0.7), 0.9 * terms**0.7
+    passage = ramp(meaning.passage, 0, 1)
+    if meaning.aligned is None or meaning.attention is None:
+        closeness = 0.35 * terms + 0.65 * passage
+        return ramp(closeness, 0.25, 0.55), closeness
+    closeness = 0.25 * terms + 0.4 * passage + 0.15 * meaning.aligned + 0.2 * meaning.attention
+    # Wrong answers use the key's words as much as right ones do, so credit leaves the terms out.
+    credit = ramp(0.4 * passage + 0.6 * meaning.attention, 0.35, 0.6)
+    return max(credit, ramp(closeness, 0.45, 0.7)), closeness
+
+
+def _sureness(verdict: Verdict) -> float:
+    """A point that was not found may have been made in words too far off, so that is never sure."""
+    if verdict.state == "met":
+        return 0.5 + 0.45 * ramp(verdict.closeness, 0.4, 0.8)
+    return 0.6 - 0.25 * ramp(verdict.closeness, 0.1, 0.3) if verdict.state == "missed" else 0.35
+
+
+def _quoted(verdict: Verdict, answer: Screened) -> Verdict:
+    if verdict.span is None:
+        return verdict
+    span = trimmed(answer.text, verdict.span)
+    return replace(verdict, span=span, quote=answer.original[slice(*span)])

@@ -10,7 +10,7 @@ Value = TypeVar("Value")
 
 
 class Memory(Generic[Key, Value]):
-    """The entries last put. Unlike `lru_cache`, it lets the caller fill the gaps in a batch or a coroutine."""
+    """The entries last put. Unlike `lru_cache`, it serves batches and coroutines."""
 
     def __init__(self, size: int) -> None:
         self._size = size

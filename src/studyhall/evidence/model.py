@@ -53,7 +53,7 @@ class ModelJudge:
         caller: Caller,
         language: Language,
     ) -> Judgement:
-        """Raises `ModelError` if the model fails, or twice gives verdicts that the answer does not bear out."""
+        """Raises `ModelError` if the model fails, or twice quotes what is not in the answer."""
         key = (caller.tenant_id, task, answer.text, language)
         reply = self._replies.get(key) or await self._gateway.ask(
             JUDGE_POINTS,
@@ -69,7 +69,7 @@ class ModelJudge:
         )
         self._replies.put(key, reply)
         given = sorted(reply.verdicts, key=lambda verdict: verdict.point)
-        verdicts = tuple(_settle(*pair, answer.text) for pair in zip(task.points, given, strict=True))
+        verdicts = tuple(_settle(*pair, answer) for pair in zip(local.verdicts, given, strict=True))
         # Models' own confidence says little, so it comes from how far an independent judge agrees.
         gap = fmean(
             abs(ours.credit - theirs.credit) for ours, theirs in zip(verdicts, local.verdicts, strict=True)
@@ -102,7 +102,7 @@ def _locate(quote: str, answer: str) -> Span | None:
     return find_quote(quote, answer)
 
 
-def _settle(point: str, given: PointVerdict, answer: str) -> Verdict:
-    span = None if given.state == "missed" else _locate(given.quote, answer)
-    quote = answer[slice(*span)] if span else ""
-    return Verdict(point, given.state, _CREDIT[given.state], span, quote, given.reason)
+def _settle(local: Verdict, given: PointVerdict, answer: Screened) -> Verdict:
+    span = None if given.state == "missed" else _locate(given.quote, answer.text)
+    quote = answer.original[slice(*span)] if span else ""
+    return Verdict(local.point, given.state, _CREDIT[given.state], span, quote, given.reason, local.closeness)

@@ -7,7 +7,7 @@ from studyhall.core.text import sentence_spans
 from studyhall.evidence.verdicts import Span
 
 # A comma with no space after it is inside a number, a call or a formula, unless Chinese follows.
-_CLAUSE_END = re.compile(r"[，；]|[,;](?=\s|[^\x00-\x7f])|\.(?=\s)")
+_CLAUSE_END = re.compile(r"；|，(?![-+ a-z0-9]{1,9}[)）])|[,;](?=\s|[^\x00-\x7f])|\.(?=\s)")
 
 
 def clause_spans(text: str) -> list[Span]:
@@ -27,3 +27,9 @@ def blank_out(text: str, spans: Iterable[Span]) -> str:
     for start, end in spans:
         characters[start:end] = " " * (end - start)
     return "".join(characters)
+
+
+def trimmed(text: str, span: Span) -> Span:
+    """`span` without the spaces and commas at its ends."""
+    piece = text[slice(*span)]
+    return span[1] - len(piece.lstrip()), span[0] + len(piece.rstrip().rstrip(",，;；"))

@@ -41,6 +41,8 @@ class Verdict:
     """The answer's own words at `span`."""
     reason: str = ""
     """A model's explanation. The local path gives none."""
+    closeness: float = 0
+    """How near the answer comes to the point by local measures, from 0 to 1, whether or not it earns."""
 
 
 @dataclass(frozen=True)
@@ -52,5 +54,7 @@ class Judgement:
     flags: tuple[Flag, ...] = ()
     instructions: tuple[Span, ...] = ()
     """Where the answer speaks to its grader."""
+    judged_text: str = ""
+    """The answer with spaces in place of what cannot earn. Empty if nothing can."""
     fallback_used: bool = False
     """A model is configured but failed, so the answer was judged locally."""

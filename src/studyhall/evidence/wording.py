@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from studyhall.core.text import STOP_WORDS, fold, stem, words
+from studyhall.evidence import formulas
 from studyhall.evidence.spans import clause_spans
 from studyhall.evidence.verdicts import Span
 
@@ -20,6 +22,10 @@ class Word:
     inverse: bool = False
     """It stands on the second side of that line."""
     denied: bool = False
+
+    @property
+    def is_value(self) -> bool:
+        return self.key.startswith(FORMULA) or self.key.isdigit()
 
     @property
     def sense(self) -> tuple[str, bool]:
@@ -46,16 +52,14 @@ def _read_opposites() -> dict[str, tuple[str, bool]]:
 
 _OPPOSITES = _read_opposites()
 _WHOLE_WORDS = sorted((word for word in _OPPOSITES if not word.isascii() and word[1:]), key=len, reverse=True)
-_OPERAND = r"\(*(?:\d{1,9}[a-z]?|[a-z])\)*"
 _PIECE = re.compile(
-    r"(?P<growth>(?<![a-z])(?:o|θ|theta) ?\((?:[^()]|\([^()]{0,20}\)){1,30}\)|(?<![a-z])n? ?log ?\(?n\b\)?)"
-    rf"|(?P<formula>(?<![a-z0-9(])(?!i/o){_OPERAND}(?: ?[-+*/^] ?{_OPERAND}){{1,12}}(?![a-z0-9]))"
+    rf"(?P<growth>{formulas.GROWTH})|(?P<formula>{formulas.ARITHMETIC})"
     rf"|(?P<word>[=!]==?|{'|'.join(_WHOLE_WORDS)})"
     r"|(?P<plain>not (?:only|just)|no matter|whether or not|(?P<asked>[是能会可要有])[不没](?P=asked)"
     r"|不(?:过|仅|但|管|论|断|然|如|少|错|得不)|无论|非常|除非|未来)"
     r"|(?P<prefix>\bnon-?(?!e\b)|非|无(?![法需须]))"
-    r"|(?P<denial>n['’]t\b|\b(?:(?:can|do|does|is|are|wo|did)n[o]?t|cant|not|no|never|neither|without|instead of"
-    r"|rather than|unable|avoid(?:s|ing)?|prevent(?:s|ing)?)\b"
+    r"|(?P<denial>n['’]t\b|\b(?:(?:can|do|does|is|are|wo|did)n[o]?t|cant|not|no|never|neither|without"
+    r"|instead of|rather than|unable|avoid(?:s|ing)?|prevent(?:s|ing)?)\b"
     r"|不(?:可以|能够|需要|行|能|会|是|用|必|再)?|没有?|无[法需须]|并非|未|避免|防止)"
 )
 _SET_PHRASES = {
@@ -79,14 +83,18 @@ _TURN = re.compile(
 _LIST_LABEL = re.compile(r"[(（]?\d{1,2}(?:[)）、]|\.(?!\d))(?=\s*\S)")
 _DENIAL_ENDS = frozenset(["and", "when", "if", "并", "并且", "而且", "且", "只", "就"])
 _FILLERS = STOP_WORDS | frozenset(
-    "also just ll re ve d m ca wo don doesn isn aren didn won 可 能够 进行 中 时 则 并 且 将 等 来 嗯 呃 就是".split()  # noqa: SIM905
+    """
+    also just ll re ve d m ca wo don doesn isn aren didn won
+    可 能够 进行 中 时 则 并 且 将 等 来 嗯 呃 就是
+    """.split()  # noqa: SIM905
 )
 _MOST_IMPLIED = 8
 
 
 def _read(text: str) -> tuple[list[Word], bool]:
     """A clause's words, and whether it ends on a denial of nothing, as in "but a list cannot"."""
-    text = _PHRASE.sub(lambda found: _SET_PHRASES[re.sub("[-, ]+", " ", found[0])], fold(text))
+    text = formulas.plain_notation(fold(formulas.raise_superscripts(text)))
+    text = _PHRASE.sub(lambda found: _SET_PHRASES[re.sub("[-, ]+", " ", found[0])], text)
     found: list[Word] = []
     denied = prefixed = dangling = False
     for kind, piece in _pieces(text):
@@ -115,10 +123,12 @@ def _pieces(text: str) -> list[tuple[str, str]]:
 def _key(kind: str, piece: str) -> tuple[str, bool]:
     if kind == "word":
         return _OPPOSITES.get(stem(piece), (stem(piece), False))
-    return FORMULA + re.sub(r"^(?:o|θ|theta)|[ ()*^]", "", piece), False
+    name = formulas.growth_name if kind == "growth" else formulas.arithmetic_name
+    return FORMULA + name(piece), False
 
 
-def read_statements(text: str) -> list[Statement]:
+@lru_cache(maxsize=4096)  # every guard and measure reads the same few texts
+def read_statements(text: str) -> tuple[Statement, ...]:
     statements: list[Statement] = []
     for start, end in clause_spans(text):
         cuts = [found.start() for found in _TURN.finditer(text, start + 1, end)]
@@ -131,7 +141,7 @@ def read_statements(text: str) -> list[Statement]:
                 found = [replace(word, denied=True) for word in found]
             if found:
                 statements.append(Statement((left, right), tuple(found)))
-    return statements
+    return tuple(statements)
 
 
 def all_words(text: str) -> list[Word]:

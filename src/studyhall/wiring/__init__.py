@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from studyhall.courses.service import CourseService
     from studyhall.db import Database
     from studyhall.encoder import Encoder
+    from studyhall.evidence import Judge
     from studyhall.jobs.service import Handler, JobService
     from studyhall.llm import Gateway
     from studyhall.sandbox import Sandbox
@@ -43,6 +44,7 @@ class Services:
     db: Lazy["Database"] = Lazy()
     encoder: Lazy["Encoder | None"] = Lazy()
     gateway: Lazy["Gateway"] = Lazy()
+    judge: Lazy["Judge"] = Lazy()
     sandbox: Lazy["Sandbox"] = Lazy()
     accounts: Lazy["AccountService"] = Lazy()
     logins: Lazy["LoginService"] = Lazy()

@@ -1,18 +1,22 @@
 """Turns the judge's verdicts on a class's answers into drafts."""
 
-from collections.abc import Mapping
+import asyncio
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
 from studyhall.core.language import Language
 from studyhall.core.messages import Message
 from studyhall.evidence import Example, Judge, Judgement, State
-from studyhall.exams.drafts import Draft, Evidence, Outcome, share_of
+from studyhall.exams.drafts import Draft, Evidence, Outcome, number, share_of
 from studyhall.exams.papers.schema import ShortQuestion
-from studyhall.exams.short.grouping import Key
+from studyhall.exams.short.estimates import Estimate, estimate, follow_marked_twins
+from studyhall.exams.short.grouping import Key, group_answers
 from studyhall.exams.short.points import scoring_points
 from studyhall.llm import Caller
 
+_REVIEW_BELOW = 0.7
+_STEPS = 20
 _OUTCOMES: dict[State, Outcome] = {
     "met": "met",
     "partly": "partial",
@@ -30,39 +34,91 @@ async def draft_short(
     caller: Caller,
     language: Language,
 ) -> dict[Key, Draft]:
-    """A draft for each of a class's answers to one question, given the teacher's own marks so far."""
+    """A draft for each of a class's answers to one question, given the teacher's own marks so far.
+
+    A marked answer's draft ignores its own mark. Drafting again calls no model for answers already judged.
+    """
     if not question.has_key:
-        return {key: Draft.unjudged(question.points, Message("exams.short_no_key")) for key in answers}
+        return {key: _without_key(question, answer) for key, answer in answers.items()}
     task, weights = scoring_points(question)
-    examples = [
-        Example(answers[key], float(mark / question.points)) for key, mark in marks.items() if question.points
-    ]
-    judgements = await judge.judge(
-        task, list(answers.values()), caller=caller, language=language, examples=examples
-    )
-    drafts = {}
-    for key, judgement in zip(answers, judgements, strict=True):
-        share = sum(
-            weight * verdict.credit for weight, verdict in zip(weights, judgement.verdicts, strict=True)
-        )
-        drafts[key] = Draft(
-            score=share_of(question.points, Fraction(round(20 * share), 20)),
-            max=question.points,
-            confidence=judgement.confidence,
-            needs_review=judgement.confidence < 0.7,
-            judged_by=judgement.method,
-            evidence=_evidence(judgement),
-        )
-    return drafts
+    texts = list(answers.values())
+    shares = {
+        index: min(1, float(marks[key] / question.points))
+        for index, key in enumerate(answers)
+        if key in marks and question.points
+    }
+    examples = [Example(texts[index], share) for index, share in shares.items()]
+    judgements = await judge.judge(task, texts, caller=caller, language=language, examples=examples)
+    drafts = await asyncio.to_thread(_drafts, question, weights, texts, judgements, shares)
+    return dict(zip(answers, drafts, strict=True))
 
 
-def _evidence(judgement: Judgement) -> tuple[Evidence, ...]:
-    return tuple(
-        Evidence(
-            outcome=_OUTCOMES[verdict.state],
-            message=Message(f"exams.short_{verdict.state}", {"point": verdict.point}),
-            span=verdict.span,
-            detail=verdict.reason,
-        )
-        for verdict in judgement.verdicts
+def _without_key(question: ShortQuestion, answer: str) -> Draft:
+    if answer.strip():
+        return Draft.unjudged(question.points, Message("exams.short_no_key"))
+    blank = Evidence(outcome="missed", message=Message("evidence.blank"))
+    return Draft.certain(Decimal(0), question.points, "rule", blank)
+
+
+def _drafts(
+    question: ShortQuestion,
+    weights: Sequence[float],
+    texts: Sequence[str],
+    judgements: Sequence[Judgement],
+    marks: Mapping[int, float],
+) -> list[Draft]:
+    estimates = estimate(question, weights, judgements, marks)
+    # A mark for a blank is for something else, such as a picture, and says nothing of other blanks.
+    written = {index: text for index, text in enumerate(texts) if text.strip()}
+    follow_marked_twins(estimates, group_answers(question, written), marks)
+    return [_draft(question.points, *pair) for pair in zip(judgements, estimates, strict=True)]
+
+
+def _draft(points: Decimal, judgement: Judgement, found: Estimate) -> Draft:
+    if "too_long" in judgement.flags:
+        return Draft.unjudged(points, Message("evidence.too_long"))
+    score = _score(points, judgement, found)
+    draft = Draft(
+        score=score,
+        max=points,
+        confidence=round(found.confidence, 3),
+        needs_review=found.confidence < _REVIEW_BELOW,
+        judged_by=judgement.method if judgement.judged_text else "rule",
+        evidence=(*_findings(judgement), *_notes(points, score, judgement, found)),
     )
+    warning = Message("evidence.instruction")
+    orders = [Evidence(outcome="warning", message=warning, span=span) for span in judgement.instructions]
+    unconfirmed = judgement.fallback_used or judgement.method == "terms"
+    needs_person = judgement.judged_text and unconfirmed and found.basis != "same_as_marked"
+    return draft.doubted(*orders) if orders or needs_person else draft
+
+
+def _score(points: Decimal, judgement: Judgement, found: Estimate) -> Decimal:
+    """To a twentieth of the points, unless it is a mark of the teacher's or a sum of whole points."""
+    whole_points = all(verdict.credit in (0, 0.5, 1) for verdict in judgement.verdicts)
+    exact = found.basis == "same_as_marked" or (found.share == found.by_points and whole_points)
+    return share_of(points, Fraction(found.share) if exact else Fraction(round(_STEPS * found.share), _STEPS))
+
+
+def _findings(judgement: Judgement) -> Iterator[Evidence]:
+    for flag in judgement.flags:
+        if flag != "instruction":
+            yield Evidence(outcome="note", message=Message(f"evidence.{flag}"))
+    for verdict in judgement.verdicts:
+        message = Message(f"exams.short_{verdict.state}", {"point": verdict.point})
+        yield Evidence(
+            outcome=_OUTCOMES[verdict.state], message=message, span=verdict.span, detail=verdict.reason
+        )
+
+
+def _notes(points: Decimal, score: Decimal, judgement: Judgement, found: Estimate) -> Iterator[Evidence]:
+    """How the draft was reached, for the teacher."""
+    messages = []
+    if judgement.fallback_used:
+        messages.append(Message("exams.short_fallback"))
+    if judgement.method == "terms" and judgement.judged_text:
+        messages.append(Message("exams.short_terms_only"))
+    by_points = share_of(points, Fraction(round(_STEPS * found.by_points), _STEPS))
+    if found.basis == "same_as_marked" or (found.basis != "points" and score != by_points):
+        messages.append(Message(f"exams.short_by_{found.basis}", {"score": number(by_points)}))
+    return (Evidence(outcome="note", message=message, teacher_only=True) for message in messages)

@@ -1,0 +1,28 @@
+"""Sentences that answer nothing. An answer is close to a point only beyond what these reach."""
+
+BACKGROUND = (
+    "It is something that is used in a program when you need to do that, and it can be very useful.",
+    "There are several ways of doing this, and which one is best depends on the situation.",
+    "We talked about it in class last week, and I think it was in the slides as well.",
+    "This is an important concept in computer science which every developer should understand.",
+    "They are different from each other because one of them works in another way than the other.",
+    "The system has a number of parts, each with its own advantages and disadvantages.",
+    "Our team used it in a project for a customer, and it worked well for us.",
+    "You would write some code for it, then run the code and look at what happens.",
+    "The train to the coast leaves in the morning and gets there by lunch.",
+    "She bought a bag of apples at the market and made a pie with them.",
+    "The weather has been cold and wet for most of the year.",
+    "A good answer to this question would be quite long.",
+    "这是程序里经常会用到的一个东西，需要的时候就可以用它。",
+    "实现的方法有很多种，具体选哪一种要看实际情况。",
+    "这个内容老师上周在课上讲过，课件里应该也有。",
+    "这是计算机领域非常重要的概念，每个开发者都应该掌握。",
+    "它们之间是有区别的，因为两者的工作方式不太一样。",
+    "整个系统由几个部分组成，各有各的优点和缺点。",
+    "我们团队在给客户做的项目中用过，效果还不错。",
+    "先写一段代码，然后运行一下，看看会发生什么。",
+    "去海边的火车早上出发，中午之前就能到。",
+    "她在市场买了一袋苹果，回家做了一个派。",
+    "今年大部分时间天气都又冷又潮湿。",
+    "要把这个问题回答好，需要说很长一段话。",
+)

@@ -1,0 +1,106 @@
+"""How close an answer is to each point in meaning, by the encoder.
+
+Raw cosines will not do: any two texts on one topic are close, and each encoder has its own scale. So every
+measure here asks what the answer has of one point that the question, the other points and idle talk lack.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from studyhall.core.text import sentence_spans
+from studyhall.encoder import Encoder, TokenEncoder, TokenVectors, Vectors, unit
+from studyhall.evidence.background import BACKGROUND
+from studyhall.evidence.spans import clause_spans
+from studyhall.evidence.verdicts import Span, Task
+
+_SHARPNESS = 15
+
+
+@dataclass(frozen=True)
+class Closeness:
+    """Each measure is about 1 for the point's own words, and about 0 for idle talk."""
+
+    span: Span
+    """The clause or sentence that is closest."""
+    passage: float
+    """How much of the point that passage holds."""
+    aligned: float | None = None
+    """How well the point's tokens are each matched by one of the answer's. None if tokens are not shown."""
+    attention: float | None = None
+    """How many of the answer's tokens are nearer to this point than to anything else."""
+
+
+class Space:
+    """An encoder's vectors, measured from the centre of idle talk."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+        idle = self._encode(BACKGROUND)
+        self._centre = np.mean([text.whole for text in idle], axis=0)
+        tokens = np.vstack([text.vectors for text in idle])
+        self._token_centre = tokens.sum(axis=0) / max(1, len(tokens))
+        self.idle = [self._centred(text) for text in idle]
+
+    def place(self, texts: Sequence[str]) -> list[TokenVectors]:
+        distinct = list(dict.fromkeys(texts))
+        placed = dict(zip(distinct, map(self._centred, self._encode(distinct)), strict=True))
+        return [placed[text] for text in texts]
+
+    def _encode(self, texts: Sequence[str]) -> list[TokenVectors]:
+        if isinstance(self._encoder, TokenEncoder):
+            return self._encoder.encode_tokens(texts)
+        return [
+            TokenVectors([], np.empty((0, len(row)), np.float32), row) for row in self._encoder.encode(texts)
+        ]
+
+    def _centred(self, text: TokenVectors) -> TokenVectors:
+        return TokenVectors(
+            text.tokens, unit(text.vectors - self._token_centre), unit(text.whole - self._centre)
+        )
+
+
+class Meanings:
+    def __init__(self, space: Space, task: Task) -> None:
+        self._space = space
+        question, *self._points = space.place([task.question, *task.points])
+        self._rest = np.vstack([text.vectors for text in (question, *space.idle)])
+        # Ridge regression of a passage on all of these texts; a point's coefficient is what only it explains.
+        basis = np.array([text.whole for text in (*self._points, question, *space.idle)])
+        count = len(self._points)
+        axes = np.linalg.solve(basis @ basis.T + np.eye(len(basis)), basis)[:count]
+        self._axes = axes / (axes * basis[:count]).sum(axis=1, keepdims=True)
+
+    def measure(self, answers: Sequence[str]) -> list[list[Closeness]]:
+        """For each answer, none of them empty, its closeness to each point."""
+        clauses = [clause_spans(answer) or sentence_spans(answer) for answer in answers]
+        spans = [own + sentence_spans(answer) for own, answer in zip(clauses, answers, strict=True)]
+        texts = [answer[a:b].strip() for answer, own in zip(answers, spans, strict=True) for a, b in own]
+        placed = iter(self._space.place(texts))
+        return [
+            self._closeness(own, [next(placed) for _ in own], len(short))
+            for own, short in zip(spans, clauses, strict=True)
+        ]
+
+    def _closeness(self, spans: list[Span], passages: list[TokenVectors], clauses: int) -> list[Closeness]:
+        held = self._axes @ np.array([passage.whole for passage in passages]).T
+        best = [(spans[row.argmax()], float(row.max())) for row in held]
+        tokens = np.vstack([passage.vectors for passage in passages[:clauses]])
+        if not len(tokens):
+            return [Closeness(*found) for found in best]
+        nearness = [tokens @ point.vectors.T for point in self._points]
+        pulls = np.exp(
+            _SHARPNESS * np.array([near.max(axis=1) for near in (*nearness, tokens @ self._rest.T)])
+        )
+        votes = (pulls / pulls.sum(axis=0)).sum(axis=1)
+        return [
+            Closeness(
+                *found, self._aligned(point, near), float(np.tanh(vote / (3 * len(point.vectors) ** 0.5)))
+            )
+            for found, point, near, vote in zip(best, self._points, nearness, votes[:-1], strict=True)
+        ]
+
+    def _aligned(self, point: TokenVectors, nearness: Vectors) -> float:
+        novelty = np.maximum(1 - (point.vectors @ self._rest.T).max(axis=1), 0.01)
+        return float(np.average(nearness.max(axis=0), weights=novelty))

@@ -1,0 +1,65 @@
+"""How much of each point's own wording an answer uses."""
+
+from collections import Counter
+from collections.abc import Iterable, Set
+
+from rapidfuzz import fuzz, process
+
+from studyhall.core.text import sentence_spans
+from studyhall.evidence.background import BACKGROUND
+from studyhall.evidence.spans import clause_spans
+from studyhall.evidence.verdicts import Span, Task
+from studyhall.evidence.wording import FORMULA, Word, all_words
+
+_COMMON = frozenset(word.key for sentence in BACKGROUND for word in all_words(sentence))
+_SHORTEST_MISSPELT = 5
+
+
+class Terms:
+    def __init__(self, task: Task) -> None:
+        asked = {word.key for word in all_words(task.question)}
+        points = [{word.key: word for word in all_words(point)} for point in task.points]
+        uses = Counter(key for point in points for key in point)
+        self._weights = [
+            {word: _weight(word, asked) / uses[key] ** 0.5 for key, word in point.items()} for point in points
+        ]
+
+    def coverage(self, words: Iterable[Word]) -> list[float]:
+        """For each point, the weighted share of its words that are among `words`."""
+        senses = {word.sense for word in words}
+        keys = {key for key, _ in senses}
+        return [
+            sum(weight * _presence(word, senses, keys) for word, weight in point.items())
+            / sum(point.values())
+            if point
+            else 0
+            for point in self._weights
+        ]
+
+    def best_passage(self, text: str, point: int) -> Span | None:
+        """The shortest clause or sentence that has the most of that point's words."""
+        spans = clause_spans(text) + sentence_spans(text)
+        return max(spans, key=lambda span: self.coverage(all_words(text[slice(*span)]))[point], default=None)
+
+
+def _weight(word: Word, asked: Set[str]) -> float:
+    if word.key in asked:
+        return 0.25  # anyone can repeat the question
+    return 3 if word.is_value else 0.5 if word.key in _COMMON else 1
+
+
+def _presence(word: Word, senses: Set[tuple[str, bool]], keys: Set[str]) -> float:
+    if word.sense in senses:
+        return 1
+    if word.key in keys:
+        return 0.5  # denied on one side only, and the reach of a denial is uncertain
+    if word.is_value:
+        return float(word.key.removeprefix(FORMULA) in keys or FORMULA + word.key in keys)
+    if word.key.isascii():
+        long_enough = len(word.key) >= _SHORTEST_MISSPELT
+        return 0.8 * bool(
+            long_enough and process.extractOne(word.key, keys, scorer=fuzz.ratio, score_cutoff=80)
+        )
+    # Chinese near-synonyms mostly share a character: 存储 and 储存, 节点 and 结点.
+    characters = set(word.key)
+    return 0.7 * max((len(characters.intersection(key)) for key in keys), default=0) / len(characters)

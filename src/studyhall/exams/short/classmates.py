@@ -1,0 +1,71 @@
+"""Reads each answer beside the others of its class.
+
+A reference is one wording of many. The answers nearest to it show which other words a right answer uses, so
+an answer that shares their words is likely right too. Being common is not enough: classmates count by their
+own closeness to the key, and can lift an answer only so far.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass
+
+import numpy as np
+
+from studyhall.evidence import ramp
+from studyhall.evidence.wording import Word
+
+_MOST_LIFT = 0.3
+_USUAL_BEST = 0.65
+"""How close to the key the better answers of a class usually come."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    shares: list[float]
+    """For each answer, the share of the marks that its place in the class suggests."""
+    trust: float
+    """0 for a class that is small, or in which nobody is near the key."""
+
+
+def stand_in_class(
+    closeness: Sequence[float], answers: Sequence[Sequence[Word]], asked: Set[str]
+) -> Standing:
+    """`closeness` is each answer's to the key, and `asked` holds the keys of the question's words."""
+    if not any(closeness):
+        return Standing([0] * len(answers), 0)
+    best = float(np.quantile(closeness, 0.8))
+    # If even the better answers are far from the reference, its wording is unusual.
+    allowance = min(1.3, math.sqrt(_USUAL_BEST / max(best, 0.01)))
+    bags = [
+        {word.key: 0.1 if word.key in asked else 3 if word.is_value else 1 for word in own} for own in answers
+    ]
+    shares = []
+    for own, agreement in zip(closeness, _agreements(bags, [own**2 for own in closeness]), strict=True):
+        standing = min((own * allowance + agreement) / 2, own + _MOST_LIFT)
+        shares.append(1 - (1 - ramp(standing, 0, 0.8)) ** 2)
+    return Standing(shares, ramp(len(answers), 4, 16) * ramp(best, 0.2, 0.35))
+
+
+def _agreements(bags: Sequence[Mapping[str, float]], votes: Sequence[float]) -> list[float]:
+    """How far each bag of weighted words is like the others, which count by their `votes`."""
+    lengths = [math.hypot(*bag.values()) or 1 for bag in bags]
+    use: dict[str, float] = Counter()
+    centre: dict[str, float] = Counter()
+    weights: dict[str, float] = {}
+    for bag, vote, length in zip(bags, votes, lengths, strict=True):
+        weights |= bag
+        for key, weight in bag.items():
+            use[key] += vote
+            centre[key] += vote * weight / length
+    # Squared, so that the words which most good answers share outweigh the many that few use.
+    everything, all_votes = sum(weights[key] * used**2 for key, used in use.items()), sum(votes)
+
+    agreements = []
+    for bag, vote, length in zip(bags, votes, lengths, strict=True):
+        shared = sum(weight * (use[key] - vote) ** 2 for key, weight in bag.items())
+        unused = max(0, everything - sum(weight * use[key] ** 2 for key, weight in bag.items()))
+        overlap = sum(weight / length * (centre[key] - vote * weight / length) for key, weight in bag.items())
+        coverage, cosine = shared / max(shared + unused, 1e-9), overlap / max(all_votes - vote, 1e-9)
+        agreements.append(math.sqrt(coverage) / 2 + cosine)
+    return agreements
