@@ -72,7 +72,7 @@ def paper_from_data(name: str, data: object, folder: Path | None = None) -> Pape
     questions = fields["questions"] if isinstance(fields.get("questions"), list) else []
     for question in questions:
         if folder and isinstance(question, dict) and isinstance(question.get("pictures"), list):
-            question["pictures"] = [_embedded(str(picture), folder) for picture in question["pictures"]]
+            question["pictures"] = [embedded(str(picture), folder) for picture in question["pictures"]]
     try:
         return Paper.model_validate(fields)
     except ValidationError as error:
@@ -83,7 +83,8 @@ def paper_from_data(name: str, data: object, folder: Path | None = None) -> Pape
         raise FaultyPaper("exams.paper_faulty", name=name, faults=faults) from error
 
 
-def _embedded(picture: str, folder: Path) -> str:
+def embedded(picture: str, folder: Path) -> str:
+    """The picture at this path below the folder as a data URI, or else the path unchanged."""
     if picture.startswith("data:"):
         return picture
     path = (folder / picture.replace("\\", "/")).resolve()

@@ -12,6 +12,8 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, StringConstraints, model_validator
 from pydantic_core import PydanticCustomError
 
+from studyhall.core.language import Language, language_of
+
 QuestionType = Literal["single", "multiple", "true_false", "blank", "short", "code"]
 CodeLanguage = Literal["python", "c", "cpp", "java"]
 
@@ -233,6 +235,10 @@ class Paper(_Model):
     @property
     def points(self) -> Decimal:
         return sum((question.points for question in self.questions), Decimal(0))
+
+    @property
+    def language(self) -> Language:
+        return language_of(" ".join(question.text for question in self.questions[:20]))
 
     def question(self, question_id: str) -> Question | None:
         return next((question for question in self.questions if question.id == question_id), None)

@@ -1,0 +1,80 @@
+"""What every importer returns, and its assembly into a paper."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from studyhall.core.errors import Refused, TooLarge
+from studyhall.core.language import Language
+from studyhall.core.messages import Message, translate
+from studyhall.exams.papers.schema import MAX_QUESTIONS, Paper, Question
+
+_QUESTION: TypeAdapter[Question] = TypeAdapter(Question)
+_EXCERPT = 400
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that was not understood, or that a teacher should check."""
+
+    cause: str
+    """Worded by the message `exams.import_<cause>`."""
+    excerpt: str = ""
+    question: str | None = None
+
+    def render(self, language: Language) -> str:
+        place = translate("exams.paper_at_question", language, id=self.question) if self.question else ""
+        return place + Message(f"exams.import_{self.cause}").render(language)
+
+
+@dataclass
+class Found:
+    """A question's fields as a paper has them. With no `type`, it cannot be imported."""
+
+    fields: dict[str, Any]
+    notes: list[Note] = field(default_factory=list)
+
+    def add_pictures(self, pictures: list[str]) -> None:
+        self.fields["pictures"] = [picture for picture in pictures if picture]
+        if "" in pictures:
+            self.notes.append(Note("picture"))
+
+
+@dataclass(frozen=True)
+class Imported:
+    paper: Paper
+    notes: tuple[Note, ...]
+
+
+def assemble(name: str, title: str, found: list[Found], notes: list[Note]) -> Imported:
+    """The source's own numbers are kept as ids if no two are alike."""
+    if len(found) > MAX_QUESTIONS:
+        raise TooLarge("exams.import_too_many", name=name, limit=MAX_QUESTIONS)
+    own_ids = len({item.fields.get("id") for item in found} - {None}) == len(found)
+    questions: list[Question] = []
+    notes = list(notes)
+    for item in found:
+        fields = {key: value for key, value in item.fields.items() if value is not None or key == "answer"}
+        fields["id"] = fields["id"] if own_ids else str(len(questions) + 1)
+        try:
+            questions.append(_QUESTION.validate_python({"points": Decimal(1)} | fields))
+        except ValidationError:
+            cause = "unusable" if "type" in fields else "unsupported"
+            notes.append(Note(cause, str(fields.get("text", ""))[:_EXCERPT]))
+            continue
+        notes += [Note(note.cause, note.excerpt[:_EXCERPT], fields["id"]) for note in item.notes]
+    if not questions:
+        raise Refused("exams.import_no_questions", name=name)
+    if any(item.fields.get("points") is None for item in found):
+        notes.append(Note("no_points"))
+    return Imported(Paper(title=title.strip()[:200] or name[:200], questions=tuple(questions)), tuple(notes))
+
+
+def keyless_notes(paper: Paper) -> list[Note]:
+    return [
+        Note(cause, ", ".join(ids))
+        for cause, is_code in (("no_key", False), ("no_tests", True))
+        if (ids := [q.id for q in paper.questions if not q.has_key and (q.type == "code") == is_code])
+    ]

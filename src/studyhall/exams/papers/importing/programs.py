@@ -1,0 +1,95 @@
+"""The code in an imported question: its listing, language, sample tests and solution."""
+
+import re
+from typing import Any
+
+from studyhall.exams.papers.lines import Line
+from studyhall.exams.papers.schema import BLANK, CodeLanguage
+from studyhall.exams.papers.spelling import LANGUAGE_ALIASES
+
+ASKS_FOR_CODE = re.compile(
+    r"编写.{0,12}(?:程序|函数|算法|方法|类)|编程|写一个.{0,8}(?:程序|函数)|补全|补充完整"
+    r"|\b(?:write|implement|complete) (?:an? |the |this )?(?:[\w+]+ ){0,2}(?:program|function|method|class|code)\b",
+    re.I,
+)
+_LISTING = re.compile(
+    r"\s*(?:#\s*(?:include|define)|/[/*]|[{}]|(?:def|class|if|elif|else|for|while|try|except)\b.*:\s*$"
+    r"|(?:import|from|return) [\w.*]+|[\w.\[\], ]+[-+*]?=[^=]|[A-Za-z_][\w.]*\(.*\)\s*$"
+    r"|(?:if|for|while|else|do|switch|void|int|public|private|static)\b(?:.*[({]|\s*$)|[A-Za-z_].*[;{}]\s*(?:/[/*].*)?$)",
+    re.A,
+)
+_PROGRAM_START = re.compile(r"#\s*include|import |def |public class ")
+_SAMPLE = re.compile(
+    r"[#\s【]*(?:(?:输入[样示]例|[样示]例输入|(?:sample|example) input)(?P<input>)"
+    r"|输出[样示]例|[样示]例输出|(?:sample|example|expected) output)\s*\d?[】:：\s]*",
+    re.I,
+)
+_HEADED = re.compile(r"\s*(?:【.{2,6}】|#{2,6} |[^\s\d]{2,6}：)")
+_LANGUAGE_SIGNS: dict[CodeLanguage, str] = {
+    "java": r"\bjava\b|System\.out|public (?:class|interface)",
+    "cpp": r"c\+\+|iostream|\bcout\b|std::",
+    "c": r"c\s?语言|\bin c\b|\bc program|#include|\bprintf\(|\bvoid \w+\(|\);",
+    "python": r"python|\bdef |\bprint\(|input\(\)",
+}
+
+
+def fenced_text(lines: list[Line]) -> str:
+    """The lines as a question's text, with listings between ``` lines."""
+    is_code = [line.fence is not None or bool(_LISTING.match(line.text[:300])) for line in lines]
+    rows = [row for row, code in enumerate(is_code) if code and (row or lines[0].fence is not None)]
+    texts, position = [line.text.rstrip() for line in lines], 0
+    while position < len(rows):
+        end = position
+        while end + 1 < len(rows) and _within_listing(lines[rows[end] + 1 : rows[end + 1]]):
+            end += 1
+        first, last = rows[position], rows[end]
+        if last > first or lines[first].fence is not None:
+            texts[first] = f"```{lines[first].fence or ''}\n{texts[first]}"
+            texts[last] += "\n```"
+        position = end + 1
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(texts)).strip()
+
+
+def _within_listing(between: list[Line]) -> bool:
+    return len(between) < 5 and all(not line.text[:1].strip() for line in between)
+
+
+def language_in(text: str) -> CodeLanguage | None:
+    found = (name for name, sign in _LANGUAGE_SIGNS.items() if re.search(sign, text, re.I | re.A))
+    return next(found, None)
+
+
+def language_of_fence(lines: list[Line]) -> str | None:
+    return next((LANGUAGE_ALIASES[line.fence] for line in lines if line.fence in LANGUAGE_ALIASES), None)
+
+
+def unlabelled_solution(lines: list[Line]) -> int:
+    """The row at which a whole program follows the task, or the number of lines if none does."""
+    text = "\n".join(line.text for line in lines)
+    if BLANK.search(text) or re.search(r"补[全充]|完善|下[面列]|以下|(?i:complete|following|below)", text):
+        return len(lines)
+    starts = (row for row, line in enumerate(lines) if row and _PROGRAM_START.match(line.text))
+    return next((row for row in starts if len(lines) - row > 3), len(lines))
+
+
+def sample_tests(lines: list[Line]) -> list[dict[str, Any]]:
+    tests: list[dict[str, list[str]]] = []
+    current: list[str] | None = None
+    for line in lines:
+        if label := _SAMPLE.match(line.text):
+            part = "output" if label["input"] is None else "input"
+            if not tests or "output" in tests[-1]:
+                tests.append({})
+            current = tests[-1][part] = [line.text[label.end() :]]
+        elif _HEADED.match(line.text) and line.fence is None:
+            current = None
+        elif current is not None:
+            current.append(line.text)
+    return [
+        {
+            part: "\n".join(texts).strip("\n").rstrip().replace("\xa0", " ") + "\n"
+            for part, texts in test.items()
+        }
+        for test in tests
+        if "".join(test.get("output", ())).strip()
+    ]

@@ -1,0 +1,45 @@
+"""Picks the importer for a file."""
+
+import re
+from pathlib import Path, PurePath
+from urllib.parse import unquote
+
+from studyhall.core.errors import Refused, TooLarge
+from studyhall.documents import decode_text, suffix_of
+from studyhall.exams.papers.importing.aiken import looks_like_aiken, read_aiken
+from studyhall.exams.papers.importing.document import import_document
+from studyhall.exams.papers.importing.found import Imported, assemble, keyless_notes
+from studyhall.exams.papers.importing.gift import looks_like_gift, read_gift
+from studyhall.exams.papers.importing.moodle import read_moodle
+from studyhall.exams.papers.lines import MARKDOWN_SUFFIXES, read_lines, text_lines
+from studyhall.exams.papers.loading import MAX_BYTES, embedded, load_paper
+
+_PICTURE_PATH = re.compile(r"(?<=\]\()[^()\s]{1,300}\.(?:png|jpe?g|gif|webp)", re.I)
+
+
+def import_paper(name: str, data: bytes, folder: Path | None = None) -> Imported:
+    """Pictures that a Markdown or YAML file names by path are looked for below `folder`."""
+    if len(data) > MAX_BYTES:
+        raise TooLarge("exams.paper_too_large", name=name)
+    imported = _read(name, data, folder)
+    return Imported(imported.paper, (*imported.notes, *keyless_notes(imported.paper)))
+
+
+def _read(name: str, data: bytes, folder: Path | None) -> Imported:
+    suffix, title = suffix_of(name), PurePath(name).stem
+    if suffix in {".yaml", ".yml"}:
+        return Imported(load_paper(name, data, folder), ())
+    if suffix in {".docx", ".docm", ".doc"}:
+        return import_document(name, read_lines(name, data)[0])
+    if suffix not in {".xml", ".gift", ".aiken", ".txt", *MARKDOWN_SUFFIXES}:
+        raise Refused("exams.import_format", name=name)
+    text = decode_text(name, data)
+    if suffix == ".xml":
+        return assemble(name, title, read_moodle(name, text), [])
+    if suffix == ".gift" or (suffix == ".txt" and looks_like_gift(text)):
+        return assemble(name, title, read_gift(text), [])
+    if suffix == ".aiken" or (suffix == ".txt" and looks_like_aiken(text)):
+        return assemble(name, title, read_aiken(text), [])
+    if folder:
+        text = _PICTURE_PATH.sub(lambda path: embedded(unquote(path[0]), folder), text)
+    return import_document(name, text_lines(text, markdown=suffix != ".txt"))
