@@ -231,6 +231,7 @@ def upgrade() -> None:
         sa.Column("hidden", sa.Boolean(), nullable=False),
         sa.Column("replaces", sa.Text(), nullable=True),
         sa.Column("refusals", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("remarks", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["course_id"], ["courses.id"], name=op.f("fk_material_uploads_course_id"), ondelete="CASCADE"
