@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from studyhall.core.text import sentence_spans
 from studyhall.documents import Block, Document
@@ -64,9 +64,19 @@ def _part(block: Block) -> Part:
         return Part("table", "\n".join(filter(None, ("\t".join(row).rstrip() for row in cells))))
     if block.kind == "heading" and len(text) <= _MAX_HEADING:
         return Part("heading", " ".join(text.split()), block.level)
-    if block.kind in ("item", "code"):
-        return Part("item" if block.kind == "item" else "code", text, block.level, block.language)
-    return Part("paragraph", text)
+    if block.kind == "code":
+        return Part("code", text, language=block.language)
+    if block.kind == "item":
+        return Part("item", text, block.level, inline_code=_inline_code(block, text))
+    return Part("paragraph", text, inline_code=_inline_code(block, text))
+
+
+def _inline_code(block: Block, text: str) -> tuple[tuple[int, int], ...]:
+    styled = "".join(run.text for run in block.runs)
+    if not text.endswith(styled):
+        return ()
+    edges = accumulate((len(run.text) for run in block.runs), initial=len(text) - len(styled))
+    return tuple(span for span, run in zip(pairwise(edges), block.runs, strict=True) if run.monospace)
 
 
 def _fit(part: Part) -> list[Part]:
@@ -81,7 +91,8 @@ def _fit(part: Part) -> list[Part]:
     starts = [0, *(start for start, _ in sentence_spans(part.text)[1:]), len(part.text)]
     units = (unit for start, end in pairwise(starts) for unit in _split(part.text[start:end], (_CLAUSE,)))
     even_size = len(part.text) / math.ceil(len(part.text) / MAX_CHARACTERS)
-    return [replace(part, text=piece.strip()) for piece in _join(units, even_size) if piece.strip()]
+    cuts = pairwise(accumulate(map(len, _join(units, even_size)), initial=0))
+    return [piece for start, end in cuts if (piece := part.cut(start, end).stripped()).text]
 
 
 def _fit_table(table: Part) -> Iterator[Part]:
@@ -133,7 +144,7 @@ def _pack(parts: list[Part]) -> Iterator[tuple[Part, ...]]:
         size = len(part.plain)
         # Headings are not parted from their text, even if that makes the passage a little long.
         if used + size > MAX_CHARACTERS and packed[-1].kind != "heading":
-            moves_on = _introduces(packed[-1], part) and len(packed[-1].plain) + size < MAX_CHARACTERS
+            moves_on = introduces(packed[-1], part) and len(packed[-1].plain) + size < MAX_CHARACTERS
             moves_on = moves_on and len(packed) > 1 and packed[-2].kind != "heading"
             stays, packed = (packed[:-1], packed[-1:]) if moves_on else (packed, [])
             yield tuple(stays)
@@ -144,5 +155,5 @@ def _pack(parts: list[Part]) -> Iterator[tuple[Part, ...]]:
         yield tuple(packed)
 
 
-def _introduces(part: Part, following: Part) -> bool:
-    return part.kind == "paragraph" and (following.kind == "code" or part.text.endswith((":", "：")))
+def introduces(part: Part, following: Part) -> bool:
+    return part.kind == "paragraph" and (following.kind == "code" or part.text.rstrip().endswith((":", "：")))

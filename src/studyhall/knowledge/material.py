@@ -114,13 +114,15 @@ class MaterialService:
             writer.set_hidden(material, hidden)
         return material
 
-    def queue_vectors(self, course: Course) -> None:
+    def queue_vectors(self, course: Course) -> str:
+        """Returns the job's id."""
         queued = select(Job.id).where(
             Job.kind == VECTORS_JOB, Job.subject_id == course.id, Job.state == "queued"
         )
         with self._db.write(course.tenant_id) as session:
-            if not session.scalar(queued):
-                self._jobs.submit(session, VECTORS_JOB, course.id, course_id=course.id)
+            return session.scalar(queued) or self._jobs.submit(
+                session, VECTORS_JOB, course.id, course_id=course.id
+            )
 
     def missing_vectors(self, course: Course) -> int:
         """How many passages the encoder has yet to read."""

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from studyhall.core.errors import Unavailable
 from studyhall.core.text import sentence_spans
+from studyhall.knowledge.chunking import introduces
 from studyhall.knowledge.meaning import MeaningScale
 from studyhall.knowledge.overlap import Scores, measure
 from studyhall.knowledge.parts import Part
@@ -22,8 +23,14 @@ _RIVAL_SHARE = 0.85
 _PROSE_ROOM = 420
 _CHINESE_WIDTH = re.compile(r"[^\x00-\u2e7f]")
 
-_Unit = tuple[int, Part]
-"""A sentence, or a whole item, table or block of code, with the number of the part that it is from."""
+
+class _Unit(NamedTuple):
+    """A sentence, or a whole item, table or block of code."""
+
+    source: int
+    """The number of the part that it is from."""
+    start: int
+    part: Part
 
 
 def choose_quotes(
@@ -33,12 +40,12 @@ def choose_quotes(
     for hit in hits:
         if len(quotes) == _MAX_QUOTES or (quotes and hit.score < _RIVAL_SHARE * quotes[0].hit.score):
             break
-        units = [unit for unit in _units(hit.parts) if code or unit[1].kind != "code"]
+        units = [unit for unit in _units(hit.parts) if code or unit.part.kind != "code"]
         if not units:
             continue
-        if sum(_prose_width(part) for _, part in units) > _PROSE_ROOM:
-            units = _stretch(units, _relevance(question, [part.plain for _, part in units], scale))
-        markdown = to_markdown(_joined(units))
+        if sum(_prose_width(unit.part) for unit in units) > _PROSE_ROOM:
+            units = _stretch(units, _relevance(question, [unit.part.plain for unit in units], scale))
+        markdown = to_markdown(_joined(hit.parts, units))
         if all(markdown not in quote.markdown for quote in quotes):
             quotes.append(Quote(hit, markdown))
     return quotes
@@ -49,10 +56,10 @@ def _units(parts: Sequence[Part]) -> Iterator[_Unit]:
         if part.kind == "paragraph":
             # A line break inside a paragraph is usually a wrapped line, and no end of a sentence.
             starts = [start for start, _ in sentence_spans(part.text.replace("\n", " "))]
-            for start, end in zip(starts, [*starts[1:], None], strict=True):
-                yield number, replace(part, text=part.text[start:end])
+            for start, end in pairwise([*starts, len(part.text)]):
+                yield _Unit(number, start, part.cut(start, end))
         elif part.kind != "heading":
-            yield number, part
+            yield _Unit(number, 0, part)
 
 
 def _relevance(question: str, texts: list[str], scale: MeaningScale | None) -> Scores:
@@ -72,26 +79,21 @@ def _relevance(question: str, texts: list[str], scale: MeaningScale | None) -> S
 def _stretch(units: list[_Unit], relevance: Scores) -> list[_Unit]:
     """Grows from the best unit, so that a quote is one unbroken piece of the material."""
     first = last = int(relevance.argmax())
-    room = _PROSE_ROOM - _prose_width(units[first][1])
+    room = _PROSE_ROOM - _prose_width(units[first].part)
     while True:
         # What follows a statement usually explains it, so that is tried first unless the other is far better.
         sides = [(relevance[last + 1] + 0.15, last + 1)] if last + 1 < len(units) else []
         sides += [(relevance[first - 1], first - 1)] if first else []
-        fitting = [place for _, place in sorted(sides, reverse=True) if _prose_width(units[place][1]) <= room]
+        fitting = [
+            place for _, place in sorted(sides, reverse=True) if _prose_width(units[place].part) <= room
+        ]
         if not fitting:
             break
-        room -= _prose_width(units[fitting[0]][1])
+        room -= _prose_width(units[fitting[0]].part)
         first, last = min(first, fitting[0]), max(last, fitting[0])
-    # A sentence that ends in a colon is nothing without what it announces.
-    if last + 1 < len(units) and (
-        units[last][1].text.rstrip().endswith((":", "：")) or _is_code(units[last + 1])
-    ):
+    if last + 1 < len(units) and introduces(units[last].part, units[last + 1].part):
         last += 1
     return units[first : last + 1]
-
-
-def _is_code(unit: _Unit) -> bool:
-    return unit[1].kind == "code"
 
 
 def _prose_width(part: Part) -> int:
@@ -101,7 +103,7 @@ def _prose_width(part: Part) -> int:
     return len(part.text) + 2 * len(_CHINESE_WIDTH.findall(part.text))
 
 
-def _joined(units: Sequence[_Unit]) -> Iterator[Part]:
-    for _, group in groupby(units, key=lambda unit: unit[0]):
-        pieces = [part for _, part in group]
-        yield replace(pieces[0], text="".join(part.text for part in pieces).rstrip())
+def _joined(parts: Sequence[Part], units: Sequence[_Unit]) -> Iterator[Part]:
+    for source, group in groupby(units, key=lambda unit: unit.source):
+        run = list(group)
+        yield parts[source].cut(run[0].start, run[-1].start + len(run[-1].part.text))

@@ -19,7 +19,7 @@ def to_markdown(parts: Iterable[Part]) -> str:
 def _block(part: Part) -> str:
     match part.kind:
         case "code":
-            fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", part.text)))
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", part.text))])
             return f"{fence}{re.sub(r'[^A-Za-z0-9+#]', '', part.language)}\n{part.text}\n{fence}"
         case "table":
             width = max(map(len, part.rows))
@@ -28,14 +28,28 @@ def _block(part: Part) -> str:
         case "heading":
             return f"{'#' * min(max(part.level, 1) + 1, 6)} {_escaped(part.text)}"
         case "item":
-            marker = number[0] if (number := _NUMBERED.match(part.text)) else "- "
-            return marker + _escaped(part.text[number.end() :] if number else _BULLET.sub("", part.text))
+            number = _NUMBERED.match(part.text)
+            label = number or _BULLET.match(part.text)
+            return (number[0] if number else "- ") + _prose(
+                part.cut(label.end() if label else 0, len(part.text))
+            )
         case "paragraph":
-            return _escaped(part.text)
+            return _prose(part)
+
+
+def _prose(part: Part) -> str:
+    pieces, done = [], 0
+    for start, end in part.inline_code:
+        code = part.text[start:end]
+        if code.strip() and not set(code) & set("`\n") and (start > done or not pieces):
+            pieces += [_escaped(part.text[done:start]), f"`{code}`"]
+            done = end
+    lines = [
+        line.expandtabs(4).rstrip() for line in "".join([*pieces, _escaped(part.text[done:])]).split("\n")
+    ]
+    # Indentation is kept, since a slide or a text file shows its code that way.
+    return "  \n".join("\u00a0" * (len(line) - len(line.lstrip())) + line.lstrip() for line in lines if line)
 
 
 def _escaped(text: str) -> str:
-    """Line breaks and indentation are kept, since a slide or a text file shows its code that way."""
-    lines = (line.expandtabs(4).rstrip() for line in text.split("\n") if line.strip())
-    indented = ("\u00a0" * (len(line) - len(line.lstrip())) + line.lstrip() for line in lines)
-    return "  \n".join(_SPECIAL.sub(r"\\\g<0>", line) for line in indented)
+    return _SPECIAL.sub(r"\\\g<0>", text)

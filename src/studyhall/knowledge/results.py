@@ -22,9 +22,6 @@ class Hit:
     parts: tuple[Part, ...] = field(default=(), repr=False)
     """`text` with its structure."""
 
-    def as_json(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "parts"}
-
 
 @dataclass(frozen=True)
 class Retrieval:

@@ -23,8 +23,8 @@ from studyhall.knowledge.quoting import choose_quotes
 from studyhall.knowledge.results import Hit, Quote, Retrieval
 from studyhall.knowledge.store import within
 from studyhall.knowledge.tables import CourseIndex, Material, Passage, PassageVector
-from studyhall.knowledge.terms import clip_query
 from studyhall.knowledge.vectors import MemoryVectors, PgVectors, VectorIndex
+from studyhall.knowledge.wording import clip, searches_for
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ class KnowledgeService:
     def search(self, course: Course, question: str, *, also: Sequence[str] = (), k: int = 5) -> Retrieval:
         """`also` holds other wordings or parts of the question. Each gets its turn among the hits."""
         k = min(k, MAX_HITS)
-        questions = [clip_query(text) for text in dict.fromkeys((question, *also)) if text.strip()]
+        questions = [text for text in dict.fromkeys((*searches_for(question), *map(clip, also))) if text]
         encoder_name, meanings = self._meanings(course, questions)
         with self._db.read(course.tenant_id) as session:
             index = session.get(CourseIndex, course.id)
@@ -85,7 +85,7 @@ class KnowledgeService:
 
     def quotes(self, question: str, hits: Sequence[Hit], *, code: bool = True) -> list[Quote]:
         """The sentences and code of `hits` that best answer `question`. Reads nothing but the hits."""
-        return choose_quotes(clip_query(question), hits, self._scale, code=code)
+        return choose_quotes(searches_for(question)[0], hits, self._scale, code=code)
 
     def passage(self, course: Course, passage_id: int) -> Hit:
         with self._db.read(course.tenant_id) as session:

@@ -107,3 +107,4 @@ class Upload(Row):
     hidden: Mapped[bool]
     replaces: Mapped[str | None]
     refusals: Mapped[list[Any]]
+    remarks: Mapped[list[Any]]

@@ -133,8 +133,7 @@ class PgVectors:
             rows += session.execute(found.order_by(distance + 0).limit(nearest))  # no index fits the sum
         else:
             # The index holds every course, so its scan must go on until enough rows are this one's.
-            session.execute(
-                text("SET LOCAL hnsw.iterative_scan = relaxed_order; SET LOCAL hnsw.ef_search = 100")
-            )
+            session.execute(text("SET LOCAL hnsw.iterative_scan = relaxed_order"))
+            session.execute(text("SET LOCAL hnsw.ef_search = 100"))
             rows += session.execute(found.order_by(distance).limit(nearest))
         return {passage_id: -negated for passage_id, negated in rows}

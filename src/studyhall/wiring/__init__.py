@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from studyhall.encoder import Encoder
     from studyhall.evidence import Judge
     from studyhall.jobs.service import Handler, JobService
+    from studyhall.knowledge.material import MaterialService
+    from studyhall.knowledge.service import KnowledgeService
+    from studyhall.knowledge.uploads import UploadService
     from studyhall.llm import Gateway
     from studyhall.sandbox import Sandbox
     from studyhall.usage.service import UsageService
@@ -50,6 +53,9 @@ class Services:
     logins: Lazy["LoginService"] = Lazy()
     courses: Lazy["CourseService"] = Lazy()
     jobs: Lazy["JobService"] = Lazy()
+    knowledge: Lazy["KnowledgeService"] = Lazy()
+    material: Lazy["MaterialService"] = Lazy()
+    uploads: Lazy["UploadService"] = Lazy()
     router: Lazy["Router"] = Lazy()
     usage: Lazy["UsageService"] = Lazy()
 

@@ -1,0 +1,30 @@
+"""Builds `services.uploads`, and runs the jobs that read course material and add its vectors."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from studyhall.courses.schemas import Course
+from studyhall.jobs.service import Handler, JobRun
+from studyhall.knowledge.material import VECTORS_JOB
+from studyhall.knowledge.uploads import UPLOAD_JOB, UploadService
+
+if TYPE_CHECKING:
+    from studyhall.wiring import Services
+
+
+def build(services: "Services") -> UploadService:
+    return UploadService(services.db, services.jobs, services.material)
+
+
+def job_handlers(services: "Services") -> dict[str, Handler]:
+    def course(run: JobRun) -> Course:
+        assert run.course_id
+        return services.courses.for_operator(run.tenant_id, run.course_id)
+
+    async def read_upload(run: JobRun) -> None:
+        await asyncio.to_thread(lambda: services.uploads.read(course(run), run.subject_id, run.progress))
+
+    async def add_vectors(run: JobRun) -> None:
+        await asyncio.to_thread(lambda: services.material.add_vectors(course(run), run.progress))
+
+    return {UPLOAD_JOB: read_upload, VECTORS_JOB: add_vectors}
