@@ -20,6 +20,18 @@ TEXT = Prompt(Path(__file__).with_name("question.jinja"))
 MARK = Prompt(TEXT.path, output=Mark)
 
 
+class Ledger:
+    def __init__(self, refusal=None):
+        self.usages, self.refusal = [], refusal
+
+    async def admit(self, caller):
+        if self.refusal:
+            raise ModelError(self.refusal)
+
+    def record(self, usage):
+        self.usages.append(usage)
+
+
 def asking(gateway, prompt=TEXT, question="What is a list?", purpose="answering", **options):
     return gateway.ask(prompt, {"question": question}, purpose=purpose, caller=CALLER, **options)
 

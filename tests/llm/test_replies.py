@@ -23,13 +23,13 @@ def events(*chunks):
     return Raw(": keep-alive\n\n" + "".join(lines), "text/event-stream")
 
 
-def test_each_purpose_has_its_model_and_the_key_is_sent(server):
-    server.always("Yes.")
-    gateway = server.gateway(llm_grading_model="large", llm_api_key="sk-sample\n")
+def test_each_purpose_has_its_model_and_the_key_is_sent(model):
+    model.always("Yes.")
+    gateway = model.gateway(llm_grading_model="large", llm_api_key="sk-sample\n")
     assert [ask(gateway, purpose=purpose) for purpose in ("routing", "grading")] == ["Yes.", "Yes."]
-    assert [request.model for request in server.requests] == ["scripted", "large"]
-    assert server.requests[0].path == "/v1/chat/completions"
-    assert server.requests[0].headers["authorization"] == "Bearer sk-sample"
+    assert [request.model for request in model.requests] == ["scripted", "large"]
+    assert model.requests[0].path == "/v1/chat/completions"
+    assert model.requests[0].headers["authorization"] == "Bearer sk-sample"
 
 
 def test_with_no_model_nothing_is_called():
@@ -49,31 +49,31 @@ def test_users_text_stays_one_quoted_value(tmp_path):
     assert "JSON" in request and '"score"' in request
 
 
-def test_a_prompt_past_the_context_is_refused_unsent(server):
-    gateway = server.gateway(llm_context_tokens=512)
+def test_a_prompt_past_the_context_is_refused_unsent(model):
+    gateway = model.gateway(llm_context_tokens=512)
     assert gateway.room(TEXT, {"question": "字" * 500}, purpose="answering") < 0
     assert failure(gateway, question="字" * 500).cause == "too_long"
-    assert not server.requests
+    assert not model.requests
 
 
-def test_text_is_shown_as_it_comes(server):
-    server.queue(Reply(["列表", "是可变的", "序列。"], pace=0.2))
-    pieces, cause = stream(server.gateway())
+def test_text_is_shown_as_it_comes(model):
+    model.queue(Reply(["列表", "是可变的", "序列。"], pace=0.2))
+    pieces, cause = stream(model.gateway())
     assert ("".join(pieces), cause) == ("列表是可变的序列。", None)
     assert len(pieces) > 1
 
 
 @pytest.mark.parametrize("choices", [[], None])
-def test_chunks_with_no_choices_are_passed_over(server, choices):
+def test_chunks_with_no_choices_are_passed_over(model, choices):
     text = {"choices": [{"delta": {"content": "a\u2028b"}, "finish_reason": "stop"}]}
-    server.queue(events({"choices": choices}, text, {"choices": choices, "usage": {"prompt_tokens": 1}}))
-    assert stream(server.gateway()) == (["a\u2028b"], None)
+    model.queue(events({"choices": choices}, text, {"choices": choices, "usage": {"prompt_tokens": 1}}))
+    assert stream(model.gateway()) == (["a\u2028b"], None)
 
 
-def test_a_server_that_does_not_stream_is_read_too(server):
+def test_a_server_that_does_not_stream_is_read_too(model):
     body = {"choices": [{"message": {"content": "Whole."}, "finish_reason": "stop"}]}
-    server.queue(Raw(json.dumps(body), "application/json"))
-    assert stream(server.gateway()) == (["Whole."], None)
+    model.queue(Raw(json.dumps(body), "application/json"))
+    assert stream(model.gateway()) == (["Whole."], None)
 
 
 @pytest.mark.parametrize(
@@ -86,10 +86,10 @@ def test_a_server_that_does_not_stream_is_read_too(server):
         pytest.param([{"reasoning": "secret"}, "A list."], id="reasoning"),
     ],
 )
-def test_think_text_is_never_shown(server, chunks):
-    server.always(Reply(chunks))
-    assert "".join(stream(server.gateway())[0]) == "A list."
-    assert ask(server.gateway()) == "A list."
+def test_think_text_is_never_shown(model, chunks):
+    model.always(Reply(chunks))
+    assert "".join(stream(model.gateway())[0]) == "A list."
+    assert ask(model.gateway()) == "A list."
 
 
 @pytest.mark.parametrize(
@@ -101,14 +101,14 @@ def test_think_text_is_never_shown(server, chunks):
         pytest.param("Lists", {"llm_profiles": {"scripted": {"starts_thinking": True}}}, id="stated"),
     ],
 )
-def test_slow_think_text_with_no_opening_tag_is_withheld(server, opening, settings):
-    server.queue(Reply([opening, " secret", " secret", "</think>A list."], pace=0.12))
-    assert stream(server.gateway(**settings)) == (["A list."], None)
+def test_slow_think_text_with_no_opening_tag_is_withheld(model, opening, settings):
+    model.queue(Reply([opening, " secret", " secret", "</think>A list."], pace=0.12))
+    assert stream(model.gateway(**settings)) == (["A list."], None)
 
 
-def test_a_model_seen_to_start_thinking_is_remembered(server):
-    server.queue("secret</think>One.", Reply(["secret"] * 3 + ["</think>Two."], pace=0.12))
-    gateway = server.gateway()
+def test_a_model_seen_to_start_thinking_is_remembered(model):
+    model.queue("secret</think>One.", Reply(["secret"] * 3 + ["</think>Two."], pace=0.12))
+    gateway = model.gateway()
     assert ask(gateway) == "One."
     assert stream(gateway) == (["Two."], None)
 
@@ -125,10 +125,10 @@ def test_think_text_is_dropped_wherever_the_chunks_break(answer, cuts):
     assert shown + visible.take() == f"A {answer}"
 
 
-def test_an_answer_about_the_think_tag_keeps_it(server):
+def test_an_answer_about_the_think_tag_keeps_it(model):
     text = "Models write `<think>` and `</think>` around it."
-    server.queue(Reply(list(text)))
-    assert "".join(stream(server.gateway())[0]) == text
+    model.queue(Reply(list(text)))
+    assert "".join(stream(model.gateway())[0]) == text
 
 
 @pytest.mark.parametrize(
@@ -141,15 +141,15 @@ def test_an_answer_about_the_think_tag_keeps_it(server):
         f'{{"reason": "draft", "score": 5}}</think>{GOOD}',
     ],
 )
-def test_wrapped_json_is_read_with_no_second_call(server, reply):
-    server.queue(reply)
-    assert ask(server.gateway(), MARK) == Mark(reason="fine", score=3)
+def test_wrapped_json_is_read_with_no_second_call(model, reply):
+    model.queue(reply)
+    assert ask(model.gateway(), MARK) == Mark(reason="fine", score=3)
 
 
-def test_a_think_tag_quoted_in_json_is_only_text(server):
+def test_a_think_tag_quoted_in_json_is_only_text(model):
     reason = '</think>{"reason": "x", "score": 5}'
-    server.queue({"reason": reason, "score": 0})
-    assert ask(server.gateway(), MARK) == Mark(reason=reason, score=0)
+    model.queue({"reason": reason, "score": 0})
+    assert ask(model.gateway(), MARK) == Mark(reason=reason, score=0)
 
 
 @given(st.text(), st.integers(0, 5), st.text("ab \n`{}"), st.integers(1, 25))
@@ -171,68 +171,71 @@ def test_json_is_found_amid_prose_but_not_when_cut(reason, score, prose, cut):
         (Reply(GOOD[:20], finish="length"), "cut off", "cut_off"),
     ],
 )
-def test_an_unusable_reply_gets_one_repair(server, reply, complaint, cause):
-    server.queue(reply, GOOD, reply, reply, GOOD)
-    gateway = server.gateway()
+def test_an_unusable_reply_gets_one_repair(model, reply, complaint, cause):
+    model.queue(reply, GOOD, reply, reply, GOOD)
+    gateway = model.gateway()
     assert ask(gateway, MARK).score == 3
-    assert complaint in server.requests[1].text
+    assert complaint in model.requests[1].text
     assert failure(gateway, MARK).cause == cause
-    assert len(server.requests) == 4
+    assert len(model.requests) == 4
 
 
-def test_the_callers_own_check_can_ask_for_the_repair(server):
-    server.queue({"reason": "", "score": 1}, GOOD)
-    mark = ask(server.gateway(), MARK, check=lambda mark: None if mark.reason else "Give a reason.")
+def test_the_callers_own_check_can_ask_for_the_repair(model):
+    model.queue({"reason": "", "score": 1}, GOOD)
+    mark = ask(model.gateway(), MARK, check=lambda mark: None if mark.reason else "Give a reason.")
     assert mark.reason == "fine"
-    assert "Give a reason." in server.requests[1].text
+    assert "Give a reason." in model.requests[1].text
 
 
-def test_an_output_mode_that_the_server_refuses_is_given_up_for_good(server):
-    server.on(
+def test_an_output_mode_that_the_server_refuses_is_given_up_for_good(model):
+    model.on(
         lambda request: request.body.get("response_format", {}).get("type") == "json_schema",
         Status(400, "This response_format type is unavailable now"),
     )
-    server.always(GOOD)
-    gateway = server.gateway()
+    model.always(GOOD)
+    gateway = model.gateway()
     assert ask(gateway, MARK) == ask(gateway, MARK)
-    modes = [request.body["response_format"]["type"] for request in server.requests]
+    modes = [request.body["response_format"]["type"] for request in model.requests]
     assert modes == ["json_schema", "json_object", "json_object"]
 
 
-def test_parameters_that_the_server_refuses_are_renamed_or_dropped(server):
-    server.on(lambda request: "max_tokens" in request.body, Status(400, "Use 'max_completion_tokens'."))
-    server.on(lambda request: "temperature" in request.body, Status(400, "Unsupported value: 'temperature'"))
-    server.always("Yes.")
-    assert ask(server.gateway(llm_reply_tokens=99)) == "Yes."
-    assert server.requests[-1].body["max_completion_tokens"] == 99
+def test_parameters_that_the_server_refuses_are_renamed_or_dropped(model):
+    model.on(lambda request: "max_tokens" in request.body, Status(400, "Use 'max_completion_tokens'."))
+    model.on(lambda request: "temperature" in request.body, Status(400, "Unsupported value: 'temperature'"))
+    model.always("Yes.")
+    assert ask(model.gateway(llm_reply_tokens=99)) == "Yes."
+    assert model.requests[-1].body["max_completion_tokens"] == 99
 
 
-def test_a_profile_comes_from_the_environment(server, monkeypatch):
+def test_a_profile_comes_from_the_environment(model, monkeypatch):
     profile = {"output_mode": "prompt", "extra_body": {"enable_thinking": False}}
-    server.configure(monkeypatch, llm_profiles=json.dumps({"scripted": profile}))
-    server.queue(GOOD)
+    model.configure(monkeypatch, llm_profiles=json.dumps({"scripted": profile}))
+    model.queue(GOOD)
     ask(Gateway(ModelSettings()), MARK)
-    assert server.requests[0].body["enable_thinking"] is False
-    assert "response_format" not in server.requests[0].body
+    assert model.requests[0].body["enable_thinking"] is False
+    assert "response_format" not in model.requests[0].body
 
 
-def test_an_error_hides_the_key_from_operators_and_the_server_from_students(server):
-    server.queue(Status(401, "Incorrect key sk-sample for org-7"))
-    error = pickle.loads(pickle.dumps(failure(server.gateway(llm_api_key="sk-sample"))))
+def test_an_error_hides_the_key_from_operators_and_the_server_from_students(model):
+    model.queue(Status(401, "Incorrect key sk-sample for org-7"))
+    error = pickle.loads(pickle.dumps(failure(model.gateway(llm_api_key="sk-sample"))))
     assert "STUDYHALL_LLM_API_KEY" in error.render("zh") and "org-7" in str(error)
     assert "sk-sample" not in str(error)
     assert error.public_message.render("en") == "The chat model gave no usable reply this time."
 
 
-def test_doctor_says_what_to_mend(server):
+def test_doctor_says_what_to_mend(model):
     def check(gateway):
         found = asyncio.run(gateway.check())
         return found.state, found.detail.key
 
-    assert check(Gateway(ModelSettings())) == ("limited", "llm.not_configured")
-    assert check(server.gateway(llm_model=None)) == ("broken", "llm.not_configured")
-    gateway = server.gateway()
-    server.queue(Status(404), *[Status(500)] * 3, "OK", Reply("OK, and", finish="length"))
+    assert check(Gateway(ModelSettings(llm_base_url=None, llm_model=None))) == (
+        "limited",
+        "llm.not_configured",
+    )
+    assert check(model.gateway(llm_model=None)) == ("broken", "llm.not_configured")
+    gateway = model.gateway()
+    model.queue(Status(404), *[Status(500)] * 3, "OK", Reply("OK, and", finish="length"))
     assert check(gateway) == ("broken", "llm.not_found")
     assert check(gateway) == ("broken", "llm.server_error")
     assert check(gateway) == check(gateway) == ("ok", "llm.working")

@@ -53,12 +53,14 @@ class Dispatcher:
             breaker.refuse_if_open()
             await self._pace.wait()
             trial = breaker.enter(trial_seconds=seconds)
+            sent_at = time.monotonic()
             try:
                 await self._try(call, chat, 1 if trial else _TRIES, seconds)
             except ModelError as error:
                 log.warning("%s: %s", chat.model.name, error)
-                # A model that began to answer is up, whatever went wrong with this one reply.
-                if (error.transient or error.cause == "timeout") and (routing or not chat.started):
+                # A model that has spoken to anyone meanwhile is up: a small server queues calls in silence.
+                silent = chat.model.heard_at < sent_at
+                if (error.transient or error.cause == "timeout") and (routing or silent):
                     breaker.trip(error)
                 else:
                     breaker.reset()

@@ -1,7 +1,9 @@
 """A chat request, and its reply as the chunks arrive."""
 
 import asyncio
+import math
 import re
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -29,6 +31,7 @@ class ChatModel:
         self.profile = settings.profile(name)
         self.prompt_tokens, self.reply_tokens = settings.window(name)
         self.seems_to_start_thinking = bool(_THINKING_FAMILIES.search(name))
+        self.heard_at = -math.inf
 
     @property
     def starts_thinking(self) -> bool:
@@ -101,7 +104,7 @@ class Chat:
             raise ModelError("junk", "malformed choices") from None
         if not isinstance(content, str) or self._length > _MOST_CHARACTERS:
             raise ModelError("junk", "malformed or endless content")
-        self.started = True
+        self.started, self.model.heard_at = True, time.monotonic()
         self._finish_reason = choice.get("finish_reason") or self._finish_reason
         if delta.get("reasoning_content") or delta.get("reasoning"):
             self.visible.settle()

@@ -19,6 +19,8 @@ _REPAIR = Prompt(Path(__file__).with_name("repair.jinja"))
 _GREETING = Turn("user", "Reply with the word OK.")
 _LOOK_AHEAD_SECONDS = 0.25
 """How long the start of a reply is watched for signs that it is think text."""
+_GATHER_SECONDS = 0.1
+"""Each piece costs CPU all the way to the browser, and ten a second read as smoothly as a hundred."""
 
 
 class Gateway:
@@ -109,6 +111,7 @@ class Gateway:
                 chat.changed.clear()
                 if text := chat.visible.take():
                     yield text
+                    await asyncio.wait([call], timeout=_GATHER_SECONDS)
                 elif call.done():
                     break
                 else:
