@@ -61,8 +61,12 @@ _CUES = {
     ),
     "code": _family(
         r"code|program|function|method|class|loop|variable|error|bug|line|output|input|print|return|list|array"
-        r"|string|python|java|sql|task|algorithm",
-        "代码|程序|函数|循环|变量|报错|输出|输入|数组|列表|字符串|算法|数据库|线程|接口|实现",
+        r"|string|python|java|sql|task|algorithm|callback|table|schema|endpoint|regex|api",
+        "代码|程序|函数|循环|变量|报错|输出|输入|数组|列表|字符串|算法|数据库|线程|接口|实现|字段|主键|模块",
+    ),
+    "trouble": _family(
+        r"errors?|exceptions?|stuck|fails?|crash\w*|won'?t|doesn'?t|was asked|asked me",
+        "报错|不会|卡住|不起来|不了|异常|被问|[官曾]问",
     ),
     "you": _family(r"you|your|yourself|u|ur", "你|您"),
     "mine": _family(r"my|me", "我的|帮我|给我|我这"),

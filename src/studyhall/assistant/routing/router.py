@@ -76,6 +76,8 @@ class Router:
                 return _overruled("qa", odds, "follow_up", "rule", text)
 
         allowed = _allowed(text, previous)
+        if not length_of(text) and "clarify" in allowed:
+            return _overruled("clarify", odds, "clarify", "rule", text)
         best = max(odds, key=odds.__getitem__)
         if best == "clarify" and best not in allowed:
             return _overruled("qa", odds, "follow_up", "rule", text)

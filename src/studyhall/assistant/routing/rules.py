@@ -29,8 +29,12 @@ def without_code(message: str) -> str | None:
     """The prose around pasted code or a traceback, or None if the message has neither."""
     unfenced, fences = _FENCED.subn("\n", message)
     lines = [line.strip() for line in unfenced.splitlines()]
-    prose = [line for line in lines if not (_FAILURE.search(line) or _CODE.search(line))]
-    return "\n".join(prose).strip() if fences or len(prose) < len(lines) else None
+    code = [number for number, line in enumerate(lines) if _FAILURE.search(line) or _CODE.search(line)]
+    if not code:
+        return unfenced.strip() if fences else None
+    # Not every line of a program can be recognised, but those that follow are indented.
+    after = [line for line in unfenced.splitlines()[code[-1] + 1 :] if not line[:1].isspace()]
+    return "\n".join(lines[: code[0]] + after).strip()
 
 
 def is_follow_up(message: str) -> bool:
