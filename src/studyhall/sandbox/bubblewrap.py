@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from studyhall.sandbox.engine import (
     Request,
     case_request,
 )
-from studyhall.sandbox.runs import MEGABYTE, Case, Limits, Program
+from studyhall.sandbox.runs import MEGABYTE, Case, Limits, Program, ProgramLanguage
 from studyhall.sandbox.toolchains import find_compiler, folders_of, plan_build
 
 NOBODY = 65534
@@ -51,6 +52,7 @@ class Bubblewrap(Engine):
         self.bwrap = bwrap
         self.usage = usage
         self.python = python
+        self.command = cache(self._command)
 
     def plan(self, program: Program, cases: Sequence[Case], limits: Limits) -> Plan:
         requests = [case_request(program, case, limits) for case in cases]
@@ -74,21 +76,21 @@ class Bubblewrap(Engine):
         # Root is exempt from the limit on processes, so it is given up before the sandbox is made.
         account: dict[str, Any] = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
         return Channel(
-            [*self.command(program), str(self.python), "-s", "-S", "-B", "-X", "utf8", "-c", supervisor],
+            [*self.command(program.language), str(self.python), "-sSB", "-X", "utf8", "-c", supervisor],
             env={"PYTHONHASHSEED": "0"},  # a set prints in the same order on every run
             cwd="/",
             **(account if os.geteuid() == 0 else {}),
         )
 
-    def command(self, program: Program) -> list[str]:
+    def _command(self, language: ProgramLanguage) -> list[str]:
         """The `bwrap` command line, up to the program that it starts."""
         command = [str(self.bwrap), "--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"]
         command += ["--as-pid-1", "--cap-drop", "ALL", "--hostname", "sandbox"]
         if "--disable-userns" in self.usage:
             command.append("--disable-userns")
         paths = [*map(Path, SYSTEM_PATHS), *folders_of(self.python)]
-        if program.language != "python":
-            paths += folders_of(find_compiler(program.language))
+        if language != "python":
+            paths += folders_of(find_compiler(language))
         for path in _outermost(paths):
             is_link = path.is_symlink() and str(path) in SYSTEM_PATHS
             command += ["--symlink", str(path.readlink())] if is_link else ["--ro-bind", str(path)]

@@ -20,6 +20,12 @@ if TYPE_CHECKING:
     from studyhall.db import Database
     from studyhall.encoder import Encoder
     from studyhall.evidence import Judge
+    from studyhall.exams.code.grading import CodeGrader
+    from studyhall.exams.intake import IntakeService
+    from studyhall.exams.marking import MarkingService
+    from studyhall.exams.service import ExamService
+    from studyhall.exams.sittings import SittingService
+    from studyhall.exams.tracks import Tracks
     from studyhall.jobs.service import Handler, JobService
     from studyhall.knowledge.material import MaterialService
     from studyhall.knowledge.service import KnowledgeService
@@ -53,6 +59,12 @@ class Services:
     logins: Lazy["LoginService"] = Lazy()
     courses: Lazy["CourseService"] = Lazy()
     jobs: Lazy["JobService"] = Lazy()
+    code_grader: Lazy["CodeGrader"] = Lazy()
+    tracks: Lazy["Tracks"] = Lazy()
+    exams: Lazy["ExamService"] = Lazy()
+    sittings: Lazy["SittingService"] = Lazy()
+    intake: Lazy["IntakeService"] = Lazy()
+    marking: Lazy["MarkingService"] = Lazy()
     knowledge: Lazy["KnowledgeService"] = Lazy()
     material: Lazy["MaterialService"] = Lazy()
     uploads: Lazy["UploadService"] = Lazy()

@@ -1,7 +1,7 @@
 """Runs answers in the sandbox, several at a time."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from studyhall.core.errors import Unavailable
@@ -22,11 +22,7 @@ class CodeGrader:
         self._gateway = gateway
 
     async def draft_all(
-        self,
-        question: CodeQuestion,
-        sources: Mapping[str, str],
-        caller: Caller,
-        on_drafted: Callable[[], None] = lambda: None,
+        self, question: CodeQuestion, sources: Mapping[str, str], caller: Caller
     ) -> dict[str, Draft]:
         """A draft for each source, by the same keys. A program handed in twice is run once."""
         # The others wait here rather than in threads, which the rest of the server needs.
@@ -35,7 +31,6 @@ class CodeGrader:
         async def draft_one(source: str) -> Draft:
             async with turn:
                 draft = await asyncio.to_thread(self.draft, question, source)
-            on_drafted()
             return await with_remarks(self._gateway, caller, question, source, draft)
 
         distinct = list(dict.fromkeys(sources.values()))

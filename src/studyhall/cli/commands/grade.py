@@ -1,0 +1,163 @@
+"""`studyhall grade`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from studyhall.cli.console import JsonOption, Refusals, complain, emit, language, open_services, say
+
+if TYPE_CHECKING:
+    from studyhall.documents import Entry
+    from studyhall.exams.papers.schema import Paper
+    from studyhall.exams.sheets.schema import Sheet, TeacherMarks
+    from studyhall.exams.standalone import GradedSheet
+
+app = typer.Typer()
+
+
+@app.command()
+def grade(
+    paper_file: Annotated[Path, typer.Argument(metavar="PAPER", help="The paper, in YAML.")],
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="SHEET...", help="Sheets, tables, source files, folders or zips.")
+    ],
+    marks_file: Annotated[
+        Path | None, typer.Option("--marks", help="Your own marks: a table student_id, question, score.")
+    ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="A .xlsx or .csv to write.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Draft marks for answer sheets. Needs no course."""
+    import asyncio
+
+    from studyhall.exams.papers.loading import load_paper
+    from studyhall.exams.sheets.marks import read_marks
+    from studyhall.exams.standalone import grade_sheets
+
+    if output and output.suffix.lower() not in (".xlsx", ".csv"):
+        raise typer.BadParameter(say("exams.grade_output_kind"))
+    if output and output.resolve() in {path.resolve() for path in [*paths, marks_file or paper_file]}:
+        raise typer.BadParameter(say("exams.grade_output_is_input", name=output.name))
+    refusals = Refusals()
+    paper = load_paper(paper_file.name, paper_file.read_bytes(), paper_file.parent)
+    marks = read_marks(paper, marks_file.name, marks_file.read_bytes()) if marks_file else {}
+    sheets = _read(paper, paths, refusals)
+    _check_students(sheets, marks, refusals)
+    with open_services() as services:
+        for question_id, draft in services.code_grader.check_solutions(paper).items():
+            if draft.score is not None and draft.score < draft.max:
+                complain(say("exams.solution_fails", id=question_id))
+        graded = asyncio.run(grade_sheets(services.tracks, paper, sheets, marks))
+
+    lines = [_line(paper, one) for one in graded]
+    if as_json:
+        for line in lines:
+            emit(line)
+    elif lines:
+        _print_table(paper, lines)
+    if output and graded:
+        _export(paper, graded, output)
+    refusals.finish()
+
+
+def _entries(paths: Sequence[Path]) -> Iterator["Entry"]:
+    """A folder's name may be all that says whose source files these are, so it stays in their path."""
+    from studyhall.documents import Entry, collect, suffix_of
+    from studyhall.exams.sheets.sources import SOURCE_SUFFIXES
+
+    for path in paths:
+        folder = path.resolve() if path.is_dir() or path.suffix.lower() == ".zip" else path.parent
+        for entry in collect([path]):
+            is_loose = suffix_of(entry.path) in SOURCE_SUFFIXES and "/" not in entry.path
+            yield Entry(f"{folder.stem}/{entry.path}", entry.read) if is_loose and folder.stem else entry
+
+
+def _read(paper: "Paper", paths: Sequence[Path], refusals: Refusals) -> list["Sheet"]:
+    from studyhall.core.errors import StudyhallError
+    from studyhall.exams.sheets.reading import read_sheets
+
+    sheets = []
+    for found in read_sheets(paper, _entries(paths)):
+        if isinstance(found, StudyhallError):
+            refusals.add(found.render(language()))
+        else:
+            sheets.append(found)
+    return sheets
+
+
+def _check_students(sheets: Sequence["Sheet"], marks: "TeacherMarks", refusals: Refusals) -> None:
+    numbers = Counter(sheet.student_id for sheet in sheets if sheet.student_id)
+    for student_id, count in numbers.items():
+        if count > 1:
+            complain(say("exams.grade_duplicate", student=student_id, count=count))
+    if strangers := sorted({student_id for student_id, _ in marks} - set(numbers)):
+        refusals.add(say("exams.grade_marks_unused", students=", ".join(strangers)))
+
+
+def _line(paper: "Paper", graded: "GradedSheet") -> dict[str, Any]:
+    from decimal import Decimal
+
+    from studyhall.exams.drafts import number
+    from studyhall.exams.sheets.schema import Answer
+    from studyhall.exams.wording import draft_json
+
+    sheet, items = graded.sheet, []
+    for question in paper.questions:
+        answer = sheet.answers.get(question.id, Answer())
+        item = {"id": question.id, "answer": answer.text}
+        item |= {"original": answer.original} if answer.original else {}
+        items.append(item | draft_json(graded.drafts[question.id], answer.text, language()))
+    return {
+        "source": sheet.source,
+        "student_id": sheet.student_id,
+        "name": sheet.name,
+        "total": number(sum((draft.score or 0 for draft in graded.drafts.values()), Decimal(0))),
+        "items": items,
+        "unassigned": sheet.unassigned,
+    }
+
+
+def _print_table(paper: "Paper", lines: Sequence[dict[str, Any]]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    from studyhall.exams.drafts import number
+
+    def cell(item: dict[str, Any]) -> str:
+        return "?" if item["score"] is None else f"{item['score']}{'*' * item['needs_review']}"
+
+    table = Table(say("exams.student_number"), say("exams.student"), box=None, pad_edge=False)
+    for heading in [*(question.id for question in paper.questions), f"/{number(paper.points)}"]:
+        table.add_column(heading, justify="right")
+    for line in lines:
+        who = line["student_id"] or "", line["name"] or line["source"]
+        table.add_row(*who, *map(cell, line["items"]), str(line["total"]))
+    Console(markup=False, emoji=False, width=100_000).print(table)
+
+    items = [item for line in lines for item in line["items"]]
+    if to_review := sum(item["needs_review"] for item in items):
+        print("\n" + say("exams.grade_to_review", count=to_review, total=len(items)))
+    for cause in dict.fromkeys(item["evidence"][0]["message"] for item in items if item["score"] is None):
+        print(f"? {cause}")
+
+
+def _export(paper: "Paper", graded: Sequence["GradedSheet"], output: Path) -> None:
+    from studyhall.exams.export import ExportKind, ResultRow, export_marks
+
+    rows = []
+    for one in graded:
+        doubtful = [question.id for question in paper.questions if one.drafts[question.id].needs_review]
+        rows.append(
+            ResultRow(
+                one.sheet.student_id or "",
+                one.sheet.name or one.sheet.source,
+                {question_id: draft.score for question_id, draft in one.drafts.items()},
+                say("exams.grade_check", ids=", ".join(doubtful)) if doubtful else "",
+            )
+        )
+    kind: ExportKind = "csv" if output.suffix.lower() == ".csv" else "xlsx"
+    output.write_bytes(export_marks(paper, rows, kind, language()))
+    complain(say("exams.grade_written", name=output))

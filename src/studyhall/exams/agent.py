@@ -1,0 +1,118 @@
+"""The orchestrator's `exam` agent. It needs no model, and never says a mark that is not published."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import BaseModel, Field, ValidationError
+
+from studyhall.core.agents import AgentCall, AgentResponse
+from studyhall.core.errors import Forbidden, Refused
+from studyhall.core.messages import translate
+from studyhall.core.text import fold
+from studyhall.courses.service import CourseService, require_teacher
+from studyhall.db import Database
+from studyhall.exams.drafts import number
+from studyhall.exams.filing import ONLINE
+from studyhall.exams.intake import IntakeService
+from studyhall.exams.results import result_of
+from studyhall.exams.schemas import Exam, Listing
+from studyhall.exams.service import ExamService
+from studyhall.exams.sheets.schema import Answer, Sheet
+from studyhall.exams.sittings import LONGEST_ANSWER, SittingService
+
+MOST_LISTED = 6
+_MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>~|&]")
+
+
+class _TypedSheet(BaseModel):
+    student_id: str | None = None
+    answers: dict[str, Annotated[str, Field(max_length=LONGEST_ANSWER, pattern=r"^[^\x00]*$")]] = {}
+
+    def read(self, exam: Exam) -> Sheet:
+        for question_id in self.answers:
+            if exam.paper.question(question_id) is None:
+                raise Refused("exams.no_question", id=question_id)
+        answers = {question_id: Answer(text=text) for question_id, text in self.answers.items()}
+        return Sheet(source=ONLINE, student_id=self.student_id, answers=answers)
+
+
+class _Context(_TypedSheet):
+    """With `exam_id`, a student hands in `answers`, and a teacher a class's `sheets`."""
+
+    course: str | None = None
+    exam_id: str | None = None
+    sheets: list[_TypedSheet] = []
+
+
+class ExamAgent:
+    def __init__(
+        self,
+        db: Database,
+        courses: CourseService,
+        exams: ExamService,
+        sittings: SittingService,
+        intake: IntakeService,
+    ) -> None:
+        self._db, self._courses, self._exams = db, courses, exams
+        self._sittings, self._intake = sittings, intake
+
+    async def run(self, call: AgentCall) -> AgentResponse:
+        def say(key: str, **params: object) -> str:
+            return translate(key, call.language, **params)
+
+        listings, lines = await asyncio.to_thread(self._report, call, say)
+        advice = say("exams.agent_for_teachers" if call.actor.is_staff else "exams.agent_for_students")
+        url = listings[0].url if len(listings) == 1 else "/exams"
+        content = "\n".join([*lines, "", advice] if lines else [say("exams.agent_none"), "", advice])
+        call.emit({"type": "token", "content": content})
+        call.emit({"type": "guidance", "message": say("exams.agent_open"), "action_url": url})
+        structured = {"exams": [listing.model_dump(mode="json") for listing in listings], "action_url": url}
+        return AgentResponse(success=True, agent_type="exam", content=content, structured=structured)
+
+    def _report(self, call: AgentCall, say: Callable[..., str]) -> tuple[list[Listing], list[str]]:
+        try:
+            context = _Context.model_validate(call.context)
+        except ValidationError as error:
+            raise Refused("exams.agent_bad_context", field=error.errors()[0]["loc"][0]) from None
+        actor = call.actor
+        if context.exam_id:
+            exam = self._exams.get(actor, context.exam_id)
+            self._hand_in(call, exam, context)
+            listings = [one for one in self._exams.listed(actor, [exam.course]) if one.id == exam.id]
+        else:
+            slug = context.course
+            courses = [self._courses.by_slug(actor, slug)] if slug else self._courses.visible_to(actor)
+            listings = self._exams.listed(actor, courses)
+            listings = [one for one in listings if fold(one.title) in fold(call.message)] or listings
+        listings = listings[:MOST_LISTED]
+        lines = [f"- [{_as_text(one.title)}]({one.url}) · {self._news(call, one, say)}" for one in listings]
+        return listings, lines
+
+    def _hand_in(self, call: AgentCall, exam: Exam, context: _Context) -> None:
+        if context.sheets:
+            require_teacher(exam.course)
+            self._intake.take(exam, [typed.read(exam) for typed in context.sheets], call.actor)
+        elif context.answers and call.actor.is_staff:
+            raise Forbidden("exams.students_only")
+        elif context.answers:
+            self._sittings.hand_in(exam, call.actor, context.read(exam))
+
+    def _news(self, call: AgentCall, listing: Listing, say: Callable[..., str]) -> str:
+        state = say(f"exams.state_{listing.state}")
+        if listing.progress:
+            return say("exams.agent_progress", state=state, **listing.progress.model_dump())
+        if listing.total is None:
+            return say("exams.agent_handed_in") if listing.handed_in else state
+        result = result_of(self._db, self._exams.get(call.actor, listing.id), call.actor.id)
+        news = say("exams.agent_total", total=number(listing.total), max=number(listing.points))
+        if result and result.weak_points:
+            news += say(
+                "exams.agent_weak", tags=_as_text(", ".join(point.tag for point in result.weak_points))
+            )
+        return news
+
+
+def _as_text(text: str) -> str:
+    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", " ".join(text.split()))

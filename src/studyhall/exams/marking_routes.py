@@ -1,0 +1,172 @@
+"""From a class's sheets to published marks, appeals and exports."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Response, UploadFile
+from pydantic import BaseModel
+
+from studyhall.accounts.access import CurrentUser
+from studyhall.core.errors import NotFound, StudyhallError
+from studyhall.core.fields import Prose
+from studyhall.core.language import Language
+from studyhall.courses.access import Courses
+from studyhall.documents import Entry, unpack
+from studyhall.exams.access import Db, SatExam, TaughtExam
+from studyhall.exams.export import ExportKind, export_marks
+from studyhall.exams.intake import IntakeService
+from studyhall.exams.marking import Marked, MarkingService
+from studyhall.exams.overview import gradebook
+from studyhall.exams.results import result_of
+from studyhall.exams.review import Reviewed, review_queue
+from studyhall.exams.schemas import Mark
+from studyhall.exams.wording import draft_json, evidence_json
+from studyhall.web import UPLOAD_BYTES, Lang, download, service, upload_name
+
+router = APIRouter(prefix="/exams/{exam_id}")
+
+Intakes = Annotated[IntakeService, service("intake")]
+Marking = Annotated[MarkingService, service("marking")]
+
+
+class Started(BaseModel):
+    job_id: str | None
+
+
+class Uploaded(Started):
+    matched: int
+    unchanged: int
+    unmatched: list[str]
+    duplicates: list[str]
+    refused: list[str]
+
+
+class Saved(Started):
+    versions: dict[str, int]
+
+
+class Accepted(BaseModel):
+    accepted: int
+
+
+class Owner(BaseModel):
+    user_id: str
+
+
+class NewAppeal(BaseModel):
+    question_id: str
+    reason: Prose
+
+
+@router.post("/sheets", max_body_size=UPLOAD_BYTES)
+def upload_class(
+    exam: TaughtExam, files: list[UploadFile], user: CurrentUser, intake: Intakes, language: Lang
+) -> Uploaded:
+    unopened: list[StudyhallError] = []
+
+    def entries() -> Iterator[Entry]:
+        for file in files:
+            try:
+                yield from unpack(upload_name(file), file.file.read())
+            except StudyhallError as error:
+                unopened.append(error)
+
+    taken = intake.upload(exam, entries(), user)
+    refused = [error.render(language) for error in (*unopened, *taken.refused)]
+    return Uploaded(**vars(taken) | {"refused": refused})
+
+
+@router.post("/sheets/{sheet_id}/assign", status_code=202)
+def assign_sheet(
+    exam: TaughtExam, sheet_id: str, owner: Owner, user: CurrentUser, courses: Courses, intake: Intakes
+) -> Started:
+    return Started(job_id=intake.assign(exam, sheet_id, courses.student(exam.course, owner.user_id), user))
+
+
+@router.delete("/sheets/{sheet_id}", status_code=204)
+def discard_sheet(exam: TaughtExam, sheet_id: str, intake: Intakes) -> None:
+    intake.discard(exam, sheet_id)
+
+
+@router.post("/collect", status_code=202)
+def collect_saved_answers(exam: TaughtExam, user: CurrentUser, intake: Intakes) -> Started:
+    return Started(job_id=intake.collect(exam, user))
+
+
+@router.get("/review")
+def answers_to_review(
+    exam: TaughtExam,
+    db: Db,
+    language: Lang,
+    question: str | None = None,
+    student: str | None = None,
+    appeals: bool = False,
+) -> list[list[dict[str, Any]]]:
+    """Groups of alike answers, the least certain first."""
+    groups = review_queue(db, exam, question_id=question, student_id=student, appeals=appeals)
+    return [[_worded(answer, language) for answer in group.answers] for group in groups]
+
+
+def _worded(answer: Reviewed, language: Language) -> dict[str, Any]:
+    text = answer.answer.text
+    draft = draft_json(answer.draft, text, language) if answer.draft else None
+    return answer.model_dump(mode="json") | {
+        "answer": text,
+        "original": answer.answer.original,
+        "draft": draft,
+    }
+
+
+@router.post("/marks")
+def mark_answers(exam: TaughtExam, mark: Mark, user: CurrentUser, marking: Marking) -> Saved:
+    return _saved(marking.mark(exam, mark, user))
+
+
+def _saved(marked: Marked) -> Saved:
+    if marked.overtaken:  # raised only now that the mark is safe in the answer's history
+        raise marked.overtaken
+    return Saved(versions=marked.versions, job_id=marked.job_id)
+
+
+@router.post("/accept")
+def accept_confident_drafts(exam: TaughtExam, user: CurrentUser, marking: Marking) -> Accepted:
+    return Accepted(accepted=marking.accept_confident(exam, user))
+
+
+@router.post("/regrade", status_code=202)
+def regrade(exam: TaughtExam, marking: Marking) -> Started:
+    return Started(job_id=marking.regrade(exam))
+
+
+@router.post("/publish", status_code=202)
+def publish_marks(exam: TaughtExam, user: CurrentUser, marking: Marking) -> Started:
+    return Started(job_id=marking.publish(exam, user))
+
+
+@router.get("/export")
+def export(exam: TaughtExam, db: Db, courses: Courses, language: Lang, kind: ExportKind = "xlsx") -> Response:
+    data = export_marks(exam.paper, gradebook(db, exam, courses.students(exam.course)), kind, language)
+    ending = f".{kind}" if kind in ("xlsx", "csv") else f"-{kind}.csv"
+    return download(exam.paper.title + ending, data)
+
+
+@router.get("/results")
+def my_results(exam: SatExam, user: CurrentUser, db: Db, language: Lang) -> dict[str, Any]:
+    result = result_of(db, exam, user.id)
+    if result is None:
+        raise NotFound("exams.no_results")
+    items = [
+        item.model_dump(mode="json") | {"evidence": evidence_json(item.evidence, item.answer, language)}
+        for item in result.items
+    ]
+    return result.model_dump(mode="json") | {"items": items}
+
+
+@router.post("/appeals", status_code=204)
+def appeal(exam: SatExam, body: NewAppeal, user: CurrentUser, marking: Marking) -> None:
+    marking.appeal(exam, user, body.question_id, body.reason)
+
+
+@router.post("/appeals/decisions")
+def settle_appeal(exam: TaughtExam, mark: Mark, user: CurrentUser, marking: Marking) -> Saved:
+    return _saved(marking.settle(exam, mark, user))

@@ -1,0 +1,168 @@
+"""A teacher's view of a whole exam: each student, each question, and what stands before publishing."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from decimal import Decimal
+
+from pydantic import BaseModel
+from sqlalchemy import func, select
+from sqlalchemy.orm import undefer
+
+from studyhall.core.actor import Actor
+from studyhall.core.language import Language
+from studyhall.db import Database
+from studyhall.db.tenancy import SchoolSession
+from studyhall.exams import filing, store
+from studyhall.exams.export import ResultRow
+from studyhall.exams.intake import Roster
+from studyhall.exams.marking import obstacle_to_publishing
+from studyhall.exams.schemas import Exam, Progress, Score, State
+from studyhall.exams.sheets.schema import Sheet
+from studyhall.exams.sittings import standing_of
+from studyhall.exams.tables import AnswerRow, ExamRow, Extension, SheetStatus, Submission
+from studyhall.jobs.tables import Job
+
+
+class StudentLine(BaseModel):
+    id: str
+    number: str | None
+    name: str
+    handed_in_at: datetime | None
+    source: str | None
+    """The file's name; empty if it was typed online."""
+    extension: datetime | None
+    has_unsent_answers: bool
+    total: Score | None
+    """Of the teacher's marks and, where there is none, the drafts. None while an answer has neither."""
+    progress: Progress
+
+
+class QuestionLine(BaseModel):
+    id: str
+    mean: float | None
+    progress: Progress
+
+
+class HeldSheet(BaseModel):
+    id: str
+    status: SheetStatus
+    sheet: Sheet
+    likely_student_id: str | None
+
+
+class Overview(BaseModel):
+    state: State
+    progress: Progress
+    students: list[StudentLine]
+    questions: list[QuestionLine]
+    held: list[HeldSheet]
+    to_collect: int
+    """Students whose time ran out with answers saved and not handed in."""
+    job_id: str | None
+    """The latest grading job, unless it is done."""
+    cannot_publish: str | None
+
+
+_STANDING_SCORE = func.coalesce(AnswerRow.score, AnswerRow.draft_score)
+
+
+def overview_of(db: Database, exam: Exam, students: Sequence[Actor], language: Language) -> Overview:
+    with db.read(exam.tenant_id) as session:
+        row = session.get_one(ExamRow, exam.id)
+        lines = _student_lines(session, exam, students)
+        jobs = select(Job).where(Job.subject_id == exam.id).order_by(Job.created_at.desc())
+        job = session.scalar(jobs.limit(1))
+        obstacle = obstacle_to_publishing(session, row, exam, {student.id for student in students})
+        return Overview(
+            state=exam.state(standing_of(session, row, "").phase),
+            progress=store.progress_of(session, exam),
+            students=lines,
+            questions=_question_lines(session, exam),
+            held=_held_sheets(session, exam, Roster(students)),
+            to_collect=sum(
+                line.has_unsent_answers and standing_of(session, row, line.id).phase == "closed"
+                for line in lines
+            ),
+            job_id=job.id if job and job.state != "done" else None,
+            cannot_publish=obstacle.render(language) if obstacle else None,
+        )
+
+
+def _student_lines(session: SchoolSession, exam: Exam, students: Sequence[Actor]) -> list[StudentLine]:
+    current = select(Submission).where(Submission.exam_id == exam.id, Submission.status == "current")
+    submissions = {submission.student_id: submission for submission in session.scalars(current)}
+    extensions = {
+        extension.student_id: extension.deadline
+        for extension in session.scalars(select(Extension).where(Extension.exam_id == exam.id))
+    }
+    scores: dict[str, list[Decimal]] = defaultdict(list)
+    judged = store.answers_of(exam, AnswerRow.student_id, _STANDING_SCORE).where(_STANDING_SCORE.is_not(None))
+    for student_id, score in session.execute(judged):
+        scores[student_id].append(score)
+    progress = store.progress_by(session, exam, AnswerRow.student_id)
+    unsent = filing.unsent_students(session, exam)
+    lines = []
+    for student in students:
+        submission, own = submissions.get(student.id), scores[student.id]
+        lines.append(
+            StudentLine(
+                id=student.id,
+                number=student.student_number,
+                name=student.name,
+                handed_in_at=submission.created_at if submission else None,
+                source=submission.source if submission else None,
+                extension=extensions.get(student.id),
+                has_unsent_answers=student.id in unsent,
+                total=sum(own, Decimal(0)) if len(own) == len(exam.paper.questions) else None,
+                progress=progress.get(student.id, Progress()),
+            )
+        )
+    return lines
+
+
+def _question_lines(session: SchoolSession, exam: Exam) -> list[QuestionLine]:
+    averages = store.answers_of(exam, AnswerRow.question_id, func.avg(_STANDING_SCORE))
+    means = {
+        question_id: mean for question_id, mean in session.execute(averages.group_by(AnswerRow.question_id))
+    }
+    progress = store.progress_by(session, exam, AnswerRow.question_id)
+    return [
+        QuestionLine(
+            id=question.id, mean=means.get(question.id), progress=progress.get(question.id, Progress())
+        )
+        for question in exam.paper.questions
+    ]
+
+
+def _held_sheets(session: SchoolSession, exam: Exam, roster: Roster) -> list[HeldSheet]:
+    held = select(Submission).where(Submission.exam_id == exam.id, filing.HELD)
+    found = []
+    for row in session.scalars(held.options(undefer(Submission.sheet)).order_by(Submission.created_at)):
+        sheet = Sheet.model_validate(row.sheet)
+        guess = roster.guess(sheet)
+        likely = row.student_id or (guess.id if guess else None)
+        found.append(HeldSheet(id=row.id, status=row.status, sheet=sheet, likely_student_id=likely))
+    return found
+
+
+def sheet_of(db: Database, exam: Exam, student_id: str) -> Sheet | None:
+    with db.read(exam.tenant_id) as session:
+        submission = filing.current_submission(session, exam.id, student_id)
+        return Sheet.model_validate(submission.sheet) if submission else None
+
+
+def gradebook(db: Database, exam: Exam, students: Sequence[Actor]) -> list[ResultRow]:
+    """The marks as publishing would make them. An answer that awaits review has none."""
+    by_student: dict[str, dict[str, AnswerRow]] = defaultdict(dict)
+    with db.read(exam.tenant_id) as session:
+        for answer in session.scalars(store.answers_of(exam)):
+            by_student[answer.student_id][answer.question_id] = answer
+    rows = []
+    for student in students:
+        own = by_student[student.id]
+        answers = [own[question.id] for question in exam.paper.questions if question.id in own]
+        scores = {a.question_id: a.score if a.decision or a.needs_review else a.draft_score for a in answers}
+        feedback = "\n".join(f"{a.question_id}: {a.comment}" for a in answers if a.comment)
+        rows.append(ResultRow(student.student_number or "", student.name, scores, feedback, student.username))
+    return rows

@@ -1,0 +1,145 @@
+"""The teacher's queue: answers with their evidence and history, the least certain first."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from datetime import datetime
+
+from pydantic import BaseModel
+from sqlalchemy import ColumnElement, select
+
+from studyhall.accounts.tables import User
+from studyhall.db import Database
+from studyhall.db.tenancy import SchoolSession
+from studyhall.exams import store
+from studyhall.exams.drafts import Draft
+from studyhall.exams.papers.schema import Question, ShortQuestion
+from studyhall.exams.schemas import Exam, Score
+from studyhall.exams.sheets.schema import Answer
+from studyhall.exams.short import group_answers
+from studyhall.exams.tables import Action, AnswerRow, Appeal, Decision, MarkEvent
+
+
+class Change(BaseModel):
+    at: datetime
+    by: str | None
+    action: Action
+    old: Score | None
+    new: Score | None
+    comment: str
+
+
+class Reviewed(BaseModel):
+    """One student's answer to one question."""
+
+    id: str
+    version: int
+    question_id: str
+    student_id: str
+    student_number: str | None
+    student_name: str
+    answer: Answer
+    draft: Draft | None
+    """None while it is being graded."""
+    decision: Decision | None
+    score: Score | None
+    comment: str
+    final_score: Score | None
+    appeal: str | None
+    """The student's reason, until the appeal is settled."""
+    history: list[Change]
+
+    @property
+    def needs_review(self) -> bool:
+        return self.decision is None and (self.draft is None or self.draft.needs_review)
+
+    @property
+    def urgency(self) -> tuple[bool, bool, float]:
+        return self.decision is not None, not self.needs_review, self.draft.confidence if self.draft else 1
+
+
+class Group(BaseModel):
+    """Answers that take one mark together. The first stands for the rest."""
+
+    answers: list[Reviewed]
+
+
+def review_queue(
+    db: Database,
+    exam: Exam,
+    *,
+    question_id: str | None = None,
+    student_id: str | None = None,
+    appeals: bool = False,
+) -> list[Group]:
+    """The answers that meet all the given conditions. Appeals are never grouped."""
+    conditions = [store.APPEALED] if appeals else []
+    if question_id is not None:
+        conditions.append(AnswerRow.question_id == question_id)
+    if student_id is not None:
+        conditions.append(AnswerRow.student_id == student_id)
+    with db.read(exam.tenant_id) as session:
+        answers = _read(session, exam, conditions)
+
+    by_question: dict[str, list[Reviewed]] = defaultdict(list)
+    for answer in sorted(answers, key=lambda answer: answer.urgency):
+        by_question[answer.question_id].append(answer)
+    groups = [
+        Group(answers=members)
+        for question in exam.paper.questions
+        for members in _alike(question, by_question[question.id], apart=appeals)
+    ]
+    return sorted(groups, key=lambda group: group.answers[0].urgency)
+
+
+def _alike(question: Question, answers: Sequence[Reviewed], *, apart: bool) -> Iterable[list[Reviewed]]:
+    meanings: dict[str, Hashable] = {answer.id: answer.answer.text.strip() for answer in answers}
+    if isinstance(question, ShortQuestion):
+        alike = group_answers(question, {answer.id: answer.answer.text for answer in answers})
+        meanings = {answer_id: index for index, members in enumerate(alike) for answer_id in members}
+    groups: dict[Hashable, list[Reviewed]] = defaultdict(list)
+    for answer in answers:
+        is_alone = apart or answer.answer.doubts or answer.answer.pictures
+        # Answers that the teacher has marked differently stay apart.
+        groups[answer.id if is_alone else (meanings[answer.id], answer.score, answer.comment)].append(answer)
+    return groups.values()
+
+
+def _read(session: SchoolSession, exam: Exam, conditions: list[ColumnElement[bool]]) -> list[Reviewed]:
+    ids = store.answers_of(exam, AnswerRow.id).where(*conditions)
+    events = select(MarkEvent, User.name).outerjoin(User, User.id == MarkEvent.user_id)
+    histories: dict[str, list[Change]] = defaultdict(list)
+    for event, name in session.execute(
+        events.where(MarkEvent.answer_id.in_(ids)).order_by(MarkEvent.created_at)
+    ):
+        histories[event.answer_id].append(
+            Change(
+                at=event.created_at,
+                by=name,
+                action=event.action,
+                old=event.old,
+                new=event.new,
+                comment=event.comment,
+            )
+        )
+    open_appeals = select(Appeal).where(Appeal.answer_id.in_(ids), Appeal.reply.is_(None))
+    reasons = {appeal.answer_id: appeal.reason for appeal in session.scalars(open_appeals)}
+    rows = select(AnswerRow, User).join(User, User.id == AnswerRow.student_id).where(AnswerRow.id.in_(ids))
+    return [
+        Reviewed(
+            id=row.id,
+            version=row.version,
+            question_id=row.question_id,
+            student_id=student.id,
+            student_number=student.student_number,
+            student_name=student.name,
+            answer=Answer.model_validate(row.content),
+            draft=Draft.model_validate(row.draft) if row.draft else None,
+            decision=row.decision,
+            score=row.score,
+            comment=row.comment,
+            final_score=row.final_score,
+            appeal=reasons.get(row.id),
+            history=histories[row.id],
+        )
+        for row, student in session.execute(rows.order_by(User.student_number, User.username))
+    ]

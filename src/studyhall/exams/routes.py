@@ -1,0 +1,103 @@
+"""Exams and their timetables. The rest of the exam API is in the routers included at the end."""
+
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import AwareDatetime, BaseModel
+
+from studyhall.accounts.access import CurrentUser
+from studyhall.courses.access import Courses, JoinedCourse, TaughtCourse
+from studyhall.exams import marking_routes
+from studyhall.exams.access import Db, Exams, TaughtExam
+from studyhall.exams.overview import Overview, overview_of
+from studyhall.exams.papers.loading import MAX_BYTES, paper_from_data
+from studyhall.exams.schemas import Exam, Listing, Schedule
+from studyhall.web import Lang
+
+router = APIRouter(tags=["exams"])
+
+
+class NewPaper(BaseModel):
+    paper: dict[str, Any]
+
+
+class ChangedPaper(NewPaper):
+    revision: int
+    """The one that the change was made to."""
+
+
+class SavedExam(BaseModel):
+    id: str
+    revision: int
+    url: str
+
+
+class ExamDetails(Overview, SavedExam):
+    title: str
+    schedule: Schedule
+
+
+class NewDeadline(BaseModel):
+    deadline: AwareDatetime | None
+
+
+def _saved(exam: Exam) -> SavedExam:
+    return SavedExam(id=exam.id, revision=exam.revision, url=exam.url)
+
+
+@router.get("/exams")
+def my_exams(user: CurrentUser, courses: Courses, exams: Exams) -> list[Listing]:
+    return exams.listed(user, courses.visible_to(user))
+
+
+@router.get("/courses/{slug}/exams")
+def course_exams(course: JoinedCourse, user: CurrentUser, exams: Exams) -> list[Listing]:
+    return exams.listed(user, [course])
+
+
+@router.post("/courses/{slug}/exams", status_code=201, max_body_size=MAX_BYTES)
+def create_exam(course: TaughtCourse, body: NewPaper, exams: Exams) -> SavedExam:
+    return _saved(exams.create(course, paper_from_data(course.title, body.paper)))
+
+
+@router.get("/exams/{exam_id}")
+def exam_details(exam: TaughtExam, db: Db, courses: Courses, language: Lang) -> ExamDetails:
+    overview = overview_of(db, exam, courses.students(exam.course), language)
+    return ExamDetails(**dict(overview), **dict(_saved(exam)), title=exam.paper.title, schedule=exam.schedule)
+
+
+@router.delete("/exams/{exam_id}", status_code=204)
+def delete_exam(exam: TaughtExam, exams: Exams) -> None:
+    exams.remove(exam)
+
+
+@router.put("/exams/{exam_id}/paper", max_body_size=MAX_BYTES)
+def change_paper(exam: TaughtExam, body: ChangedPaper, user: CurrentUser, exams: Exams) -> SavedExam:
+    paper = paper_from_data(exam.paper.title, body.paper)
+    return _saved(exams.change_paper(exam, paper, user, body.revision))
+
+
+@router.put("/exams/{exam_id}/schedule", status_code=204)
+def set_schedule(exam: TaughtExam, schedule: Schedule, exams: Exams) -> None:
+    exams.set_schedule(exam, schedule)
+
+
+@router.post("/exams/{exam_id}/open", status_code=204)
+def open_exam(exam: TaughtExam, exams: Exams) -> None:
+    exams.release(exam)
+
+
+@router.post("/exams/{exam_id}/close", status_code=204)
+def close_exam(exam: TaughtExam, user: CurrentUser, exams: Exams, intake: marking_routes.Intakes) -> None:
+    exams.close(exam)
+    intake.collect(exam, user)
+
+
+@router.put("/exams/{exam_id}/extensions/{user_id}", status_code=204)
+def extend_deadline(
+    exam: TaughtExam, user_id: str, body: NewDeadline, courses: Courses, exams: Exams
+) -> None:
+    exams.extend(exam, courses.student(exam.course, user_id), body.deadline)
+
+
+router.include_router(marking_routes.router)

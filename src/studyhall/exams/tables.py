@@ -1,0 +1,118 @@
+from datetime import datetime
+from decimal import Decimal
+from typing import Any, Literal
+
+from sqlalchemy import Numeric, Text, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from studyhall.db import Row, references
+
+SheetStatus = Literal["current", "replaced", "unmatched", "duplicate"]
+Decision = Literal["accepted", "marked"]
+Action = Literal[
+    "accepted", "marked", "overtaken", "redrafted", "rescaled", "replaced", "published", "appeal_settled"
+]
+
+_SCORE = Numeric(12, 7)
+
+
+class ExamRow(Row):
+    """A change to an exam or to its marks locks this row first."""
+
+    __tablename__ = "exams"
+
+    course_id: Mapped[str] = references("courses")
+    title: Mapped[str]
+    paper: Mapped[dict[str, Any]] = mapped_column(deferred=True)
+    revision: Mapped[int] = mapped_column(default=1)
+    released: Mapped[bool] = mapped_column(default=False)
+    opens_at: Mapped[datetime | None]
+    deadline: Mapped[datetime | None]
+    resubmit: Mapped[bool] = mapped_column(default=True)
+    pause_qa: Mapped[bool] = mapped_column(default=False)
+    publishing_by: Mapped[str | None]
+    """The teacher whose decision to publish the paused graph has yet to be given."""
+    published_at: Mapped[datetime | None]
+
+
+class Extension(Row):
+    __tablename__ = "exam_extensions"
+    __table_args__ = (UniqueConstraint("exam_id", "student_id"),)
+
+    exam_id: Mapped[str] = references("exams")
+    student_id: Mapped[str] = references("users")
+    deadline: Mapped[datetime]
+
+
+class SavedAnswer(Row):
+    """What a student has typed online, whether handed in or not."""
+
+    __tablename__ = "exam_saved_answers"
+    __table_args__ = (UniqueConstraint("exam_id", "student_id", "question_id"),)
+
+    exam_id: Mapped[str] = references("exams")
+    student_id: Mapped[str] = references("users")
+    question_id: Mapped[str]
+    text: Mapped[str]
+
+
+class Submission(Row):
+    """A sheet as it was read. Only a `current` one is graded; the last two statuses await the teacher."""
+
+    __tablename__ = "exam_submissions"
+
+    exam_id: Mapped[str] = references("exams")
+    student_id: Mapped[str | None] = references("users")
+    status: Mapped[SheetStatus] = mapped_column(Text)
+    source: Mapped[str]
+    sheet: Mapped[dict[str, Any]] = mapped_column(deferred=True)
+    digest: Mapped[str]
+
+
+class AnswerRow(Row):
+    """One student's answer to one question, with its three marks: draft, teacher's and final."""
+
+    __tablename__ = "exam_answers"
+    __table_args__ = (UniqueConstraint("exam_id", "student_id", "question_id"),)
+
+    exam_id: Mapped[str] = references("exams")
+    student_id: Mapped[str] = references("users")
+    question_id: Mapped[str]
+    content: Mapped[dict[str, Any]]
+
+    draft: Mapped[dict[str, Any] | None]
+    """None while it waits to be graded."""
+    draft_score: Mapped[Decimal | None] = mapped_column(_SCORE)
+    needs_review: Mapped[bool] = mapped_column(default=False)
+    learnt_from: Mapped[int] = mapped_column(default=0)
+    """Stands for the teacher's marks that the draft has seen."""
+
+    decision: Mapped[Decision | None] = mapped_column(Text)
+    score: Mapped[Decimal | None] = mapped_column(_SCORE)
+    comment: Mapped[str] = mapped_column(default="")
+    version: Mapped[int] = mapped_column(default=0)
+    """Rises whenever the answer or the decision changes, which shows a mark made on an old page."""
+
+    final_score: Mapped[Decimal | None] = mapped_column(_SCORE)
+    final_feedback: Mapped[dict[str, Any] | None]
+    final_version: Mapped[int | None]
+
+
+class MarkEvent(Row):
+    __tablename__ = "exam_mark_events"
+
+    answer_id: Mapped[str] = references("exam_answers")
+    user_id: Mapped[str | None] = references("users", ondelete="SET NULL")
+    action: Mapped[Action] = mapped_column(Text)
+    old: Mapped[Decimal | None] = mapped_column(_SCORE)
+    new: Mapped[Decimal | None] = mapped_column(_SCORE)
+    comment: Mapped[str] = mapped_column(default="")
+
+
+class Appeal(Row):
+    __tablename__ = "exam_appeals"
+
+    answer_id: Mapped[str] = references("exam_answers", unique=True)
+    reason: Mapped[str]
+    reply: Mapped[str | None]
+    """None until a teacher has settled it."""

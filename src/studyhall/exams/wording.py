@@ -1,0 +1,32 @@
+"""Drafts and evidence as JSON in one language, for the API and for `studyhall grade`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from studyhall.core.language import Language
+from studyhall.exams.drafts import Draft, Evidence, number
+
+
+def evidence_json(evidence: Iterable[Evidence], answer: str, language: Language) -> list[dict[str, Any]]:
+    return [
+        {
+            "outcome": item.outcome,
+            "message": item.message.render(language),
+            "quote": answer[slice(*item.span)] if item.span else None,
+            "detail": item.detail,
+        }
+        for item in evidence
+    ]
+
+
+def draft_json(draft: Draft, answer: str, language: Language) -> dict[str, Any]:
+    """Why an answer could not be judged comes first in its evidence."""
+    causes = [Evidence(outcome="warning", message=draft.cause)] if draft.cause else []
+    return {
+        "score": None if draft.score is None else number(draft.score),
+        "max": number(draft.max),
+        "confidence": round(draft.confidence, 3),
+        "needs_review": draft.needs_review,
+        "judged_by": draft.judged_by,
+        "evidence": evidence_json([*causes, *draft.evidence], answer, language),
+    }
