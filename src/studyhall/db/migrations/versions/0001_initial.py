@@ -113,6 +113,26 @@ def upgrade() -> None:
         sa.UniqueConstraint("username", "tenant_id", name=op.f("uq_users_username_tenant_id")),
     )
     op.create_table(
+        "conversations",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("session_id", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("course", sa.Text(), nullable=True),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_conversations_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_conversations_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_conversations")),
+        sa.UniqueConstraint("user_id", "session_id", name=op.f("uq_conversations_user_id_session_id")),
+    )
+    op.create_index(op.f("ix_conversations_user_id"), "conversations", ["user_id"], unique=False)
+    op.create_table(
         "course_indexes",
         sa.Column("tenant_id", sa.Text(), nullable=False),
         sa.Column("course_id", sa.Text(), nullable=False),
@@ -270,6 +290,53 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_materials_course_id"), "materials", ["course_id"], unique=False)
     op.create_table(
+        "qa_memories",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("session_id", sa.Text(), nullable=False),
+        sa.Column("memory", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_qa_memories_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_qa_memories_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_qa_memories")),
+        sa.UniqueConstraint("user_id", "session_id", name=op.f("uq_qa_memories_user_id_session_id")),
+    )
+    op.create_index(op.f("ix_qa_memories_user_id"), "qa_memories", ["user_id"], unique=False)
+    op.create_table(
+        "queued_questions",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("course_id", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("given_answer", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("reply", sa.Text(), nullable=False),
+        sa.Column("shared_as", sa.Text(), nullable=True),
+        sa.Column("replied_by", sa.Text(), nullable=True),
+        sa.Column("replied_at", sa.DateTime(), nullable=True),
+        sa.Column("seen", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_queued_questions_course_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_queued_questions_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_queued_questions_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_queued_questions")),
+    )
+    op.create_index(op.f("ix_queued_questions_course_id"), "queued_questions", ["course_id"], unique=False)
+    op.create_index(op.f("ix_queued_questions_user_id"), "queued_questions", ["user_id"], unique=False)
+    op.create_table(
         "term_counts",
         sa.Column("tenant_id", sa.Text(), nullable=False),
         sa.Column("course_id", sa.Text(), nullable=False),
@@ -284,6 +351,42 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("course_id", "code", name=op.f("pk_term_counts")),
         sqlite_with_rowid=False,
     )
+    op.create_table(
+        "chat_turns",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("reply", sa.Text(), nullable=False),
+        sa.Column("events", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("course_id", sa.Text(), nullable=True),
+        sa.Column("question_id", sa.Text(), nullable=True),
+        sa.Column("stopped", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"],
+            ["conversations.id"],
+            name=op.f("fk_chat_turns_conversation_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_chat_turns_course_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["question_id"],
+            ["queued_questions.id"],
+            name=op.f("fk_chat_turns_question_id"),
+            ondelete="SET NULL",
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_chat_turns_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_chat_turns")),
+    )
+    op.create_index(op.f("ix_chat_turns_conversation_id"), "chat_turns", ["conversation_id"], unique=False)
+    op.create_index(op.f("ix_chat_turns_course_id"), "chat_turns", ["course_id"], unique=False)
+    op.create_index(op.f("ix_chat_turns_question_id"), "chat_turns", ["question_id"], unique=False)
     op.create_table(
         "exam_answers",
         sa.Column("id", sa.Text(), nullable=False),
