@@ -61,6 +61,8 @@ class Block:
     language: str = ""
     """The programming language of code, if the file names it."""
     origin: Origin = "body"
+    indent: int = 0
+    """A Word paragraph's indent in twentieths of a point. Word makes one of a Tab at a line's start."""
 
     @property
     def labelled(self) -> str:

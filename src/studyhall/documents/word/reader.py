@@ -27,7 +27,7 @@ from studyhall.documents.word.numbering import Numbering
 from studyhall.documents.word.order import Passage, as_seen
 from studyhall.documents.word.placement import Place, Placement
 from studyhall.documents.word.runs import characters, styled, why_hidden
-from studyhall.documents.word.styles import Styles, setting
+from studyhall.documents.word.styles import Properties, Styles, setting
 from studyhall.documents.word.xml import W, child, content, integer, local_name, value
 
 _CODE_STYLE = re.compile(r"code|preformatted|verbatim|代码")
@@ -159,9 +159,11 @@ class _Reader:
         if 0 < rank < 10:
             yield Block("heading", text, rank, label, runs=runs)
         elif _CODE_STYLE.search(name) and not label:
-            yield Block("code", text)
+            yield Block("code", text, indent=_indent(look))
+        elif label:
+            yield Block("item", text, depth, label, runs=runs)
         else:
-            yield Block("item" if label else "paragraph", text, depth, label, runs=runs)
+            yield Block("paragraph", text, runs=runs, indent=_indent(look))
 
     def _runs(self, paragraph: Element, style: str, context: _Context) -> Iterator[Run]:
         for run in content(paragraph):
@@ -177,6 +179,13 @@ class _Reader:
                     self.hidden.append(Hidden(text, cause))
 
 
+def _indent(look: Properties) -> int:
+    left, start, first, hanging = (
+        integer(setting(look, "ind", n)) for n in ("left", "start", "firstLine", "hanging")
+    )
+    return (left or start) + first - hanging
+
+
 def _shaded(context: _Context, fill: str | None) -> _Context:
     colour = parse_colour(fill)
     return replace(context, background=colour) if colour else context
@@ -187,5 +196,9 @@ def _joined_code(blocks: Iterable[Block]) -> list[Block]:
     joined: list[Block] = []
     for is_code, same in groupby(blocks, lambda block: block.kind == "code"):
         group = list(same)
-        joined += [replace(group[0], text=plain_text(group))] if is_code else group
+        if is_code:
+            depths = sorted({block.indent for block in group})
+            text = "\n".join("    " * depths.index(block.indent) + block.text for block in group)
+            group = [replace(group[0], text=text)]
+        joined += group
     return joined
