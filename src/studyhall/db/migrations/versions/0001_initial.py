@@ -65,6 +65,31 @@ def upgrade() -> None:
         sa.UniqueConstraint("tenant_id", "slug", name=op.f("uq_courses_tenant_id_slug")),
     )
     op.create_table(
+        "resume_replies",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("reply", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_resume_replies_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_resume_replies")),
+        sa.UniqueConstraint("tenant_id", "digest", name=op.f("uq_resume_replies_tenant_id_digest")),
+    )
+    op.create_table(
+        "resume_weights",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("weights", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_resume_weights_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_resume_weights")),
+        sa.UniqueConstraint("tenant_id", name=op.f("uq_resume_weights_tenant_id")),
+    )
+    op.create_table(
         "token_quotas",
         sa.Column("tenant_id", sa.Text(), nullable=False),
         sa.Column("per_student", sa.BigInteger(), nullable=True),
@@ -337,6 +362,22 @@ def upgrade() -> None:
     op.create_index(op.f("ix_queued_questions_course_id"), "queued_questions", ["course_id"], unique=False)
     op.create_index(op.f("ix_queued_questions_user_id"), "queued_questions", ["user_id"], unique=False)
     op.create_table(
+        "resume_reviews",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("review", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_resume_reviews_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_resume_reviews_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_resume_reviews")),
+    )
+    op.create_index(op.f("ix_resume_reviews_user_id"), "resume_reviews", ["user_id"], unique=False)
+    op.create_table(
         "term_counts",
         sa.Column("tenant_id", sa.Text(), nullable=False),
         sa.Column("course_id", sa.Text(), nullable=False),
@@ -524,6 +565,26 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_passages_material_id"), "passages", ["material_id"], unique=False)
+    op.create_table(
+        "resume_reply_uses",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("review_id", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["review_id"],
+            ["resume_reviews.id"],
+            name=op.f("fk_resume_reply_uses_review_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_resume_reply_uses_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_resume_reply_uses")),
+    )
+    op.create_index(op.f("ix_resume_reply_uses_digest"), "resume_reply_uses", ["digest"], unique=False)
+    op.create_index(op.f("ix_resume_reply_uses_review_id"), "resume_reply_uses", ["review_id"], unique=False)
     op.create_table(
         "exam_appeals",
         sa.Column("id", sa.Text(), nullable=False),
