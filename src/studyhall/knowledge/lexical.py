@@ -49,7 +49,9 @@ def count_terms(
         return
     insert = upsert(session, TermCount)
     total = {"passages": TermCount.passages + insert.excluded.passages}
-    session.connection().execute(insert.on_conflict_do_update(["course_id", "code"], set_=total), rows)
+    session.connection().execute(
+        insert.on_conflict_do_update(index_elements=["course_id", "code"], set_=total), rows
+    )
     if min(changes.values()) < 0:
         session.execute(delete(TermCount).where(TermCount.course_id == course_id, TermCount.passages <= 0))
 

@@ -51,7 +51,9 @@ class IndexWriter:
         }
         revised = {"revision": CourseIndex.revision + 1}
         statement = (
-            upsert(session, CourseIndex).values(first).on_conflict_do_update(["course_id"], set_=revised)
+            upsert(session, CourseIndex)
+            .values(first)
+            .on_conflict_do_update(index_elements=["course_id"], set_=revised)
         )
         self._index = session.scalars(statement.returning(CourseIndex)).one()
 

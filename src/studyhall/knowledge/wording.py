@@ -40,6 +40,7 @@ _MAX_CHARACTERS = 2000
 _CLAUSE_END = re.compile(r"(?<=[，。！？；\n])|(?<=[,.!?] )")
 _FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _ERROR = re.compile(r"(?:Error|Exception|Warning|\berror)\b *(?::|$)")
+_QUOTED = re.compile(r"(?<!\w)'[^']*'")
 _CODE = re.compile(
     r"\s|>>>|#|Traceback|File \"|(?:def|class|import|from|return|public|int|void) \w"
     r"|(?:for|while|if|elif|else|try|except|with)\b.*:\s*$|[\w.\[\], ]+[-+*/]?=[^=]|[\w.]+\(.*\)\s*$|.*[;{}]\s*$"
@@ -61,7 +62,8 @@ def searches_for(message: str) -> list[str]:
     pasted = {line for block in _FENCED.findall(message) for line in block.split("\n")}
     lines = [line for line in message.split("\n") if line.strip()]
     said = [line for line in lines if _is_error(line) or not (line in pasted or _CODE.match(line))]
-    point = _without_chat("\n".join(said))
+    # What an error message quotes is the student's own data, which no course would mention.
+    point = _without_chat("\n".join(_QUOTED.sub("", line) if _is_error(line) else line for line in said))
     return [point or message] if len(said) == len(lines) or not point else [point, message]
 
 

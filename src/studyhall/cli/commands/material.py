@@ -1,0 +1,115 @@
+"""`studyhall ingest` and `search`."""
+
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from studyhall.cli.console import (
+    DEFAULT_TENANT,
+    BatchOption,
+    JsonOption,
+    Refusals,
+    TenantOption,
+    complain,
+    emit,
+    inputs,
+    language,
+    open_services,
+    say,
+)
+
+app = typer.Typer()
+
+CourseArgument = Annotated[str, typer.Argument(help="The course's short name.")]
+
+
+@app.command()
+def ingest(
+    course: CourseArgument,
+    paths: Annotated[list[Path], typer.Argument(help="Files, folders and zips.")],
+    lexical_only: Annotated[
+        bool, typer.Option("--lexical-only", help="Index words, and no meanings.")
+    ] = False,
+    hidden: Annotated[bool, typer.Option("--hidden", help="Hide these files from students.")] = False,
+    tenant: TenantOption = DEFAULT_TENANT,
+    as_json: JsonOption = False,
+) -> None:
+    """Add material to a course. A file replaces the earlier one of its name."""
+    from studyhall.documents import collect
+    from studyhall.knowledge.batches import Bundle, add_all
+
+    refusals = Refusals()
+    with open_services() as services:
+        taught = services.courses.for_operator(services.accounts.school(tenant).id, course)
+        bundles = [Bundle(_origin(path), list(collect([path]))) for path in paths]
+        total = sum(len(bundle.entries) for bundle in bundles)
+        with _progress(say("knowledge.job_material_upload")) as report:
+            add = partial(services.material.add_file, taught, hidden=hidden)
+            tally = add_all(bundles, add, lambda done: report(done, total))
+        for message in tally.remarks:
+            complain(message.render(language()))
+        for message in tally.refusals:
+            refusals.add(message.render(language()))
+        if not lexical_only:
+            with refusals.caught(), _progress(say("knowledge.job_material_vectors")) as report:
+                services.material.add_vectors(taught, report)
+    counts = {"added": 0, "replaced": 0, "unchanged": 0, **tally.changes, "refused": len(tally.refusals)}
+    if as_json:
+        emit(counts)
+    else:
+        print(say("knowledge.ingested", **counts))
+    refusals.finish()
+
+
+@app.command()
+def search(
+    course: CourseArgument,
+    query: Annotated[str | None, typer.Argument()] = None,
+    batch: BatchOption = None,
+    k: Annotated[int, typer.Option("-k", min=1, max=100, help="How many passages to show.")] = 5,
+    tenant: TenantOption = DEFAULT_TENANT,
+    as_json: JsonOption = False,
+) -> None:
+    """Find the passages that best match a question, hidden material included."""
+    from studyhall.knowledge.schemas import SearchResult
+
+    refusals = Refusals()
+    with open_services() as services:
+        taught = services.courses.for_operator(services.accounts.school(tenant).id, course)
+        for echo, text in inputs(query, batch, refusals):
+            found = services.knowledge.search(taught, text, k=k)
+            if as_json:
+                emit(echo | SearchResult.model_validate(found).model_dump())
+                continue
+            if echo:
+                print(f"# {text}\n")
+            if found.lexical_only:
+                complain(say("knowledge.words_only"))
+            if found.verdict == "not_covered":
+                print(say("knowledge.not_covered" if found.hits else "knowledge.nothing_found"), end="\n\n")
+            for rank, hit in enumerate(found.hits, 1):
+                print(f"{rank}. {hit.source}  {hit.locator}  ({hit.score:.2f})")
+                print(textwrap.indent(hit.text, "   "), end="\n\n")
+    refusals.finish()
+
+
+def _origin(path: Path) -> str:
+    """What tells a file from another of its name: the folder or zip that it came in."""
+    path = path.resolve()
+    return path.name if path.is_dir() or path.suffix.lower() == ".zip" else path.parent.name
+
+
+@contextmanager
+def _progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
