@@ -15,6 +15,9 @@ from studyhall.core.settings import Settings
 if TYPE_CHECKING:
     from studyhall.accounts.logins import LoginService
     from studyhall.accounts.service import AccountService
+    from studyhall.assistant.chat import Chat
+    from studyhall.assistant.conversations import Conversations
+    from studyhall.assistant.orchestrator import Orchestrator
     from studyhall.assistant.routing import Router
     from studyhall.courses.service import CourseService
     from studyhall.db import Database
@@ -31,6 +34,11 @@ if TYPE_CHECKING:
     from studyhall.knowledge.service import KnowledgeService
     from studyhall.knowledge.uploads import UploadService
     from studyhall.llm import Gateway
+    from studyhall.qa.graph import QaGraph
+    from studyhall.qa.memory import Memories
+    from studyhall.qa.queue import QuestionQueue
+    from studyhall.resumes.reviewer import Reviewer
+    from studyhall.resumes.service import ResumeService
     from studyhall.sandbox import Sandbox
     from studyhall.usage.service import UsageService
 
@@ -69,7 +77,15 @@ class Services:
     material: Lazy["MaterialService"] = Lazy()
     uploads: Lazy["UploadService"] = Lazy()
     router: Lazy["Router"] = Lazy()
+    resume_reviewer: Lazy["Reviewer"] = Lazy()
+    resumes: Lazy["ResumeService"] = Lazy()
     usage: Lazy["UsageService"] = Lazy()
+    qa: Lazy["QaGraph"] = Lazy()
+    memories: Lazy["Memories"] = Lazy()
+    questions: Lazy["QuestionQueue"] = Lazy()
+    orchestrator: Lazy["Orchestrator"] = Lazy()
+    conversations: Lazy["Conversations"] = Lazy()
+    chat: Lazy["Chat"] = Lazy()
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings()

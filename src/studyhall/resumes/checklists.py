@@ -1,0 +1,115 @@
+"""The published checklists, and the arithmetic from findings to scores. No judge gives a number."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from studyhall.resumes.schemas import Assessment, Dimension, Finding, Verdict, Weights
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    points: int
+    kind: Literal["merit", "share", "fault"]
+    level: float
+    """A merit: the lines that earn full credit. A share: the share that does. A fault: what each one leaves."""
+    by_model: bool = False
+    """A model, if one is set, judges it in place of the rule."""
+
+    def credit(self, found: int, out_of: int = 0) -> float:
+        if self.kind == "fault":
+            return self.level**found
+        if self.kind == "share":
+            return min(1, found / (self.level * out_of)) if out_of else 0
+        return float(min(1, found / self.level) ** 0.6)  # the first example counts most
+
+
+@dataclass(frozen=True)
+class Found:
+    findings: Sequence[Finding] = field(default_factory=tuple)
+    out_of: int = 0
+    """For a share, the number of lines or requirements that were looked at."""
+
+
+CHECKLISTS: dict[Dimension, tuple[Item, ...]] = {
+    "project_depth": (
+        Item("problem", 18, "merit", 3, by_model=True),
+        Item("method", 27, "merit", 5, by_model=True),
+        Item("choice", 15, "merit", 3, by_model=True),
+        Item("ownership", 15, "merit", 4, by_model=True),
+        Item("outcome", 13, "merit", 4, by_model=True),
+        Item("routine", 12, "fault", 0.6, by_model=True),
+    ),
+    "tech_match": (
+        Item("required", 72, "share", 0.8),
+        Item("preferred", 18, "share", 0.5),
+        Item("unbacked", 10, "fault", 0.9),
+    ),
+    "expression": (
+        Item("filler", 28, "fault", 0.7, by_model=True),
+        Item("cliche", 16, "fault", 0.6, by_model=True),
+        Item("spelling", 16, "fault", 0.6, by_model=True),
+        Item("weak_opening", 20, "fault", 0.75),
+        Item("first_person", 10, "fault", 0.7),
+        Item("wordy", 10, "fault", 0.6, by_model=True),
+    ),
+    "structure": (
+        Item("sections", 30, "fault", 0.5),
+        Item("contact", 10, "fault", 0),
+        Item("dated", 15, "fault", 0.7),
+        Item("newest_first", 10, "fault", 0.4),
+        Item("short_points", 22, "fault", 0.6),
+        Item("order", 13, "fault", 0.5),
+    ),
+    "quantification": (
+        Item("figures", 45, "share", 0.75),
+        Item("change", 25, "merit", 3),
+        Item("scale", 18, "merit", 3),
+        Item("vague", 12, "fault", 0.6),
+    ),
+    "authenticity": (
+        Item("chronology", 22, "fault", 0.3),
+        Item("overlap", 16, "fault", 0.3),
+        Item("years", 20, "fault", 0.2),
+        Item("arithmetic", 14, "fault", 0.3),
+        Item("claims", 18, "fault", 0.5, by_model=True),
+        Item("candour", 10, "fault", 0.3),
+    ),
+}
+
+
+def item_of(dimension: Dimension, name: str) -> Item:
+    return next(item for item in CHECKLISTS[dimension] if item.name == name)
+
+
+def verdicts(dimension: Dimension, found: Mapping[str, Found]) -> tuple[Verdict, ...]:
+    """An item that is not in `found` does not apply to this resume."""
+    return tuple(
+        Verdict(
+            item=item.name,
+            points=item.points,
+            credit=item.credit(len(result.findings), result.out_of),
+            findings=tuple(result.findings),
+            out_of=result.out_of,
+        )
+        for item in CHECKLISTS[dimension]
+        if (result := found.get(item.name)) is not None
+    )
+
+
+def dimension_score(judged: Iterable[Verdict]) -> float | None:
+    return _mean([(100 * verdict.credit, verdict.points) for verdict in judged])
+
+
+def weighted_score(assessments: Mapping[Dimension, Assessment], weights: Weights) -> float:
+    """Dimensions that could not be judged are left out."""
+    scores = {name: one.score for name, one in assessments.items() if one.score is not None}
+    weighted = _mean([(score, weights.of(name)) for name, score in scores.items()])
+    # A school may have put all its weight on what could not be judged.
+    return weighted if weighted is not None else _mean([(score, 1) for score in scores.values()]) or 0
+
+
+def _mean(weighted: list[tuple[float, int]]) -> float | None:
+    total = sum(weight for _, weight in weighted)
+    return round(sum(value * weight for value, weight in weighted) / total, 1) if total else None

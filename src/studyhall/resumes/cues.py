@@ -1,0 +1,48 @@
+"""The wordings that the rules look for, in both languages."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from studyhall.core.language import HAN
+
+_HERE = Path(__file__).parent
+_HAN = re.compile(f"[{HAN}]")
+_WORD = re.compile(rf"[^\W{HAN}]+")
+
+
+@cache
+def _table() -> dict[str, dict[str, str]]:
+    return tomllib.loads((_HERE / "cues.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def cue(name: str) -> re.Pattern[str]:
+    english, chinese = (re.sub(r"\n\s*", "", _table()[name][language]) for language in ("en", "zh"))
+    return re.compile(rf"(?:(?<![a-z])|(?=,))(?:{english})(?![a-z])|{chinese}", re.IGNORECASE)
+
+
+def has(name: str, text: str) -> bool:
+    return cue(name).search(text) is not None
+
+
+def opens_with_action(text: str) -> bool:
+    """Chinese may put the object or the circumstance before the verb."""
+    if _HAN.search(text):
+        return has("action", text[:30]) or text.startswith("负责")
+    opening = " ".join(text.split()[:2]) if re.match(r"\w+ly ", text) else text
+    return bool(
+        cue("action").match(opening) or re.match(r"(?:\w+ly )?(?!Unit|Adv)[A-Za-z-]{3,}ed [a-z\d]", opening)
+    )
+
+
+def length(text: str) -> float:
+    """In English words. Two Chinese characters say about as much as one."""
+    return len(_WORD.findall(text)) + len(_HAN.findall(text)) / 2
+
+
+@cache
+def corrections() -> dict[str, str]:
+    lines = (_HERE / "misspellings.txt").read_text(encoding="utf-8").splitlines()
+    return dict(line.split(" ", 1) for line in lines if not line.startswith("#"))

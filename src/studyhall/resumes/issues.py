@@ -1,0 +1,120 @@
+"""Looks across the dimensions: one issue for each line, in the order of the points that mending it gains."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from math import ceil
+
+from studyhall.core.messages import Message
+from studyhall.resumes.checklists import item_of
+from studyhall.resumes.rewrites import suggest
+from studyhall.resumes.rules.figures import has_figure
+from studyhall.resumes.schemas import (
+    QUOTE_GAP,
+    Assessment,
+    Dimension,
+    Issue,
+    Line,
+    Point,
+    Resume,
+    Verdict,
+    Weights,
+)
+
+_LINES_PER_MERIT = 2
+_Lost = tuple[int | None, Message, str, float]
+"""A line, what to do there, the words at fault, and the share of the item's credit that is lost there."""
+
+
+def find_issues(
+    resume: Resume, assessments: Mapping[Dimension, Assessment], weights: Weights
+) -> tuple[Issue, ...]:
+    judged = {name: one for name, one in assessments.items() if one.score is not None}
+    total = sum(map(weights.of, judged)) or 1
+    by_line: dict[int | None, list[Point]] = defaultdict(list)
+    asked: Counter[int] = Counter()
+    for dimension, assessment in judged.items():
+        worth = 100 * weights.of(dimension) / total / sum(verdict.points for verdict in assessment.verdicts)
+        for verdict in assessment.verdicts:
+            for line, advice, quote, share in _losses(resume, dimension, assessment, verdict, asked):
+                gain = worth * verdict.points * share
+                by_line[line].append(
+                    Point(dimension=dimension, item=verdict.item, advice=advice, quote=quote, gain=gain)
+                )
+    groups = [(None, [point]) for point in by_line.pop(None, [])] + list(by_line.items())
+    issues = [_issue(resume, line, points) for line, points in groups]
+    return tuple(sorted(issues, key=lambda issue: (-issue.gain, issue.line or 0)))
+
+
+def _issue(resume: Resume, line: int | None, points: list[Point]) -> Issue:
+    merged = []
+    for _, same in groupby(points, lambda point: point.advice):
+        group = list(same)
+        quote = QUOTE_GAP.join(dict.fromkeys(point.quote for point in group if point.quote))
+        merged.append(
+            group[0].model_copy(update={"quote": quote, "gain": sum(point.gain for point in group)})
+        )
+    merged.sort(key=lambda point: -point.gain)
+    rewrite = suggest(resume.line(line), {point.item for point in merged}, resume.language) if line else ""
+    return Issue(
+        line=line, gain=round(sum(point.gain for point in merged), 1), points=tuple(merged), rewrite=rewrite
+    )
+
+
+def _losses(
+    resume: Resume, dimension: Dimension, assessment: Assessment, verdict: Verdict, asked: Counter[int]
+) -> Iterator[_Lost]:
+    item, advice, count = (
+        item_of(dimension, verdict.item),
+        Message(f"resumes.mend_{verdict.item}"),
+        len(verdict.findings),
+    )
+    if verdict.credit >= 1:
+        return
+    if item.kind == "fault":
+        yield from (
+            (one.line, one.note or advice, one.quote, (1 - verdict.credit) / count)
+            for one in verdict.findings
+        )
+    elif dimension == "tech_match":
+        yield from _unmet(assessment, verdict)
+    else:
+        wanted = ceil(item.level * verdict.out_of) - count if item.kind == "share" else _LINES_PER_MERIT
+        lines = _candidates(resume, verdict, asked)[
+            : min(wanted, ceil(item.level * max(verdict.out_of, 1)) - count)
+        ]
+        asked.update(line.number for line in lines)
+        for extra, line in enumerate(lines, count):
+            yield (
+                line.number,
+                advice,
+                "",
+                item.credit(extra + 1, verdict.out_of) - item.credit(extra, verdict.out_of),
+            )
+        if not resume.having("statement"):
+            yield None, advice, "", item.credit(1, 1)
+
+
+def _candidates(resume: Resume, verdict: Verdict, asked: Counter[int]) -> list[Line]:
+    """Where a missing merit would best go: in a project, and not all in one line."""
+    having = {finding.line for finding in verdict.findings}
+    lines = [line for line in resume.having("statement") if line.number not in having]
+    return sorted(
+        lines, key=lambda line: (line.section != "projects", asked[line.number], has_figure(line.text))
+    )
+
+
+def _unmet(assessment: Assessment, verdict: Verdict) -> Iterator[_Lost]:
+    unmet = [need for need in assessment.requirements if need.need == verdict.item and need.status != "shown"]
+    by_line = defaultdict(list)
+    for need in unmet:
+        by_line[need.line].append(need)
+    for line, needs in by_line.items():
+        key = "resumes.note_only_listed" if line else f"resumes.note_missing_{verdict.item}"
+        advice = Message(key, {"skills": ", ".join(need.name for need in needs)})
+        yield (
+            line,
+            advice,
+            QUOTE_GAP.join(need.quote for need in needs if need.quote),
+            (1 - verdict.credit) * len(needs) / len(unmet),
+        )

@@ -1,0 +1,50 @@
+from fastapi import APIRouter, Request, Response
+
+from studyhall.accounts.access import CurrentUser
+from studyhall.documents.limits import MB
+from studyhall.resumes.access import OwnReview, Resumes
+from studyhall.resumes.checklists import CHECKLISTS, item_of
+from studyhall.resumes.marking import marked_lines
+from studyhall.resumes.reviewer import FILE_BYTES, SUFFIXES
+from studyhall.resumes.schemas import DIRECTIONS, JOB_CHARACTERS, Target
+from studyhall.web import Lang, render
+
+router = APIRouter(prefix="/resumes")
+
+
+@router.get("")
+def resume_list(request: Request, user: CurrentUser, resumes: Resumes, after: str = "") -> Response:
+    """The form starts with the job of the review `after`, or of the latest, so that versions compare."""
+    last = resumes.get(user, after) if after else resumes.latest(user)
+    return render(
+        request,
+        "resumes/list.html",
+        reviews=resumes.list(user),
+        target=last.review.target if last else Target(),
+        directions=DIRECTIONS,
+        accept=",".join(SUFFIXES),
+        megabytes=FILE_BYTES // MB,
+        job_limit=JOB_CHARACTERS,
+    )
+
+
+@router.get("/checklist")
+def resume_checklist(request: Request, user: CurrentUser, resumes: Resumes) -> Response:
+    weights = resumes.weights(user.tenant_id)
+    return render(request, "resumes/checklist.html", checklists=CHECKLISTS, weights=weights)
+
+
+@router.get("/{review_id}")
+def resume_review(
+    request: Request, saved: OwnReview, user: CurrentUser, resumes: Resumes, language: Lang
+) -> Response:
+    return render(
+        request,
+        "resumes/review.html",
+        saved=saved,
+        review=saved.review,
+        change=resumes.change(user, saved),
+        marked=marked_lines(saved.review),
+        overview=saved.review.overview(language),
+        item_of=item_of,
+    )

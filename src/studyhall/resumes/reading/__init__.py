@@ -1,0 +1,1 @@
+"""Turns a file into a resume: its lines, sections, entries and dates."""

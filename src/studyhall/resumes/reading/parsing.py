@@ -1,0 +1,191 @@
+"""Gives each line its section and its role, and gathers the lines into entries."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from studyhall.core.errors import Refused, TooLarge
+from studyhall.core.language import language_of
+from studyhall.core.text import fold
+from studyhall.documents import Document
+from studyhall.resumes import cues, skills
+from studyhall.resumes.reading.dates import find_period, find_range, without_dates
+from studyhall.resumes.reading.headings import section_named
+from studyhall.resumes.reading.identity import has_contact, is_personal
+from studyhall.resumes.reading.rows import FIELD, Row, document_rows
+from studyhall.resumes.reading.tricks import is_stuffed, without_instructions
+from studyhall.resumes.schemas import RESUME_CHARACTERS, Entry, Line, Resume, Role, Section
+
+WORK: tuple[Section, ...] = ("experience", "projects")
+CORE: tuple[Section, ...] = ("education", *WORK, "skills")
+
+_STACK = re.compile(r"stack|tech\w*|tools|built with|environment|技术|环境|工具|框架|架构", re.IGNORECASE)
+_PART = re.compile(
+    r"role|descri|respons|result|outcome|impact|problem|solution|challenge|summary|achiev|highlight|link|thesis"
+    r"|职责|描述|简介|介绍|背景|成果|业绩|内容|难点|亮点|方案|角色|结果|链接|地址|功能|收获|负责",
+    re.IGNORECASE,
+)
+_NAMING = re.compile(
+    r"项目名称|公司|单位|职位|岗位|时间|project(?: name)?|company|position|title|dates?", re.I
+)
+_LONGEST_TITLE = 22
+_MOST_LINES = 600
+
+
+def parse_resume(document: Document, job: str = "") -> Resume:
+    """Raises `Refused` for a text that is too long to be a resume, or is not one."""
+    if len(document.text) > RESUME_CHARACTERS or len(rows := document_rows(document)) > _MOST_LINES:
+        raise TooLarge("resumes.too_long", name=document.name, limit=RESUME_CHARACTERS, lines=_MOST_LINES)
+    lines = tuple(_lines(rows, job))
+    if not _is_resume(lines):
+        raise Refused("resumes.not_a_resume", name=document.name)
+    return Resume(
+        language=language_of(" ".join(line.text for line in lines if line.role != "personal")),
+        lines=lines,
+        entries=tuple(_entries(lines)),
+        hidden=tuple(found.text for found in document.hidden),
+        unread_pages=document.unread_pages,
+    )
+
+
+def _is_resume(lines: tuple[Line, ...]) -> bool:
+    text = "\n".join(line.text for line in lines)
+    sections = len({line.section for line in lines}.intersection(CORE))
+    periods = sum(find_range(line.text) is not None for line in lines)
+    contact = any(has_contact(line.text) for line in lines)
+    if not periods and len(cues.cue("job_advert").findall(text)) >= 2:
+        return False
+    if sections >= 2:
+        return contact or periods > 0 or cues.has("study", text)
+    return (
+        cues.has("study", text) and cues.has("occupation", text) and contact + min(periods, 2) + sections >= 2
+    )
+
+
+def _lines(rows: list[Row], job: str) -> Iterator[Line]:
+    ranks = [row.rank for row in rows if row.rank and section_named(row.text)]
+    section_rank = max(set(ranks), key=ranks.count) if ranks else None
+    section: Section = "top"
+    said: set[str] = set()
+    for number, row in enumerate(rows, 1):
+        text = without_instructions(row.text)
+        stuffed = is_stuffed(text, job)
+        opened = None if stuffed or not text else _opened(row, section, section_rank, first=number == 1)
+        section = opened or section
+        own, role = (section, "heading") if opened else _placed(text, row, section)
+        if stuffed or not text or (role == "statement" and fold(text) in said):
+            role = "ignored"
+        said.add(fold(text))
+        trick = "keyword_stuffing" if stuffed else "instructions" if text != row.text else None
+        yield Line(
+            number=number, shown=row.text, text=text, section=own, role=role, bullet=row.bullet, trick=trick
+        )
+
+
+def _opened(row: Row, current: Section, section_rank: int | None, *, first: bool) -> Section | None:
+    """The section that the row opens, if it is a heading."""
+    named = section_named(row.text)
+    label = row.text.endswith((":", "：")) or row.bullet or (row.rank > (section_rank or 9))
+    if named and label and current in WORK and (_PART.search(row.text) or _STACK.search(row.text)):
+        return None  # "项目介绍：" inside a project
+    if named:
+        return None if row.bullet and current != "top" and not row.rank else named
+    unknown = row.rank == section_rank and not first and cues.length(row.text) <= 5
+    return "other" if unknown and not find_period(row.text) and current != "top" else None
+
+
+def _placed(text: str, row: Row, section: Section) -> tuple[Section, Role]:
+    field = FIELD.match(text)
+    if is_personal(text):
+        return section, "personal"
+    if section in WORK:
+        return section, _role_in_entry(text, row)
+    if field and section in ("top", "personal", "other") and (inline := section_named(field[1])):
+        return inline, _role_in_entry(text, row) if inline in WORK else "text"
+    if section == "education":
+        return section, "title" if not row.bullet and (
+            find_period(text) or cues.has("study", text)
+        ) else "text"
+    if section not in ("top", "personal", "other"):
+        return section, "text"
+    # With no heading to go by, the line itself has to say what it is.
+    if cues.has("study", text) and not cues.opens_with_action(text) and cues.length(text) < _LONGEST_TITLE:
+        return "education", "title"
+    if find_range(text):
+        return "other", _role_in_entry(text, row)
+    if section != "other" and cues.length(text) < 16 and not row.bullet and not skills.is_list(text):
+        return section, "personal"
+    worked = cues.has("action", text) and not skills.is_list(text) and not cues.has("self_rating", text)
+    return ("other", "statement") if worked and (row.bullet or section == "other") else (section, "text")
+
+
+def _role_in_entry(text: str, row: Row) -> Role:
+    field = FIELD.match(text)
+    body = text[field.end() :] if field else text
+    if skills.is_list(body) or (
+        field and _STACK.search(field[1]) and not cues.has("outcome", body) and cues.length(body) < 25
+    ):
+        return "stack"
+    bare = without_dates(text).strip()
+    if cues.length(bare) > _LONGEST_TITLE or re.search(r"[。；！]|[a-z]{4}[.;!](?: |$)", bare):
+        return "statement"
+    if row.rank or (field and _NAMING.fullmatch(field[1])):
+        return "title"
+    if row.bullet:
+        dated = find_range(text.partition("\t")[0]) and not cues.cue("action").match(text)
+        return "title" if dated else "statement"
+    if find_range(text) or (find_period(text) and not cues.cue("action").match(text)):
+        return "title"
+    sentence = (
+        field
+        or cues.cue("action").match(text)
+        or cues.has("weak_opening", text)
+        or re.search("，|^负责", text)
+    )
+    return "statement" if sentence or cues.length(bare) > 10 else "title"
+
+
+def _entries(lines: tuple[Line, ...]) -> Iterator[Entry]:
+    inside = (line for line in lines if line.role not in ("personal", "ignored"))
+    for (section, is_heading), same in groupby(inside, lambda line: (line.section, line.role == "heading")):
+        if is_heading or section not in ("education", "other", *WORK):
+            continue
+        groups: list[list[Line]] = []
+        for line in same:
+            if not groups or _starts_entry(line, groups[-1]):
+                groups.append([])
+            groups[-1].append(line)
+        yield from (_entry(section, group) for group in groups if any(line.role != "text" for line in group))
+
+
+def _starts_entry(line: Line, current: list[Line]) -> bool:
+    if line.role == "title":
+        dated_twice = find_range(line.text) and any(find_range(earlier.text) for earlier in current)
+        return bool(dated_twice) or any(earlier.role in ("statement", "text") for earlier in current)
+    if line.role != "statement" or line.bullet:
+        return False
+    field = FIELD.match(line.text)
+    named = field is not None and not _PART.search(field[1]) and current[0].role != "title"
+    return named or find_range(line.text) is not None
+
+
+def _entry(section: Section, lines: list[Line]) -> Entry:
+    titles = [line.text for line in lines if line.role == "title"]
+    periods = [
+        *map(find_range, (line.text for line in lines)),
+        *map(find_period, titles or [lines[0].text[:60]]),
+    ]
+    names = (_name(text) for text in titles or [lines[0].text])
+    return Entry(
+        section=section,
+        name=next(filter(None, names), ""),
+        period=next(filter(None, periods), None),
+        lines=tuple(line.number for line in lines),
+    )
+
+
+def _name(title: str) -> str:
+    if (field := FIELD.match(title)) and _NAMING.fullmatch(field[1]):
+        title = title[field.end() :]
+    parts = re.split(r"[|｜(（)）,，:：。\t]| [-–—] ", without_dates(title))
+    return next((part.strip()[:60] for part in parts if re.search(r"\w", part)), "")

@@ -1,0 +1,54 @@
+"""Suggested rewrites. They invent nothing: where a fact is wanted, they leave a prompt in brackets."""
+
+import re
+from collections.abc import Collection
+
+from studyhall.core.language import Language
+from studyhall.core.messages import translate
+from studyhall.resumes import cues, skills
+from studyhall.resumes.reading.rows import FIELD
+from studyhall.resumes.rules.expression import misspelling
+from studyhall.resumes.schemas import Line
+
+_PROMPTS = ("method", "choice", "outcome", "figures", "change", "scale")
+_DROPPED = re.compile(
+    r"\b(?:basically|actually|really|very|pretty much|kind of|sort of|honestly|literally|totally|you know,?|i think|i guess)\b ?"
+    r"|反正|其实|基本上|怎么说呢|这样子|的话|什么的|啥的|就是说|然后|一下下?|[啊呢嘛吧呀啦]",
+    re.IGNORECASE,
+)
+_SUBJECT = re.compile(r"^(?:I (?:also |have )?(?=\w+ed\b|did|made|built|wrote)|本人|我(?!们))")
+_NUMBER = re.compile(
+    r"\d+(?:[.,]\d+)*|\b(?:two|three|four|five|six|seven|eight|nine|ten|hundreds?|thousands?|millions?)\b|[两三四五六七八九十百千万亿]+(?=[个名人倍次条%])"
+)
+
+
+def suggest(line: Line, items: Collection[str], language: Language) -> str:
+    """Empty if rules have nothing better to offer than the advice itself."""
+    if line.role not in ("statement", "text", "title"):
+        return ""
+
+    def prompt(name: str) -> str:
+        return translate(f"resumes.blank_{name}", language)
+
+    text = misspelling().sub(lambda found: cues.corrections().get(found[0].lower(), found[0]), line.text)
+    field = FIELD.match(text)
+    label, text = (field[0], text[field.end() :]) if field else ("", text)
+    if "filler" in items:
+        text = _DROPPED.sub("", text)
+    if "first_person" in items:
+        text = _SUBJECT.sub("", text)
+    if "cliche" in items:
+        text = cues.cue("cliche").sub(prompt("cliche"), text, count=1)
+    if "weak_opening" in items or "ownership" in items:
+        text = cues.cue("weak_opening").sub(prompt("ownership"), text)
+    blanks = list(dict.fromkeys(prompt(name) for name in (*_PROMPTS, "dated") if name in items))[:3]
+    comma = "，" if language == "zh" else ", "
+    opening = [prompt("problem")] if "problem" in items else []
+    text = label + comma.join([*opening, text.rstrip(".。;；") if blanks else text, *blanks])
+    return "" if text == line.text else text[:1].upper() + text[1:]
+
+
+def invents(rewrite: str, original: str) -> bool:
+    """Whether a model's rewrite has a number or a technology that the line lacks."""
+    numbers = set(_NUMBER.findall(rewrite.lower())) - set(_NUMBER.findall(original.lower()))
+    return bool(numbers or set(skills.named(rewrite)) - set(skills.named(original)))

@@ -1,0 +1,52 @@
+"""Project depth: whether the lines about work say what was wrong, what was done, why, and with what result."""
+
+from studyhall.resumes import cues, skills
+from studyhall.resumes.checklists import Found
+from studyhall.resumes.rules.finding import at, clauses_with, lines_where
+from studyhall.resumes.schemas import Line, Resume
+
+_SHORTEST = 5
+
+
+def substantial(resume: Resume) -> list[Line]:
+    """The statements that may earn credit. Slogans and self-ratings describe no work."""
+    return [
+        line
+        for line in resume.having("statement")
+        if cues.length(line.text) >= _SHORTEST
+        and not cues.has("cliche", line.text)
+        and not cues.cue("self_rating").match(line.text)
+        and not _is_piled(line.text)
+    ]
+
+
+def judge(resume: Resume) -> dict[str, Found]:
+    statements = resume.having("statement")
+    lines = [line for line in substantial(resume) if not _is_routine(line.text)]
+    owners = lines + [line for line in resume.having("title") if line.section == "projects" and lines]
+    found = {
+        "problem": clauses_with("problem", lines),
+        "method": lines_where(lines, _gives_method),
+        "choice": clauses_with("choice", lines),
+        "ownership": clauses_with("ownership", owners),
+        "outcome": clauses_with("outcome", [line for line in lines if cues.has("action", line.text)]),
+    }
+    if statements:
+        found["routine"] = Found([at(line) for line in statements if _is_routine(line.text)])
+    return found
+
+
+def _gives_method(text: str) -> bool:
+    if not (cues.has("action", text) or cues.opens_with_action(text)):
+        return False
+    return cues.has("technique", text) or (cues.has("means", text) and bool(skills.mentions(text)))
+
+
+def _is_routine(text: str) -> bool:
+    return cues.has("routine", text) and not (cues.has("technique", text) and cues.has("means", text))
+
+
+def _is_piled(text: str) -> bool:
+    """A sentence that is only a frame for names."""
+    count = len(skills.named(text))
+    return count >= 6 and count > cues.length(text) / 4
