@@ -2,12 +2,13 @@
 
 from studyhall.codedocs.analysis.backend.graph import Reader, endpoint_of
 from studyhall.codedocs.analysis.backend.java import read_java
+from studyhall.codedocs.analysis.backend.python import read_python
 from studyhall.codedocs.analysis.facts import Backend, Unresolved
 from studyhall.codedocs.analysis.schema.ddl import script_tables
 from studyhall.codedocs.analysis.schema.liquibase import replay_changelogs
 from studyhall.codedocs.analysis.sources import SourceTree
 
-_READERS: dict[str, Reader] = {".java": read_java}
+_READERS: dict[str, Reader] = {".java": read_java, ".py": read_python}
 
 
 def analyse_backend(tree: SourceTree) -> Backend:

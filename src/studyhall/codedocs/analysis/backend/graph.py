@@ -1,15 +1,19 @@
 """What the reader of any language returns, and how a route's call graph becomes an endpoint's facts."""
 
+import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from studyhall.codedocs.analysis.facts import Endpoint, Hop, Input, Permission, Rule, Unresolved
 from studyhall.codedocs.analysis.schema.access import sql_access
 from studyhall.codedocs.analysis.schema.catalogue import Catalogue
 from studyhall.codedocs.analysis.sources import SourceTree
 from studyhall.core.messages import Message
+
+T = TypeVar("T")
 
 
 @dataclass(eq=False, slots=True)
@@ -24,6 +28,7 @@ class Step:
     calls: list["Step"] = field(default_factory=list)
     rules: list[Rule] = field(default_factory=list)
     unresolved: list[Unresolved] = field(default_factory=list)
+    inputs: list[Input] = field(default_factory=list)
     transactional: bool = False
     needs_commit: bool = False
     """A change to a loaded object, which reaches its table only if the request commits."""
@@ -61,6 +66,13 @@ def gap(file: str, line: int, reason: str, name: str) -> Unresolved:
     return Unresolved(file, line, Message(f"codedocs.{reason}", {"name": one_line(name)}))
 
 
+def nearest(candidates: Sequence[tuple[str, T]], path: str) -> T:
+    """Two parts of a repository may declare the same name. Code means the one in the closest file."""
+    if len(candidates) == 1:
+        return candidates[0][1]
+    return max(candidates, key=lambda item: len(posixpath.commonpath([item[0], path])))[1]
+
+
 def one_line(source: str, limit: int = 200) -> str:
     squeezed = " ".join(source.split())
     return squeezed if len(squeezed) <= limit else squeezed[: limit - 1] + "…"
@@ -89,6 +101,7 @@ def endpoint_of(route: Route, catalogue: Catalogue) -> Endpoint:
         for callee in step.calls:
             callers[callee].append(step)
     useful = set(_reachable(queries, callers.__getitem__))
+    inputs = [*route.inputs, *(item for step in steps for item in step.inputs)]
     gaps = {(item.file, item.line, item.reason.key): item for step in steps for item in step.unresolved}
     return Endpoint(
         method=route.method,
@@ -97,7 +110,7 @@ def endpoint_of(route: Route, catalogue: Catalogue) -> Endpoint:
         line=route.start.line,
         summary=route.summary,
         permissions=tuple(dict.fromkeys(route.permissions)),
-        inputs=tuple({(item.name, item.place): item for item in route.inputs}.values()),
+        inputs=tuple({(item.name, item.place): item for item in inputs}.values()),
         rules=tuple(dict.fromkeys(rule for step in steps for rule in step.rules)),
         transactional=transactional,
         reads=spelt(name for step in queries for name in step.reads),

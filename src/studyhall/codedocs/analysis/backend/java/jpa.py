@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 
-from studyhall.codedocs.analysis.backend.graph import Step
+from studyhall.codedocs.analysis.backend.graph import Step, nearest
 from studyhall.codedocs.analysis.backend.java.constants import Constants
 from studyhall.codedocs.analysis.backend.java.jpa_mapping import Entity, Link, Mapping
-from studyhall.codedocs.analysis.backend.java.project import UNKNOWN, Project, Type, nearest
+from studyhall.codedocs.analysis.backend.java.project import UNKNOWN, Project, Type
 from studyhall.codedocs.analysis.backend.java.stores import Call, Outcome
 from studyhall.codedocs.analysis.schema.access import sql_access
 from studyhall.codedocs.analysis.schema.catalogue import Catalogue

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from studyhall.codedocs.analysis.backend.graph import Step, gap
+from studyhall.codedocs.analysis.backend.graph import Step, gap, nearest
 from studyhall.codedocs.analysis.backend.java.constants import Constants
 from studyhall.codedocs.analysis.backend.java.declarations import Annotation, Method
-from studyhall.codedocs.analysis.backend.java.project import Project, nearest
+from studyhall.codedocs.analysis.backend.java.project import Project
 from studyhall.codedocs.analysis.backend.java.stores import Call, Outcome
 from studyhall.codedocs.analysis.schema.catalogue import Catalogue
 from studyhall.codedocs.analysis.schema.xmlfiles import documents, line_of, tag

@@ -3,18 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from os.path import commonprefix
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from tree_sitter import Node
 
+from studyhall.codedocs.analysis.backend.graph import nearest
 from studyhall.codedocs.analysis.backend.java.declarations import Class, Method, Unit, Variable
 from studyhall.codedocs.analysis.sources import SourceTree
 from studyhall.codedocs.analysis.syntax import parts, text
 
 _PARENTS = (re.compile(rb"extends\s([^{;()]{1,400})"), re.compile(rb"implements\s([^{;()]{1,400})"))
 _BOXES = {"int": "Integer", "char": "Character"}
-T = TypeVar("T")
 
 
 class Type(NamedTuple):
@@ -38,13 +37,6 @@ UNKNOWN = Type("")
 
 def type_of(cls: Class) -> Type:
     return Type(cls.name, cls)
-
-
-def nearest(candidates: Sequence[tuple[str, T]], path: str) -> T:
-    """Two modules of a repository may declare the same name. Code means the one in its own."""
-    if len(candidates) == 1:
-        return candidates[0][1]
-    return max(candidates, key=lambda item: len(commonprefix([item[0], path])))[1]
 
 
 class Project:

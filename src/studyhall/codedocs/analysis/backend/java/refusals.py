@@ -5,16 +5,13 @@ import re
 from tree_sitter import Node
 
 from studyhall.codedocs.analysis.backend.graph import one_line
+from studyhall.codedocs.analysis.backend.guards import FAILURE
 from studyhall.codedocs.analysis.backend.java.constants import Constants
 from studyhall.codedocs.analysis.backend.java.declarations import Class, Method
 from studyhall.codedocs.analysis.backend.java.project import Project
 from studyhall.codedocs.analysis.facts import Rule
 from studyhall.codedocs.analysis.syntax import descendants, field_text, line, parts, text
 
-_FAILURE = re.compile(
-    r"error|err$|fail|warn|bad[A-Z]|invalid|reject|deny|denied|forbid|notFound|conflict|un(?:auth|login|support)",
-    re.IGNORECASE,
-)
 _FAILED_STATUS = re.compile(r"HttpStatus\.(?:BAD_|NOT_|UN|FORBIDDEN|CONFLICT|GONE|TOO_)")
 _ASSERTIONS = re.compile(r"\w*Assert\w*|Preconditions|Validate")
 _CHECKER = re.compile(r"check|valid|verify|assert|ensure|require")
@@ -47,7 +44,7 @@ class Refusals:
         calls = [result]
         while (inner := calls[-1].child_by_field_name("object")) and inner.type in _CALLS:
             calls.append(inner)
-        failure = next((call for call in calls if _FAILURE.search(_callee(call).rpartition(".")[2])), None)
+        failure = next((call for call in calls if FAILURE.search(_callee(call).rpartition(".")[2])), None)
         if not (failure or _FAILED_STATUS.search(text(result))):
             return None
         guard, message = _guard(statement), self._message(result, context)

@@ -6,21 +6,15 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from studyhall.codedocs.analysis.backend.graph import nearest
+from studyhall.codedocs.analysis.backend.guards import permissions_named
 from studyhall.codedocs.analysis.backend.java.constants import Constants
 from studyhall.codedocs.analysis.backend.java.declarations import Annotation, Class, Method
 from studyhall.codedocs.analysis.backend.java.inputs import SIGNED_IN_USER
-from studyhall.codedocs.analysis.backend.java.project import Project, nearest
+from studyhall.codedocs.analysis.backend.java.project import Project
 from studyhall.codedocs.analysis.facts import Permission
 from studyhall.codedocs.analysis.syntax import descendants, field_text, line, parts, text
 
-_PUBLIC = re.compile(
-    r"PermitAll|Anonymous\w*|SaIgnore|(?:Ignore|No|Skip)(?:Auth|Login)\w*|AuthIgnore|permitAll|anon\w*"
-)
-_LOGIN = re.compile(
-    r"RequiresAuthentication|RequiresUser|SaCheckLogin|(?:Need|Requires?)?Login(?:Required)?|authc|user|(?:is|fully)?[aA]uthenticated"
-)
-_ROLE = re.compile(r"Secured|RolesAllowed|(?:Requires?|SaCheck|[hH]as(?:Any)?)Roles?")
-_PERMISSION = re.compile(r"(?:Requires?|SaCheck|[hH]as(?:Any)?)?(?:Permissions?|Permi|Perm|Authority)")
 _MATCHERS = ("requestMatchers", "antMatchers", "mvcMatchers", "anyRequest")
 
 
@@ -60,13 +54,13 @@ class Security:
     def _marked(self, mark: Annotation) -> list[Permission]:
         values, file = self._constants.texts(mark, "value"), mark.owner.file
         if mark.name != "PreAuthorize":
-            return _named(mark.name, values, file, mark.line)
+            return permissions_named(mark.name, values, file, mark.line)
         expression = "".join(values)
         call = re.fullmatch(r"\s*+(@\w++\.)?(\w++)(?:\(([^()]*+)\))?\s*+", expression)
         quoted = re.findall(r"'([^']*)'", expression)
-        found = _named(call[2], quoted, file, mark.line) if call else []
+        found = permissions_named(call[2], quoted, file, mark.line) if call else []
         if call and call[1] and quoted and not found:
-            found = _named("Permission", quoted, file, mark.line)
+            found = permissions_named("Permission", quoted, file, mark.line)
         return found or [Permission("check", expression, file, mark.line)]
 
     def _url_rules(self, cls: Class) -> list[_UrlRule]:
@@ -79,7 +73,7 @@ class Security:
             )
             at = line(call.child_by_field_name("name") or call)
             if name in ("put", "addPathDefinition") and len(args) == 2 and args[0].startswith("/"):
-                rules.append(_UrlRule("", args[:1], _named(args[1], [], cls.file, at)))
+                rules.append(_UrlRule("", args[:1], permissions_named(args[1], [], cls.file, at)))
             elif matcher and field_text(matcher, "name") in _MATCHERS:
                 given = parts(matcher.child_by_field_name("arguments"))
                 verb = re.search(r"HttpMethod\.(\w+)", text(given[0])) if given else None
@@ -87,13 +81,17 @@ class Security:
                 # Paths that are listed elsewhere may be any, so what follows cannot be relied on.
                 if len(given) > len(patterns) + bool(verb):
                     rules.append(
-                        _UrlRule(verb[1] if verb else "", patterns, _named(name, args, cls.file, at))
+                        _UrlRule(
+                            verb[1] if verb else "", patterns, permissions_named(name, args, cls.file, at)
+                        )
                     )
                     rules.append(_UrlRule(verb[1] if verb else "", ["/**"], []))
                 else:
                     patterns = patterns or ["/**"]
                     rules.append(
-                        _UrlRule(verb[1] if verb else "", patterns, _named(name, args, cls.file, at))
+                        _UrlRule(
+                            verb[1] if verb else "", patterns, permissions_named(name, args, cls.file, at)
+                        )
                     )
         return rules
 
@@ -102,16 +100,6 @@ class Security:
             self._constants.text(item, context) for item in parts(call.child_by_field_name("arguments"))
         )
         return [value for value in values if value is not None]
-
-
-def _named(name: str, values: list[str], file: str, at: int) -> list[Permission]:
-    if _PUBLIC.fullmatch(name):
-        return [Permission("public", "", file, at)]
-    if _LOGIN.fullmatch(name):
-        return [Permission("login", "", file, at)]
-    if _ROLE.fullmatch(name):
-        return [Permission("role", value, file, at) for value in values]
-    return [Permission("permission", value, file, at) for value in values if _PERMISSION.fullmatch(name)]
 
 
 def _matches(path: str, pattern: str) -> bool:
