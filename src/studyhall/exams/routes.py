@@ -9,9 +9,11 @@ from studyhall.accounts.access import CurrentUser
 from studyhall.courses.access import Courses, JoinedCourse, TaughtCourse
 from studyhall.exams import marking_routes
 from studyhall.exams.access import Db, Exams, TaughtExam
+from studyhall.exams.editor import routes as editor_routes
 from studyhall.exams.overview import Overview, overview_of
 from studyhall.exams.papers.loading import MAX_BYTES, paper_from_data
 from studyhall.exams.schemas import Exam, Listing, Schedule
+from studyhall.exams.sitting import routes as sitting_routes
 from studyhall.web import Lang
 
 router = APIRouter(tags=["exams"])
@@ -101,3 +103,5 @@ def extend_deadline(
 
 
 router.include_router(marking_routes.router)
+router.include_router(editor_routes.router)
+router.include_router(sitting_routes.router)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 
-from studyhall.documents import Block, Run, check_readable, decode_text, read_document, suffix_of
+from studyhall.documents import Block, Run, check_readable, decode_text, read_in_child, suffix_of
 from studyhall.exams.papers.pictures import picture_from_address, picture_uri
 
 MARKDOWN_SUFFIXES = frozenset({".md", ".markdown"})
@@ -50,12 +51,20 @@ def read_lines(name: str, data: bytes) -> tuple[list[Line], list[Line]]:
         # A Markdown parser would take unfenced code apart and renumber lists.
         check_readable(name, data)
         return text_lines(decode_text(name, data), markdown=suffix_of(name) != ".txt"), []
-    document = read_document(name, data)
+    document = read_in_child(name, data)
     return list(block_lines(document.blocks)), list(block_lines(document.margins))
 
 
 def text_of(lines: Iterable[Line]) -> str:
     return "\n".join(line.text for line in lines if line.picture is None).strip()
+
+
+def text_parts(text: str) -> list[tuple[str | None, str]]:
+    """A question's text as stretches of prose (None) and of code (its language, which may be empty)."""
+    lines = [part for line in text_lines(text) for part in (unfold(line) if line.rows else [line])]
+    groups = groupby(lines, key=lambda line: line.fence)
+    parts = [(fence, "\n".join(line.text for line in group).strip("\n")) for fence, group in groups]
+    return [(fence, part) for fence, part in parts if part]
 
 
 def unfold(table: Line) -> Iterator[Line]:
@@ -90,7 +99,7 @@ def _paragraph_lines(block: Block) -> Iterator[Line]:
         label=block.label,
         heading=block.kind == "heading",
         fence=block.language if block.kind == "code" and block.language else None,
-        indent=getattr(block, "indent", 0),
+        indent=block.indent,
     )
     start = 0
     for text in whole.text.split("\n"):

@@ -17,7 +17,6 @@ from studyhall.exams.papers.lines import text_lines, unfold
 from studyhall.exams.papers.pictures import picture_bytes
 from studyhall.exams.papers.schema import Paper, StudentQuestion
 
-MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _PROGRAM = "Program"
 _WIDEST = Cm(14)
 _HINTS = {"multiple": "exams.sheet_blank_several", "true_false": "exams.sheet_blank_truth"}

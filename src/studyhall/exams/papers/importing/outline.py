@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from rapidfuzz import fuzz
 
+from studyhall.exams.papers.importing.gaps import take_gaps
 from studyhall.exams.papers.labels import (
     ANSWER_LABEL,
     POINTS_NOTE,
@@ -13,7 +15,7 @@ from studyhall.exams.papers.labels import (
     leading_number,
     section_of,
 )
-from studyhall.exams.papers.lines import Line, text_of, unfold
+from studyhall.exams.papers.lines import UNDERLINED, Line, text_of, unfold
 from studyhall.exams.papers.options import find_options
 
 _KEY_HEADING = re.compile(
@@ -192,32 +194,35 @@ class _Walk:
 
 def _without_reprints(items: list[Item]) -> list[Item]:
     """A paper printed again with its answers gives each question once, with its answer."""
-    kept: list[Item] = []
-    places: dict[tuple[object, ...], list[int]] = {}
-    for item in items:
-        earlier = places.setdefault((item.section.type, item.number), [])
-        at = next((at for at in earlier[-8:] if _is_reprint(kept[at], item)), None)
-        if at is None:
-            earlier.append(len(kept))
-            kept.append(item)
-        elif item.section.type in {"short", "code", None} and not find_options(item.lines):
-            printed = {"".join(line.text.split()) for line in kept[at].lines}
-            added = (row for row, line in enumerate(item.lines) if "".join(line.text.split()) not in printed)
-            start = next((row for row in added if row), len(item.lines))
-            filled = any("u" in line.looks for line in kept[at].lines)
-            kept[at] = item if filled else replace(item, lines=item.lines[:start], answer=item.lines[start:])
+    sections: list[list[Item]] = []
+    for _, group in groupby(items, key=lambda item: id(item.section)):
+        section = list(group)
+        first = next((earlier for earlier in sections[-20:] if _is_reprint(earlier, section)), None)
+        if first is None:
+            sections.append(section)
         else:
-            kept[at] = item
-    return kept
+            first[:] = map(_with_answer, first, section)
+    return [item for section in sections for item in section]
 
 
-def _is_reprint(first: Item, second: Item) -> bool:
-    def opening(item: Item) -> str:
-        line = next((line for line in item.lines if line.text.strip()), Line())
-        kept = (
-            c for c, look in zip(line.text, line.looks.ljust(len(line.text)), strict=False) if look != "u"
-        )
-        return "".join(filter(str.isalnum, kept))[:200]
+def _is_reprint(first: list[Item], second: list[Item]) -> bool:
+    if len(first) != len(second) or first[0].section.title[:3] != second[0].section.title[:3]:
+        return False
+    alike = sum(
+        fuzz.ratio(_opening(a), _opening(b)) >= _REPRINT_RATIO for a, b in zip(first, second, strict=True)
+    )
+    return 3 * alike > 2 * len(first)
 
-    same_section = first.section is not second.section and first.section.title[:3] == second.section.title[:3]
-    return same_section and fuzz.ratio(opening(first), opening(second)) >= _REPRINT_RATIO
+
+def _opening(item: Item) -> str:
+    line = next((line for line in item.lines if line.text.strip()), Line())
+    return "".join(filter(str.isalnum, take_gaps(line, brackets=True)[0]))[:200]
+
+
+def _with_answer(first: Item, second: Item) -> Item:
+    has_gaps = any(UNDERLINED in line.looks for line in first.lines)
+    if has_gaps or first.section.type not in {"short", "code"}:
+        return second
+    printed = {"".join(line.text.split()) for line in first.lines} | {""}
+    added = (row for row, line in enumerate(second.lines) if "".join(line.text.split()) not in printed)
+    return replace(first, answer=second.lines[next((row for row in added if row), len(second.lines)) :])

@@ -37,7 +37,7 @@ def fenced_text(lines: list[Line]) -> str:
     """The lines as a question's text, with listings between ``` lines."""
     is_code = [line.fence is not None or bool(_LISTING.match(line.text[:300])) for line in lines]
     rows = [row for row, code in enumerate(is_code) if code and (row or lines[0].fence is not None)]
-    texts, position = [line.text.rstrip() for line in lines], 0
+    texts, position = [line.text.rstrip().expandtabs(4) for line in lines], 0
     while position < len(rows):
         end = position
         while end + 1 < len(rows) and _within_listing(lines[rows[end] + 1 : rows[end + 1]]):

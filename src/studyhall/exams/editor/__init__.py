@@ -1,0 +1,1 @@
+"""Writing, importing and checking a paper in the browser."""

@@ -1,0 +1,106 @@
+"""What the editor asks of the server. None of it changes an exam."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Response, UploadFile
+from pydantic import BaseModel
+
+from studyhall.accounts.access import CurrentUser
+from studyhall.core.errors import Conflict, Refused
+from studyhall.core.language import Language
+from studyhall.courses.access import TaughtCourse
+from studyhall.exams.access import Sittings, TaughtExam, VisibleExam
+from studyhall.exams.code.grading import CodeGrader
+from studyhall.exams.papers.importing.found import Note, keyless_notes
+from studyhall.exams.papers.importing.reading import import_paper
+from studyhall.exams.papers.loading import MAX_BYTES, dump_paper, paper_data, paper_from_data
+from studyhall.exams.papers.pictures import picture_uri
+from studyhall.exams.papers.yaml_text import dump_yaml
+from studyhall.exams.sheets.blank import blank_sheet
+from studyhall.exams.sitting.views import Finding, findings
+from studyhall.web import Lang, download, service, upload_name
+
+router = APIRouter(tags=["papers"])
+_BODY_BYTES = MAX_BYTES + 10_000
+
+
+class Unsaved(BaseModel):
+    paper: dict[str, Any]
+
+
+class NoteView(BaseModel):
+    question: str | None
+    message: str
+    excerpt: str
+
+
+class Preview(BaseModel):
+    paper: dict[str, Any]
+    notes: list[NoteView]
+
+
+class SolutionCheck(BaseModel):
+    question: str
+    passed: bool
+    findings: list[Finding]
+
+
+class PaperCheck(BaseModel):
+    notes: list[NoteView]
+    solutions: list[SolutionCheck]
+
+
+@router.post("/courses/{slug}/papers/import", max_body_size=_BODY_BYTES)
+def preview_import(course: TaughtCourse, file: UploadFile, language: Lang) -> Preview:
+    """The paper in a Word, Markdown, Moodle XML, GIFT, Aiken or YAML file, and what was not understood."""
+    imported = import_paper(upload_name(file), file.file.read())
+    return Preview(paper=paper_data(imported.paper), notes=_views(imported.notes, language))
+
+
+@router.post("/courses/{slug}/papers/yaml", max_body_size=_BODY_BYTES)
+def as_yaml(course: TaughtCourse, body: Unsaved) -> dict[str, str]:
+    """An unfinished paper is written out too."""
+    return {"yaml": dump_yaml(body.paper)}
+
+
+@router.post("/courses/{slug}/papers/picture", max_body_size=_BODY_BYTES)
+def as_picture(course: TaughtCourse, file: UploadFile) -> dict[str, str]:
+    if (picture := picture_uri(file.file.read())) is None:
+        raise Refused("exams.editor_not_a_picture", name=upload_name(file))
+    return {"picture": picture}
+
+
+@router.post("/courses/{slug}/papers/check", max_body_size=_BODY_BYTES)
+def check_paper(
+    course: TaughtCourse, body: Unsaved, grader: Annotated[CodeGrader, service("code_grader")], language: Lang
+) -> PaperCheck:
+    """Lists the missing keys, and runs each reference solution against its tests."""
+    paper = paper_from_data(str(body.paper.get("title") or course.title), body.paper)
+    solutions = [
+        SolutionCheck(
+            question=question,
+            passed=draft.score == draft.max,
+            findings=findings(draft.evidence, language)
+            + ([Finding(outcome="warning", message=draft.cause.render(language))] if draft.cause else []),
+        )
+        for question, draft in grader.check_solutions(paper).items()
+    ]
+    return PaperCheck(notes=_views(keyless_notes(paper), language), solutions=solutions)
+
+
+@router.get("/exams/{exam_id}/paper.yaml")
+def paper_file(exam: TaughtExam) -> Response:
+    return download(f"{exam.paper.title}.yaml", dump_paper(exam.paper).encode())
+
+
+@router.get("/exams/{exam_id}/answer-sheet.docx")
+def answer_sheet(exam: VisibleExam, user: CurrentUser, sittings: Sittings) -> Response:
+    """The sheet prints the questions, so a student gets it only once the exam has opened."""
+    if not exam.course.teaches and sittings.view(exam, user).paper is None:
+        raise Conflict("exams.not_open_upcoming")
+    return download(f"{exam.paper.title}.docx", blank_sheet(exam.paper, exam.paper.language))
+
+
+def _views(notes: Iterable[Note], language: Language) -> list[NoteView]:
+    return [NoteView(question=n.question, message=n.render(language), excerpt=n.excerpt) for n in notes]

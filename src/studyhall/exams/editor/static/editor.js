@@ -1,0 +1,170 @@
+// The paper being edited, and its three views: questions, YAML and import.
+
+import { api, el } from "/static/web/kit.js";
+import { codeBox } from "/static/exams/sitting/code-box.js";
+import { findingList } from "/static/exams/sitting/reading.js";
+import { addButton, labelled, line, prose, say } from "./fields.js";
+import { newQuestion, questionCard } from "./question.js";
+import { TYPES } from "./types.js";
+
+const byId = (id) => document.getElementById(id);
+const form = byId("view-questions");
+const address = form.dataset.papers;
+const yaml = codeBox(el("textarea", { rows: 24, "data-indent": 2, "aria-label": "YAML" }));
+const notes = new WeakMap();
+let paper = JSON.parse(byId("paper").textContent);
+let view = "questions";
+let unsaved = false;
+let yamlEdited = false;
+
+function summarise() {
+  const points = paper.questions.reduce((sum, question) => sum + (question.points ?? 0), 0);
+  byId("summary").textContent = say("summary", { count: paper.questions.length, points: Number(points.toFixed(2)) });
+}
+
+function changed() {
+  unsaved = true;
+  summarise();
+}
+
+/** Answers are tied to ids, so only a paper that was never saved is numbered again. */
+function rearrange(change) {
+  const inOrder = !form.dataset.revision && paper.questions.every(({ id }, index) => id === String(index + 1));
+  change();
+  if (inOrder) paper.questions.forEach((question, index) => (question.id = String(index + 1)));
+  changed();
+  draw();
+}
+
+function move(index, step) {
+  rearrange(() => paper.questions.splice(index + step, 0, ...paper.questions.splice(index, 1)));
+  form.querySelectorAll("section")[index + step].querySelector(".paper-tools :enabled").focus();
+}
+
+function remove(index) {
+  const { id, text } = paper.questions[index];
+  if (!text || confirm(say("confirm_delete", { id }))) rearrange(() => paper.questions.splice(index, 1));
+}
+
+const nextId = () => String(Math.max(0, ...paper.questions.map(({ id }) => Number(id) || 0)) + 1);
+
+function add(type) {
+  rearrange(() => paper.questions.push(newQuestion(nextId(), type)));
+  form.querySelector("section:last-of-type textarea").focus();
+}
+
+function draw() {
+  const editor = { questions: paper.questions, address, notes, changed, move, remove };
+  form.replaceChildren(
+    el(
+      "div",
+      { class: "card stack" },
+      labelled("title", line(paper, "title", { required: true, maxlength: 200 })),
+      labelled("instructions", prose(paper, "instructions")),
+    ),
+    ...paper.questions.map((question) => questionCard(question, editor)),
+    el(
+      "fieldset",
+      { class: "row" },
+      el("legend", {}, say("add")),
+      Object.keys(TYPES).map((type) => addButton(`type_${type}`, () => add(type))),
+    ),
+  );
+  summarise();
+}
+
+function report(...parts) {
+  byId("report").replaceChildren(...parts);
+  byId("report").hidden = !parts.length;
+  if (parts.length) scrollTo({ top: 0 });
+}
+
+const notice = (tone, ...content) => el("div", { class: `notice ${tone} as-typed`, role: tone === "bad" && "alert" }, ...content);
+const noteView = ({ message, excerpt }) => notice("warn", message, excerpt && el("blockquote", {}, excerpt));
+
+async function readYaml() {
+  if (!yamlEdited) return;
+  const body = new FormData();
+  body.append("file", new File([yaml.value], "paper.yaml"));
+  ({ paper } = await api("POST", `${address}/import`, body));
+  yamlEdited = false;
+  draw();
+}
+
+async function show(next) {
+  await readYaml();
+  if (next === "yaml") ({ yaml: yaml.value } = await api("POST", `${address}/yaml`, { paper }));
+  view = next;
+  for (const tab of document.querySelectorAll("[data-view]")) {
+    tab.setAttribute("aria-selected", tab.dataset.view === view);
+    byId(`view-${tab.dataset.view}`).hidden = tab.dataset.view !== view;
+  }
+}
+
+async function isComplete() {
+  await readYaml();
+  if (!form.checkValidity()) await show("questions");
+  form.querySelector(":invalid:not(fieldset)")?.closest("details")?.setAttribute("open", "");
+  return form.reportValidity();
+}
+
+async function check() {
+  if (!(await isComplete())) return;
+  const result = await api("POST", `${address}/check`, { paper });
+  const solutions = result.solutions.map(({ question: id, passed, findings }) =>
+    passed ? notice("ok", say("solution_passes", { id })) : notice("bad", say("solution_fails", { id }), findingList(findings)),
+  );
+  const untried = paper.questions.filter(({ tests, solution }) => tests?.length && !solution?.trim());
+  const parts = [...result.notes.map(noteView), ...solutions, ...untried.map(({ id }) => notice("warn", say("no_solution", { id })))];
+  report(...(parts.length ? parts : [notice("ok", say("checked"))]));
+}
+
+async function save() {
+  if (!(await isComplete())) return;
+  const revision = form.dataset.revision && Number(form.dataset.revision);
+  const { url } = await api(...form.dataset.save.split(" "), { paper, revision });
+  unsaved = false;
+  location.assign(url);
+}
+
+async function takeImport({ paper: imported, notes: found }) {
+  const ids = new Map(imported.questions.map((question) => [question.id, question]));
+  for (const note of found.filter(({ question }) => question)) {
+    const question = ids.get(note.question);
+    notes.set(question, [...(notes.get(question) ?? []), noteView(note)]);
+  }
+  const appended = paper.questions.length > 0;
+  for (const question of imported.questions) paper.questions.push(Object.assign(question, appended && { id: nextId() }));
+  paper.title ||= imported.title;
+  paper.instructions ||= imported.instructions;
+  changed();
+  draw();
+  await show("questions");
+  const flagged = new Set(found.filter(({ question }) => question).map(({ question }) => ids.get(question).id));
+  report(
+    notice("info", say("imported", { count: imported.questions.length })),
+    ...found.filter(({ question }) => !question).map(noteView),
+    ...(flagged.size ? [notice("warn", say("flagged", { ids: [...flagged].join(", ") }))] : []),
+  );
+}
+
+function onClick(button, action) {
+  button.addEventListener("click", async () => {
+    if (button.hasAttribute("aria-busy")) return;
+    button.setAttribute("aria-busy", "true");
+    if (byId("report").querySelector("[role=alert]")) report();
+    await action().catch((error) => report(notice("bad", error.message)));
+    button.removeAttribute("aria-busy");
+  });
+}
+
+byId("view-yaml").append(yaml, el("small", {}, say("tab_advice")));
+yaml.addEventListener("input", () => (yamlEdited = unsaved = true));
+form.addEventListener("input", changed);
+form.addEventListener("submit", (event) => event.preventDefault());
+byId("view-import").addEventListener("api:done", ({ detail }) => takeImport(detail));
+for (const tab of document.querySelectorAll("[data-view]")) onClick(tab, () => show(tab.dataset.view));
+onClick(byId("check"), check);
+onClick(byId("save"), save);
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+draw();

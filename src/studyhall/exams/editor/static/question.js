@@ -1,0 +1,98 @@
+// One question's card in the editor.
+
+import { api, el, toast } from "/static/web/kit.js";
+import { addButton, amount, choose, iconButton, labelled, line, list, prose, say } from "./fields.js";
+import { TYPES } from "./types.js";
+
+const TYPE_NAMES = Object.fromEntries(Object.keys(TYPES).map((type) => [type, say(`type_${type}`)]));
+
+export const newQuestion = (id, type) => ({ id, type, text: "", points: 1, ...TYPES[type].fresh() });
+
+/** Keeps whatever the new type has a place for. */
+function retyped(question, type) {
+  const { id, text, points, tags, pictures, explanation, options, answer } = question;
+  const changed = { ...newQuestion(id, type), text, points, tags, pictures, explanation };
+  if (options && changed.options) {
+    const key = [answer ?? []].flat();
+    Object.assign(changed, { options, answer: type === "multiple" ? key : (key[0] ?? null) });
+  }
+  if (type === "code") changed.solution = question.reference;
+  if (type === "short") changed.reference = question.solution;
+  return changed;
+}
+
+function pictures(question, address, redraw) {
+  async function add({ target }) {
+    const body = new FormData();
+    body.append("file", target.files[0]);
+    try {
+      const { picture } = await api("POST", `${address}/picture`, body);
+      redraw((question.pictures = [...(question.pictures ?? []), picture]));
+    } catch (error) {
+      toast(error.message, "bad");
+    }
+  }
+  const picker = el("input", { type: "file", accept: "image/*", hidden: true, onchange: add });
+  const shown = (question.pictures ?? []).map((src, index) =>
+    el(
+      "div",
+      { class: "paper-row" },
+      el("img", { src, alt: say("picture"), class: "paper-picture" }),
+      iconButton("close", "remove", () => redraw(question.pictures.splice(index, 1))),
+    ),
+  );
+  return el("div", { class: "row" }, shown, picker, addButton("add_picture", () => picker.click()));
+}
+
+/** `editor` gives the paper's `questions`, the `notes` on them, and `changed`, `move` and `remove`. */
+export function questionCard(question, editor) {
+  const index = editor.questions.indexOf(question);
+  const { controls, settings } = TYPES[question.type];
+
+  function redraw(next = question) {
+    const focusable = (root) => [...root.querySelectorAll("input, select, textarea, button")];
+    const place = focusable(card).indexOf(document.activeElement);
+    editor.questions[index] = next;
+    const fresh = questionCard(next, editor);
+    card.replaceWith(fresh);
+    focusable(fresh)[place]?.focus();
+    editor.changed();
+  }
+  const again = () => redraw();
+
+  const card = el(
+    "section",
+    { class: "card stack", "aria-label": say("question", { id: question.id }) },
+    el(
+      "div",
+      { class: "row bottom" },
+      labelled("id", line(question, "id", { required: true, maxlength: 40 }), "brief"),
+      labelled("type", choose(TYPE_NAMES, question.type, (type) => redraw(retyped(question, type)))),
+      labelled("points", amount(question, "points", { required: true }), "brief"),
+      el(
+        "div",
+        { class: "row end grow paper-tools" },
+        iconButton("up", "up", () => editor.move(index, -1), index === 0),
+        iconButton("down", "down", () => editor.move(index, 1), index === editor.questions.length - 1),
+        iconButton("trash", "delete", () => editor.remove(index)),
+      ),
+    ),
+    editor.notes.get(question) ?? [],
+    labelled("text", prose(question, "text", { required: true })),
+    pictures(question, editor.address, again),
+    controls(question, again),
+    el(
+      "details",
+      {},
+      el("summary", {}, say("more")),
+      el(
+        "div",
+        { class: "stack" },
+        labelled("tags", list(el("input"), question, "tags", /[,，、;；]/, ", ")),
+        labelled("explanation", prose(question, "explanation")),
+        settings?.(question) ?? [],
+      ),
+    ),
+  );
+  return card;
+}

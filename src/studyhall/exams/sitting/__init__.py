@@ -1,0 +1,1 @@
+"""A student's page for an open exam."""

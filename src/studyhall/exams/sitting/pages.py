@@ -1,0 +1,28 @@
+from fastapi import APIRouter, Request, Response
+
+from studyhall.accounts.access import CurrentUser
+from studyhall.db import now
+from studyhall.exams.access import SatExam, Sittings
+from studyhall.exams.papers.lines import text_parts
+from studyhall.exams.sitting.views import sheet_view
+from studyhall.web import Lang, render
+
+router = APIRouter()
+
+
+@router.get("/exams/{exam_id}/sit")
+def sit(request: Request, exam: SatExam, user: CurrentUser, sittings: Sittings, language: Lang) -> Response:
+    """The template is not given the exam, which holds the keys."""
+    sitting = sittings.view(exam, user)
+    return render(
+        request,
+        "exams/sitting/sit.html",
+        exam_id=exam.id,
+        title=exam.paper.title,
+        course=exam.course,
+        schedule=exam.schedule,
+        sitting=sitting,
+        seconds_left=sitting.closes_at and int((sitting.closes_at - now()).total_seconds()),
+        handed_in=sitting.sheet and sheet_view(exam.paper, sitting.sheet, language).model_dump(),
+        text_parts=text_parts,
+    )

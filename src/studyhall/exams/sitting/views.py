@@ -1,0 +1,52 @@
+"""What a student is shown of a test run and of their own sheet, in their language."""
+
+from collections.abc import Iterable
+
+from pydantic import BaseModel
+
+from studyhall.core.language import Language
+from studyhall.exams.drafts import Evidence, Outcome
+from studyhall.exams.papers.schema import Paper
+from studyhall.exams.sheets.schema import Answer, Sheet
+
+
+class Finding(BaseModel):
+    outcome: Outcome
+    message: str
+    detail: str = ""
+
+
+class AnswerView(BaseModel):
+    question: str
+    is_code: bool
+    text: str
+    original: str | None
+    repairs: list[str]
+    doubts: list[str]
+    pictures: tuple[str, ...]
+
+
+class SheetView(BaseModel):
+    answers: list[AnswerView]
+    unassigned: tuple[str, ...]
+
+
+def findings(evidence: Iterable[Evidence], language: Language) -> list[Finding]:
+    return [Finding(outcome=e.outcome, message=e.message.render(language), detail=e.detail) for e in evidence]
+
+
+def sheet_view(paper: Paper, sheet: Sheet, language: Language) -> SheetView:
+    answers = [
+        AnswerView(
+            question=question.id,
+            is_code=question.type == "code",
+            text=answer.text,
+            original=answer.original,
+            repairs=[message.render(language) for message in answer.repairs],
+            doubts=[message.render(language) for message in answer.doubts],
+            pictures=answer.pictures,
+        )
+        for question in paper.questions
+        for answer in [sheet.answers.get(question.id, Answer())]
+    ]
+    return SheetView(answers=answers, unassigned=sheet.unassigned)
