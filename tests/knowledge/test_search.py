@@ -145,3 +145,11 @@ def test_a_reranker_orders_the_hits(school, no_encoder):
     )
     assert [hit.locator for hit in hits] == ["Files", "Dictionaries", "Sorting"]
     assert hits[0].score > hits[1].score
+
+
+def test_a_slip_in_a_long_word_is_mended(school, no_encoder):
+    for name in ("one", "two"):
+        school.services.material.add_text(school.course, name, name, f"A dictionary in a flash, part {name}.")
+    search = school.services.knowledge.search
+    assert search(school.course, "what is a dictoinary").verdict == "covered"
+    assert search(school.course, "what is flask").hits == []

@@ -1,6 +1,7 @@
 """Gathers the passages that either index proposes for a question, with the evidence for each."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from studyhall.knowledge.overlap import Overlap, Scores, measure
 from studyhall.knowledge.store import within
 from studyhall.knowledge.tables import CourseIndex, Passage
 from studyhall.knowledge.terms import Query, parse_query
+from studyhall.knowledge.typos import mend_typos
 from studyhall.knowledge.vectors import VectorIndex
 
 _FROM_EACH_INDEX = 40
@@ -41,8 +43,10 @@ def gather(
     meaning: Meaning | None,
     at_least: int,
 ) -> Candidates | None:
-    query, wanted = parse_query(question), max(_FROM_EACH_INDEX, at_least)
-    counts = lexical.term_counts(session, course.id, query)
+    counts_of = partial(lexical.term_counts, session, course.id)
+    query, wanted = parse_query(mend_typos(question, counts_of)), max(_FROM_EACH_INDEX, at_least)
+    known = counts_of(query.codes.tolist())
+    counts = np.array([known.get(code, 0) for code in query.codes.tolist()], np.int64)
     matched: list[int] = []
     if len(query.codes):
         matching = lexical.matching(session, course.id, query, counts, index.passages)

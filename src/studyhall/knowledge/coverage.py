@@ -41,9 +41,9 @@ class Signs(NamedTuple):
 
 
 WEIGHTS: dict[Case, Signs] = {
-    "same_language": Signs(-4.3, 7.4, 0.1, 1.5, 1.6, 2.5, -4.3, 1.3, -2.1),
-    "other_language": Signs(-4.9, 11.5, 4.3, -1.8, 1.4, 3.4, -4.4, 1.9, -4.0),
-    "no_vectors": Signs(-4.1, 0.0, 0.0, 5.2, 2.1, 3.5, -4.1, 1.4, -2.2),
+    "no_vectors": Signs(-5.5, 0.0, 0.0, 5.9, 2.8, 3.7, -3.1, 1.0, -1.2),
+    "same_language": Signs(-5.3, 5.5, -1.4, 3.5, 2.3, 2.9, -3.0, 0.8, -1.1),
+    "other_language": Signs(-3.9, 8.7, 2.4, 0.1, -0.3, 2.7, -3.2, 1.3, -2.3),
 }
 
 

@@ -56,12 +56,10 @@ def count_terms(
         session.execute(delete(TermCount).where(TermCount.course_id == course_id, TermCount.passages <= 0))
 
 
-def term_counts(session: SchoolSession, course_id: str, query: Query) -> NDArray[np.int64]:
-    """In how many passages each of the question's terms occurs."""
-    codes = query.codes.tolist()
+def term_counts(session: SchoolSession, course_id: str, codes: list[int]) -> dict[int, int]:
+    """For those of the terms that the course has, in how many passages each occurs."""
     known = select(TermCount.code, TermCount.passages).where(TermCount.course_id == course_id)
-    found = {code: count for code, count in session.execute(known.where(TermCount.code.in_(codes)))}
-    return np.array([found.get(code, 0) for code in codes], np.int64)
+    return {code: count for code, count in session.execute(known.where(TermCount.code.in_(codes)))}
 
 
 def matching(

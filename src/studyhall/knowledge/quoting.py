@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from studyhall.core.errors import Unavailable
-from studyhall.core.text import sentence_spans
+from studyhall.core.text import sentence_spans, terms
 from studyhall.knowledge.chunking import introduces
 from studyhall.knowledge.meaning import MeaningScale
 from studyhall.knowledge.overlap import Scores, measure
@@ -18,8 +18,9 @@ from studyhall.knowledge.results import Hit, Quote
 from studyhall.knowledge.terms import parse_query, passage_codes
 
 _MAX_QUOTES = 3
-_RIVAL_SHARE = 0.85
+_RIVAL_SHARE = 0.9
 """A further passage is quoted only if it scores this share of the best."""
+_MIN_NEW_TERMS = 5
 _PROSE_ROOM = 420
 _CHINESE_WIDTH = re.compile(r"[^\x00-\u2e7f]")
 
@@ -37,6 +38,7 @@ def choose_quotes(
     question: str, hits: Sequence[Hit], scale: MeaningScale | None, *, code: bool
 ) -> list[Quote]:
     quotes: list[Quote] = []
+    quoted: set[str] = set()
     for hit in hits:
         if len(quotes) == _MAX_QUOTES or (quotes and hit.score < _RIVAL_SHARE * quotes[0].hit.score):
             break
@@ -46,7 +48,10 @@ def choose_quotes(
         if sum(_prose_width(unit.part) for unit in units) > _PROSE_ROOM:
             units = _stretch(units, _relevance(question, [unit.part.plain for unit in units], scale))
         markdown = to_markdown(_joined(hit.parts, units))
-        if all(markdown not in quote.markdown for quote in quotes):
+        said = set(terms(markdown))
+        # A further quote must say something new, which a slide's next step or a bare caption does not.
+        if not quotes or len(said - quoted) >= max(_MIN_NEW_TERMS, len(said) / 2):
+            quoted |= said
             quotes.append(Quote(hit, markdown))
     return quotes
 

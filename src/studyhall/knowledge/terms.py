@@ -2,11 +2,13 @@
 
 import re
 import zlib
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
+import rjieba
 from numpy.typing import NDArray
 
 from studyhall.core.language import HAN
@@ -53,14 +55,16 @@ class Query:
 def passage_codes(headings: str, text: str) -> Codes:
     codes: list[int] = []
     for sentence in (headings, *sentences(text)):
-        codes += [_code(word) for word in words(sentence) if word not in STOP_WORDS or word in _KEYWORDS]
-        codes += map(_code, _spelling_terms(sentence) + _character_pairs(sentence))
+        found = words(sentence)
+        codes += [code_of(word) for word in found if word not in STOP_WORDS or word in _KEYWORDS]
+        pairs = Counter(_character_pairs(sentence)) - Counter(found)  # most words are pairs too
+        codes += map(code_of, [*_spelling_terms(sentence), *pairs.elements()])
         codes.append(BREAK)
     return np.array(codes, np.uint32)
 
 
 def parse_query(text: str) -> Query:
-    found = words(text)
+    found = [piece for word in words(text) for piece in _unglued(word)]
     keywords = _keywords_meant(text, found)
     kept = [word for word in found if word not in STOP_WORDS or word in keywords]
     said = [word for word in kept if stem(word) not in CHAT_WORDS] or kept
@@ -71,7 +75,7 @@ def parse_query(text: str) -> Query:
         | dict.fromkeys(said + _spelling_terms(text), _GENERAL_WEIGHT)
         | dict.fromkeys(subject + _OPERATOR.findall(text), 1.0)
     )
-    terms = sorted({_code(term): (term, weight) for term, weight in weighted.items()}.items())
+    terms = sorted({code_of(term): (term, weight) for term, weight in weighted.items()}.items())
     is_chinese = bool(_HAN.search(text))
     names = {name.lower() for name in _NAME.findall(text)} if is_chinese else set()
     return Query(
@@ -80,7 +84,7 @@ def parse_query(text: str) -> Query:
         is_subject=np.array([weight == 1 for _, (_, weight) in terms], np.bool_),
         is_name=np.array([term in names and weight == 1 for _, (term, weight) in terms], np.bool_),
         is_chinese=is_chinese,
-        neighbours=frozenset(pairwise(map(_code, kept))),
+        neighbours=frozenset(pairwise(map(code_of, kept))),
     )
 
 
@@ -93,6 +97,15 @@ def _keywords_meant(text: str, found: list[str]) -> frozenset[str]:
     if _HAN.search(text) or all(word in STOP_WORDS for word in found):
         return _KEYWORDS
     return _KEYWORDS & {word for groups in _NAMED_KEYWORD.findall(fold(text)) for word in groups}
+
+
+def _unglued(word: str) -> list[str]:
+    """The segmenter guesses at words that its dictionary lacks: rightly at `闭包`, wrongly at `个桶`."""
+    if not _HAN.match(word):
+        return [word]
+    pieces: list[str] = rjieba.cut(word, False)
+    is_wrong = any(piece in STOP_WORDS or piece in CHAT_WORDS or piece in GENERAL_WORDS for piece in pieces)
+    return pieces if is_wrong else [word]
 
 
 def _telling(found: list[str], said: list[str]) -> str:
@@ -111,9 +124,9 @@ def _spelling_terms(text: str) -> list[str]:
 
 def _character_pairs(text: str) -> list[str]:
     """Chinese is also matched two characters at a time, since no two texts are cut into words alike."""
-    return [f"·{run[start : start + 2]}" for run in _HAN_RUN.findall(text) for start in range(len(run) - 1)]
+    return [run[start : start + 2] for run in _HAN_RUN.findall(text) for start in range(len(run) - 1)]
 
 
 @lru_cache(maxsize=20_000)
-def _code(term: str) -> int:
+def code_of(term: str) -> int:
     return zlib.crc32(stem(term).encode(errors="replace")) or 1

@@ -21,7 +21,8 @@ CHAT_WORDS = _stems("""
     理解 搞不懂 清楚 还是 有点 一直 到底 究竟 其实 就是 那么 然后 能不能 能否 可不可以 是不是 有没有
     应该 该 需要 帮 帮忙 给 讲 讲讲 讲解 说 说说 解释 介绍 告诉 意思 啥 咋 干嘛 干什么 怎么办 回事
     怎么回事 区别 不同 里 里面 中 时候 时 个 些 下 嘛 哈 哦 嗯 用来 用 做 例子 举个 才能 才 又 还
-    很 东西 哪一 哪种 何时 几 问个 打扰 小白 新手 基础 完全 搞懂 搞不清 疑问 大家 同学 助教 感谢 哈喽
+    很 东西 哪一 哪种 何时 几 问个 几次 几个 几种 多久 多长 多长时间 多大 多少个 哪儿 哪位 为啥 为何 是否 是啥
+     打扰 小白 新手 基础 完全 搞懂 搞不清 疑问 大家 同学 助教 感谢 哈喽
     求助
 """)
 # Words that any subject has. A small course may lack them by chance, which must not make them look rare.
@@ -30,7 +31,8 @@ GENERAL_WORDS = _stems("""
     called write one two other another same different own each every all both no not only just too
     more most less out up down off over back instead without inside after before between during
     while because good better best right wrong correct possible allowed able like new long often
-    there here now first last ever always never
+    there here now first last ever always everything nothing anything anymore tried seem think idea hours please
+    never
     使用 得到 获取 拿到 写 用法 方法 办法 实现 进行 操作 让 把 弄 搞 到 去 来 上 后 前 出 出来 成
     两个 两 多 多个 每个 所有 一样 自己 别的 其他 这样 这种 那种 比较 好 最好 更 最 没有 不能 不用
     不会 作用 问题 情况 叫 指 算 一种 一次
