@@ -1,4 +1,4 @@
-"""Drafts against teachers' scores: with no marks, with a quarter of each question marked, and with one or two."""
+"""Drafts against teachers' scores: with no marks, with one or two, and with a quarter marked."""
 
 import asyncio
 import random

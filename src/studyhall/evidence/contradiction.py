@@ -19,7 +19,9 @@ _BORNE_OUT = 0.75
 _CONTRAST = re.compile(r"\b(?:differ\w*|compare|versus|vs|and|or|over|than)\b|区别|比较|[和与、]")
 _TOPIC_WORDS = frozenset("regarding 对于 关于 至于 来说 而言 一 二 三 四 五".split())  # noqa: SIM905
 _ASSERTS = re.compile(r"\b(?:is|are|can|do|does|has|have)\b|可以|[是能会有]")
-_CONDITION = re.compile(r"\b(?:if|when|whenever|unless|until|or)\b|若|如果|假[如设]|当|直到|的话|时(?!间)")
+_CONDITION = re.compile(
+    r"\b(?:if|when|whenever|unless|until|or(?! more| less))\b|若|如果|假[如设]|当|直到|的话|时(?!间)"
+)
 _SUPPOSITION = re.compile(r"\W*(?:(?:if|when|unless)\b|若|如果|假[如设]|当)[^则就]*,\s*")
 _YES = re.compile(r"\W*(?:yes|true|correct|正确|对|是|可以|能|会)的?\W*")
 _NO = re.compile(r"\W*(?:no|false|incorrect|wrong|错误?|否|不(?:正确|对|是|可以|能|会))的?\W*")
@@ -74,7 +76,11 @@ class Contradictions:
 
     def _against(self, claim: _Said, said: list[_Said]) -> Span | None:
         support = max((_agreement(claim, statement) for statement in said), default=0)
+        # Working passes through other values on its way to the right one.
+        reached = _values(claim) and _values(claim) <= set().union(*map(_values, said))
         for statement in said:
+            if reached and _other_value(claim, statement) and not _rivals(claim, statement):
+                continue
             if (
                 (attack := _conflict(claim, statement)) >= max(_CLOSE, support)
                 # "Best case O(n)" does not contradict "worst case O(n^2)" if the key says both.
@@ -136,7 +142,10 @@ def _conflict(claim: _Said, statement: _Said) -> float:
     if not opposed:
         return 0
     subject = {claim.subject} & {statement.subject} & claim.keys
-    return _closeness(claim.keys, statement.keys.union(filter(None, subject)))
+    said = statement.keys.union(filter(None, subject))
+    if said <= claim.keys and len(said) >= max(4, len(claim.keys) / 2):
+        return _BORNE_OUT  # the claim, shortened and denied
+    return _closeness(claim.keys, said)
 
 
 def _opposed(claim: _Said, statement: _Said) -> bool:
@@ -146,7 +155,7 @@ def _opposed(claim: _Said, statement: _Said) -> bool:
     opposites = sum((key, not inverse) in theirs - ours for key, inverse in ours - theirs)
     denied = [_denied(said) for said in (claim, statement)]
     some_denial = [any(word.denied for word in said.words) for said in (claim, statement)]
-    one_denies = not all(some_denial) and any(keys & shared for keys in denied)
+    one_denies = not all(some_denial) and any(4 * len(keys & shared) > len(shared) for keys in denied)
     return bool((opposites + one_denies) % 2)
 
 

@@ -9,6 +9,7 @@ from statistics import fmean
 from studyhall.core.errors import Unavailable
 from studyhall.encoder import Encoder
 from studyhall.evidence.contradiction import Contradictions
+from studyhall.evidence.credit import ramp, weigh
 from studyhall.evidence.guards import Screened
 from studyhall.evidence.meaning import Closeness, Meanings, Space
 from studyhall.evidence.memory import Memory
@@ -22,11 +23,6 @@ _MET = 0.7
 _PARTLY = 0.25
 _MOST_CONFIDENT_BY_TERMS = 0.45
 _BATCH = 32  # answers whose token vectors are held at once
-
-
-def ramp(value: float, low: float, high: float) -> float:
-    """0 up to `low`, 1 from `high`, and a straight line between."""
-    return min(1, max(0, (value - low) / (high - low)))
 
 
 class LocalJudge:
@@ -83,7 +79,7 @@ class _Reader:
         text = answer.text
         covered = self._terms.coverage(all_words(text))
         against, given = self._contradictions.find(text), self._results.given(text)
-        lacking = self._results.missing(text)
+        allowed = self._results.allowed(text)
         verdicts = []
         for index, point in enumerate(self._points):
             if span := against[index]:
@@ -92,9 +88,7 @@ class _Reader:
                 verdict = Verdict(point, "met", 1, span, closeness=1)
             else:
                 meaning = measured[index] if measured else None
-                credit, closeness = (
-                    measure * (1 - lacking[index] / 2) for measure in _weigh(covered[index], meaning)
-                )
+                credit, closeness = (measure * allowed[index] for measure in weigh(covered[index], meaning))
                 state: State = "met" if credit >= _MET else "partly" if credit >= _PARTLY else "missed"
                 if state != "missed":
                     span = meaning.span if meaning else self._terms.best_passage(text, index)
@@ -104,20 +98,6 @@ class _Reader:
         if method == "terms":
             confidence = min(confidence, _MOST_CONFIDENT_BY_TERMS)
         return Judgement(tuple(verdicts), method, confidence, answer.flags, answer.instructions, text)
-
-
-def _weigh(terms: float, meaning: Closeness | None) -> tuple[float, float]:
-    """The credit for a point, and the answer's closeness to it."""
-    if meaning is None:
-        return ramp(terms, 0.2, 0.7), 0.9 * terms**0.7
-    passage = ramp(meaning.passage, 0, 1)
-    if meaning.aligned is None or meaning.attention is None:
-        closeness = 0.35 * terms + 0.65 * passage
-        return ramp(closeness, 0.25, 0.55), closeness
-    closeness = 0.25 * terms + 0.4 * passage + 0.15 * meaning.aligned + 0.2 * meaning.attention
-    # Wrong answers use the key's words as much as right ones do, so credit leaves the terms out.
-    credit = ramp(0.4 * passage + 0.6 * meaning.attention, 0.35, 0.6)
-    return max(credit, ramp(closeness, 0.45, 0.7)), closeness
 
 
 def _sureness(verdict: Verdict) -> float:

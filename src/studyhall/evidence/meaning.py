@@ -6,6 +6,7 @@ measure here asks what the answer has of one point that the question, the other 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -19,17 +20,25 @@ _SHARPNESS = 15
 
 
 @dataclass(frozen=True)
-class Closeness:
-    """Each measure is about 1 for the point's own words, and about 0 for idle talk."""
+class Tokens:
+    aligned: float
+    """How well each of the point's tokens is matched by one of the answer's."""
+    attention: float
+    """How many of the answer's tokens are nearer to this point than to anything else, from 0 to 1."""
+    idle: float
+    """The share of the answer's tokens that are nearer to the question or to idle talk than to any point."""
+    echo: float
+    """How much nearer the answer's clauses stay to the question than the points do."""
 
+
+@dataclass(frozen=True)
+class Closeness:
     span: Span
     """The clause or sentence that is closest."""
     passage: float
-    """How much of the point that passage holds."""
-    aligned: float | None = None
-    """How well the point's tokens are each matched by one of the answer's. None if tokens are not shown."""
-    attention: float | None = None
-    """How many of the answer's tokens are nearer to this point than to anything else."""
+    """How much of the point that passage holds: 1 for the point's own words, about 0 for idle talk."""
+    tokens: Tokens | None
+    """None if the encoder is an endpoint, which does not show its tokens."""
 
 
 class Space:
@@ -65,6 +74,8 @@ class Meanings:
     def __init__(self, space: Space, task: Task) -> None:
         self._space = space
         question, *self._points = space.place([task.question, *task.points])
+        self._question = question
+        self._points_echo = np.mean([point.whole @ question.whole for point in self._points])
         self._rest = np.vstack([text.vectors for text in (question, *space.idle)])
         # Ridge regression of a passage on all of these texts; a point's coefficient is what only it explains.
         basis = np.array([text.whole for text in (*self._points, question, *space.idle)])
@@ -85,22 +96,36 @@ class Meanings:
 
     def _closeness(self, spans: list[Span], passages: list[TokenVectors], clauses: int) -> list[Closeness]:
         held = self._axes @ np.array([passage.whole for passage in passages]).T
-        best = [(spans[row.argmax()], float(row.max())) for row in held]
-        tokens = np.vstack([passage.vectors for passage in passages[:clauses]])
-        if not len(tokens):
-            return [Closeness(*found) for found in best]
+        shown = any(clause.tokens for clause in passages[:clauses]) and all(
+            one.tokens for one in self._points
+        )
+        tokens = self._tokens(passages[:clauses]) if shown else [None] * len(held)
+        return [
+            Closeness(spans[row.argmax()], float(row.max()), own)
+            for row, own in zip(held, tokens, strict=True)
+        ]
+
+    def _tokens(self, clauses: list[TokenVectors]) -> list[Tokens]:
+        """Each of the answer's tokens shares one vote among the points, the question and idle talk."""
+        tokens = np.vstack([clause.vectors for clause in clauses])
         nearness = [tokens @ point.vectors.T for point in self._points]
         pulls = np.exp(
             _SHARPNESS * np.array([near.max(axis=1) for near in (*nearness, tokens @ self._rest.T)])
         )
-        votes = (pulls / pulls.sum(axis=0)).sum(axis=1)
+        *votes, idle = (pulls / pulls.sum(axis=0)).sum(axis=1)
+        echoes = [clause.whole @ self._question.whole for clause in clauses]
+        echo = np.average(echoes, weights=[len(clause.tokens) for clause in clauses]) - self._points_echo
         return [
-            Closeness(
-                *found, self._aligned(point, near), float(np.tanh(vote / (3 * len(point.vectors) ** 0.5)))
+            Tokens(
+                aligned=float(np.average(near.max(axis=0), weights=novelty)),
+                attention=float(np.tanh(vote / (3 * len(novelty) ** 0.5))),
+                idle=float(idle / len(tokens)),
+                echo=float(echo),
             )
-            for found, point, near, vote in zip(best, self._points, nearness, votes[:-1], strict=True)
+            for near, novelty, vote in zip(nearness, self._novelties, votes, strict=True)
         ]
 
-    def _aligned(self, point: TokenVectors, nearness: Vectors) -> float:
-        novelty = np.maximum(1 - (point.vectors @ self._rest.T).max(axis=1), 0.01)
-        return float(np.average(nearness.max(axis=0), weights=novelty))
+    @cached_property
+    def _novelties(self) -> list[Vectors]:
+        """For each token of each point, how unlike it is to any of the question or of idle talk."""
+        return [np.maximum(1 - (point.vectors @ self._rest.T).max(axis=1), 0.01) for point in self._points]

@@ -9,7 +9,8 @@ from studyhall.evidence.verdicts import Span, Task
 from studyhall.evidence.wording import FORMULA, all_words, read_statements
 
 _ASKS_FOR_RESULT = re.compile(
-    r"\b(?:how (?:many|much)|complexity|running time|output|prints?|value of|result of)\b|多少|几[个次种]|复杂度|输出|结果是"
+    r"\b(?:how (?:many|much)|complexity|running time|output|prints?|value of|result of)\b"
+    r"|多少|几[个次种]|复杂度|输出|结果是"
 )
 _ASKS_FOR_WORKING = re.compile(
     r"\b(?:why|explain|justify|show|describe)\b|为什么|解释|说明|理由|简述|思路|过程"
@@ -31,10 +32,12 @@ class Results:
         self._enough = result_is_enough(task.question)
         self._stances = [stance(point) if len(clause_spans(point)) == 1 else None for point in task.points]
 
-    def missing(self, answer: str) -> list[float]:
-        """For each point, the share of its numbers and formulas that the answer lacks."""
-        given = values_in(answer)
-        return [len(wanted - given) / len(wanted) if wanted else 0 for wanted in self._wanted]
+    def allowed(self, answer: str) -> list[float]:
+        """For each point, the share of it that words can earn, given the values that the answer lacks."""
+        given = values_in(answer) - self._asked
+        # If a result is all that was asked, a wrong one is not saved by its resemblance to the right one.
+        loss = 1 if self._enough and given - set().union(*self._wanted) else 0.5
+        return [1 - loss * len(wanted - given) / len(wanted) if wanted else 1 for wanted in self._wanted]
 
     def given(self, answer: str) -> list[Span | None]:
         """For each point, where the answer gives its result, if that is all the point takes."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Set
+from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
 
@@ -15,6 +16,14 @@ _COMMON = frozenset(word.key for sentence in BACKGROUND for word in all_words(se
 _SHORTEST_MISSPELT = 5
 
 
+@dataclass(frozen=True)
+class Coverage:
+    share: float
+    """Of the point's words, weighted by how much each one tells."""
+    opposed: bool
+    """One of them appears only denied, or as its opposite."""
+
+
 class Terms:
     def __init__(self, task: Task) -> None:
         asked = {word.key for word in all_words(task.question)}
@@ -24,22 +33,26 @@ class Terms:
             {word: _weight(word, asked) / uses[key] ** 0.5 for key, word in point.items()} for point in points
         ]
 
-    def coverage(self, words: Iterable[Word]) -> list[float]:
-        """For each point, the weighted share of its words that are among `words`."""
+    def coverage(self, words: Iterable[Word]) -> list[Coverage]:
+        """How `words` cover each point."""
         senses = {word.sense for word in words}
         keys = {key for key, _ in senses}
         return [
-            sum(weight * _presence(word, senses, keys) for word, weight in point.items())
-            / sum(point.values())
-            if point
-            else 0
+            Coverage(
+                sum(weight * _presence(word, senses, keys) for word, weight in point.items())
+                / (sum(point.values()) or 1),
+                any(word.key in keys and word.sense not in senses for word in point),
+            )
             for point in self._weights
         ]
 
     def best_passage(self, text: str, point: int) -> Span | None:
-        """The shortest clause or sentence that has the most of that point's words."""
-        spans = clause_spans(text) + sentence_spans(text)
-        return max(spans, key=lambda span: self.coverage(all_words(text[slice(*span)]))[point], default=None)
+        """The clause, or failing that the sentence, that has the most of that point's words."""
+
+        def share(span: Span) -> float:
+            return self.coverage(all_words(text[slice(*span)]))[point].share
+
+        return max(clause_spans(text) + sentence_spans(text), key=share, default=None)
 
 
 def _weight(word: Word, asked: Set[str]) -> float:

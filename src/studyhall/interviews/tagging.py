@@ -11,8 +11,10 @@ from studyhall.llm import Caller
 
 Tag = Literal["excellent", "adequate", "weak", "no_answer"]
 
-_EXCELLENT = 0.7
-_ADEQUATE = 0.3
+_BARS = (0.3, 0.75)
+"""The shares at which an answer is adequate, and excellent."""
+_LOCAL_BARS = (0.2, 0.65)
+"""Lower, since the local judge misses some points that are made in other words."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,12 @@ async def tag_answer(
 
 
 def _tag(share: float, judgement: Judgement) -> Tag:
-    if share >= _ADEQUATE:
-        return "excellent" if share >= _EXCELLENT else "adequate"
-    return "no_answer" if {"blank", "unsure"} & set(judgement.flags) else "weak"
+    adequate, excellent = _BARS if judgement.method == "model" else _LOCAL_BARS
+    states = {verdict.state for verdict in judgement.verdicts}
+    admits_a_gap = "unsure" in judgement.flags
+    if share >= excellent and "contradicted" not in states and (states == {"met"} or not admits_a_gap):
+        return "excellent"
+    if share >= adequate:
+        return "adequate"
+    gave_up = admits_a_gap and share == 0
+    return "no_answer" if gave_up or "blank" in judgement.flags else "weak"

@@ -25,13 +25,13 @@ class Standing:
     shares: list[float]
     """For each answer, the share of the marks that its place in the class suggests."""
     trust: float
-    """0 for a class that is small, or in which nobody is near the key."""
+    """From 0 for a handful of different answers to 1 for a dozen."""
 
 
 def stand_in_class(
     closeness: Sequence[float], answers: Sequence[Sequence[Word]], asked: Set[str]
 ) -> Standing:
-    """`closeness` is each answer's to the key, and `asked` holds the keys of the question's words."""
+    """`closeness` is each answer's to the key. `asked` has the question's words."""
     if not any(closeness):
         return Standing([0] * len(answers), 0)
     best = float(np.quantile(closeness, 0.8))
@@ -40,11 +40,14 @@ def stand_in_class(
     bags = [
         {word.key: 0.1 if word.key in asked else 3 if word.is_value else 1 for word in own} for own in answers
     ]
+    votes = [own**2 for own in closeness]
+    size = ramp(len({frozenset(bag) for bag in bags}), 4, 12)
+    guides = size * ramp(best, 0.15, 0.3)  # a class in which nobody is near the key shows nothing
     shares = []
-    for own, agreement in zip(closeness, _agreements(bags, [own**2 for own in closeness]), strict=True):
-        standing = min((own * allowance + agreement) / 2, own + _MOST_LIFT)
-        shares.append(1 - (1 - ramp(standing, 0, 0.8)) ** 2)
-    return Standing(shares, ramp(len(answers), 4, 16) * ramp(best, 0.2, 0.35))
+    for own, agreement in zip(closeness, _agreements(bags, votes), strict=True):
+        standing = own + guides * min((own * allowance + agreement) / 2 - own, _MOST_LIFT)
+        shares.append(1 - (1 - ramp(standing, 0, 0.85)) ** 2.5)
+    return Standing(shares, size)
 
 
 def _agreements(bags: Sequence[Mapping[str, float]], votes: Sequence[float]) -> list[float]:

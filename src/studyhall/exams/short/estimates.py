@@ -1,4 +1,4 @@
-"""Each answer's share of the marks and how sure that is, from its points, its class and the teacher's marks."""
+"""Each answer's share of the marks, and how sure it is, from its points, its class and the marks so far."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,8 +13,10 @@ from studyhall.exams.short.learning import Correction, Sample, corrections
 
 Basis = Literal["points", "class", "marks", "same_as_marked"]
 
-_CLASS_BESIDE_RUBRIC = 0.25
+_MOST_WITH_RUBRIC = 0.25
 """With a rubric the teacher has said what counts, so the class has less of a say."""
+_LEAST_WITHOUT = 0.3
+"""A reference is only one way to answer, so closeness to it counts even if there is no class."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def estimate(
     words = [all_words(one.judged_text) for one in live.values()]
     closeness = [[verdict.closeness for verdict in one.verdicts] for one in live.values()]
     standing = stand_in_class([_weighted(weights, points) for points in closeness], words, asked)
-    trust = standing.trust * (_CLASS_BESIDE_RUBRIC if question.rubric else 1)
+    trust = standing.trust * _MOST_WITH_RUBRIC if question.rubric else max(standing.trust, _LEAST_WITHOUT)
 
     samples = []
     for (index, one), in_class, points, said in zip(

@@ -39,7 +39,7 @@ def group_answers(question: ShortQuestion, answers: Mapping[Key, str]) -> list[l
 
 
 class _Gist:
-    """What is left of an answer without its grammar, punctuation, slips of spelling and choice of synonyms."""
+    """What is left of an answer without its grammar, punctuation, misspellings and choice of synonyms."""
 
     def __init__(self, question: ShortQuestion) -> None:
         texts = [question.text, question.reference, *(item.point for item in question.rubric)]

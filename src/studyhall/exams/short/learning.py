@@ -44,12 +44,13 @@ def corrections(samples: Sequence[Sample], marks: Mapping[int, float], asked: Se
     traits = _traits(samples)
     shares = np.array([sample.share for sample in samples])
     # A teacher's leniency in general says little of an answer that has nothing of the key.
-    reach = np.clip(shares / 0.4, 0.2, 1)
+    reach = np.clip(shares / 0.3, 0.5, 1)
     alike = traits @ traits[marked].T + 0.2 * np.exp(-(((shares[:, None] - shares[marked]) / 0.25) ** 2))
     kernel = np.outer(reach, reach[marked]) * alike + 0.6 * _word_cosines(samples, marked, asked)
     doubt = reach**2 * ((traits**2).sum(axis=1) + 0.2) + 0.6
 
-    noise = np.array([samples[index].noise for index in marked])
+    # A lone mark may be for a slip or a stroke of luck, and nothing yet shows which.
+    noise = np.array([samples[index].noise for index in marked]) * (1 + 8 / len(marked) ** 2)
     inverse = np.linalg.inv(kernel[marked] + np.diag(noise))
     differences = np.array([marks[index] for index in marked]) - shares[marked]
     pulls = inverse @ differences
