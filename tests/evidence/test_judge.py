@@ -144,3 +144,11 @@ def test_any_text_gets_credit_only_with_a_quote(answer):
         for verdict in judged(judge, ENGLISH, answer).verdicts:
             assert 0 <= verdict.credit <= 1
             assert not verdict.credit or (verdict.quote and verdict.quote in answer)
+
+
+def test_names_are_enough_where_names_are_asked_for(judge):
+    task = Task(
+        "Which stages follow design?", ("Design is followed by coding, then testing and maintenance",)
+    )
+    judgement = judged(judge, task, "coding, testing, maintenance")
+    assert (judgement.flags, states(judgement)) == ((), ["met"])

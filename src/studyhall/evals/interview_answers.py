@@ -24,7 +24,7 @@ def evaluate(data: Path, services: "Services") -> Report:
             raise Refused("evals.bad_row", name="answers.jsonl", line=line, fields="key_points")
     tagged = asyncio.run(_tag_all(rows, services.judge))
     results = [(row, found.tag) for row, found in zip(rows, tagged, strict=True)]
-    pairs = Counter((row["tag"], tag) for row, tag in results)
+    pairs: Counter[tuple[str, str]] = Counter((row["tag"], tag) for row, tag in results)
     figures: dict[str, float | int | str | None] = {
         "answers": len(rows),
         "judged_by": ", ".join(sorted({found.judgement.method for found in tagged})),

@@ -16,6 +16,7 @@ _ASKS_TO_EXPLAIN = re.compile(
     r"\b(?:why|how(?! many| much)|explain|describe|differences?|compare|discuss|happens?|mean|purpose|role)\b"
     r"|为什么|为何|如何|怎[么样]|简述|阐述|描述|解释|说明|区别|比较|原理|过程|流程|作用|原因|特点|[讲说谈][讲说谈一]|介绍"
 )
+_ASKS_TO_NAME = re.compile(r"^(?:(?:what|which) (?!is|does)\w+s|list|name|enumerate)\b|列[举出]")
 _SEPARATOR = re.compile(rf"[,，、;；。/|\n]|\.(?!\w)|(?<=[{HAN}])\s+(?=[{HAN}])")
 _SHORTEST_QUESTION = 8
 _LONGEST_ANSWER = 10_000
@@ -81,8 +82,11 @@ def _restates_question(task: Task, text: str) -> bool:
 def _wants_statements(task: Task) -> bool:
     if _is_list(task.reference):
         return False
+    question = fold(task.question).strip()
+    if _ASKS_TO_NAME.search(question) and not _ASKS_TO_EXPLAIN.search(question):
+        return False
     lengths = sorted(len(all_words(point)) for point in task.points)
-    shortest_statement = 2 if _ASKS_TO_EXPLAIN.search(fold(task.question)) else 4
+    shortest_statement = 2 if _ASKS_TO_EXPLAIN.search(question) else 4
     return lengths[len(lengths) // 2] >= shortest_statement and (len(lengths) > 1 or shortest_statement == 2)
 
 

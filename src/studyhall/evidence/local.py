@@ -96,7 +96,7 @@ class _Reader:
             verdicts.append(_quoted(verdict, answer))
         confidence = fmean(map(_sureness, verdicts))
         if method == "terms":
-            confidence = min(confidence, _MOST_CONFIDENT_BY_TERMS)
+            confidence *= _MOST_CONFIDENT_BY_TERMS
         return Judgement(tuple(verdicts), method, confidence, answer.flags, answer.instructions, text)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from studyhall.core.text import fold
+from studyhall.core.text import fold, words
 from studyhall.evidence.contradiction import stance
 from studyhall.evidence.spans import clause_spans
 from studyhall.evidence.verdicts import Span, Task
@@ -15,6 +15,7 @@ _ASKS_FOR_RESULT = re.compile(
 _ASKS_FOR_WORKING = re.compile(
     r"\b(?:why|explain|justify|show|describe)\b|为什么|解释|说明|理由|简述|思路|过程"
 )
+_SPELT = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
 def values_in(text: str) -> set[str]:
@@ -37,6 +38,7 @@ class Results:
         given = values_in(answer) - self._asked
         # If a result is all that was asked, a wrong one is not saved by its resemblance to the right one.
         loss = 1 if self._enough and given - set().union(*self._wanted) else 0.5
+        given |= {str(_SPELT.index(word)) for word in words(answer) if word in _SPELT}
         return [1 - loss * len(wanted - given) / len(wanted) if wanted else 1 for wanted in self._wanted]
 
     def given(self, answer: str) -> list[Span | None]:

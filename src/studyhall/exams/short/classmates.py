@@ -6,7 +6,7 @@ own closeness to the key, and can lift an answer only so far.
 """
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
@@ -53,8 +53,8 @@ def stand_in_class(
 def _agreements(bags: Sequence[Mapping[str, float]], votes: Sequence[float]) -> list[float]:
     """How far each bag of weighted words is like the others, which count by their `votes`."""
     lengths = [math.hypot(*bag.values()) or 1 for bag in bags]
-    use: dict[str, float] = Counter()
-    centre: dict[str, float] = Counter()
+    use: dict[str, float] = defaultdict(float)
+    centre: dict[str, float] = defaultdict(float)
     weights: dict[str, float] = {}
     for bag, vote, length in zip(bags, votes, lengths, strict=True):
         weights |= bag
