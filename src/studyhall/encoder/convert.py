@@ -53,7 +53,7 @@ def convert(source: Path, target: Path) -> None:
 
 def _read_weights(path: Path) -> dict[str, Vectors]:
     try:
-        tensors = safetensors.deserialize(path.read_bytes())
+        tensors = safetensors.deserialize(path.read_bytes())  # type: ignore[no-untyped-call]
     except safetensors.SafetensorError as error:
         raise ValueError(f"{path.name}: {error}") from error
     weights = {}

@@ -1,6 +1,6 @@
 """How likely it is that the best passages answer the question: a logistic model of a few signs.
 
-`benchmarks/knowledge/fit_coverage.py` sets the weights, on courses of 40 to 800 passages at once. Every sign
+`benchmarks/knowledge/fit_coverage.py` sets the weights, on courses of 15 to 800 passages at once. Every sign
 is a share, or is measured against the course's own size, so that it means the same in any course.
 """
 
@@ -34,6 +34,8 @@ class Signs(NamedTuple):
     """How many such words there are."""
     missing: float
     """How many of them the best passage lacks. A word that the whole course lacks counts as one."""
+    missing_from_story: float
+    """`missing` again if the student tells of their own case, which excuses some of it."""
     chinese: float
     """Chinese is cut into more words, and they match less often."""
     unknown_name: float
@@ -41,9 +43,9 @@ class Signs(NamedTuple):
 
 
 WEIGHTS: dict[Case, Signs] = {
-    "no_vectors": Signs(-5.5, 0.0, 0.0, 5.9, 2.8, 3.7, -3.1, 1.0, -1.2),
-    "same_language": Signs(-5.3, 5.5, -1.4, 3.5, 2.3, 2.9, -3.0, 0.8, -1.1),
-    "other_language": Signs(-3.9, 8.7, 2.4, 0.1, -0.3, 2.7, -3.2, 1.3, -2.3),
+    "no_vectors": Signs(-5.0, 0.0, 0.0, 5.6, 2.5, 3.8, -4.0, 1.2, 1.2, -1.2),
+    "same_language": Signs(-4.6, 6.7, 0.2, 1.9, 1.9, 2.7, -4.4, 1.9, 1.2, -1.0),
+    "other_language": Signs(-3.8, 9.5, 3.4, 0.3, -0.7, 2.0, -3.1, 0.9, 1.4, -2.4),
 }
 
 
@@ -61,6 +63,7 @@ def signs(candidates: Candidates, order: NDArray[np.intp]) -> tuple[Case, Signs]
     subject = overlap.weights * query.is_subject
     shares = subject / (subject.sum() or 1)
     lacking = ((overlap.frequency[best] == 0) @ subject).min()
+    missing = math.log1p(lacking / math.log(2 * candidates.course_size + 2))
 
     case: Case = "no_vectors"
     similarity = lead = 0.0
@@ -76,7 +79,8 @@ def signs(candidates: Candidates, order: NDArray[np.intp]) -> tuple[Case, Signs]
         subject=(overlap.frequency[best] @ shares).max(),
         headings=(overlap.in_headings[best] @ shares).max(),
         asked=math.log1p(query.is_subject.sum()),
-        missing=math.log1p(lacking / math.log(2 * candidates.course_size + 2)),
+        missing=missing,
+        missing_from_story=missing * query.tells_a_story,
         chinese=query.is_chinese,
         unknown_name=bool((overlap.counts[query.is_name] == 0).any()),
     )

@@ -47,13 +47,19 @@ def draft_passages(document: Document) -> list[Draft]:
     return drafts
 
 
-def title_of(document: Document) -> str:
-    return " ".join(document.title.replace("\0", "").split())[:_MAX_TITLE]
+def shown_title(document: Document) -> str:
+    """Course notes often open with a line of links, and have their title below it."""
+    opening = (block.text for block in document.blocks[:3] if block.kind == "heading")
+    return _tidy(document.title or next(opening, ""))
+
+
+def _tidy(title: str) -> str:
+    return " ".join(title.replace("\0", "").split())[:_MAX_TITLE]
 
 
 def context_of(document: Document, chunk: Chunk) -> str:
     """What a passage is about, as told by the title and headings above it."""
-    title = title_of(document)
+    title = _tidy(document.title)
     if not title and not chunk.headings:
         title = re.sub(r"[-_]+", " ", PurePosixPath(document.name).stem)
     return HEADING_SEPARATOR.join(filter(None, dict.fromkeys((title, *chunk.headings))))

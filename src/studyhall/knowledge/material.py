@@ -17,7 +17,7 @@ from studyhall.documents import Document, Entry, read_document, read_in_child
 from studyhall.encoder import Encoder
 from studyhall.jobs.service import JobService
 from studyhall.jobs.tables import Job
-from studyhall.knowledge.drafts import draft_passages, meaning_text, title_of
+from studyhall.knowledge.drafts import draft_passages, meaning_text, shown_title
 from studyhall.knowledge.parts import load_parts
 from studyhall.knowledge.store import IndexWriter, readable
 from studyhall.knowledge.tables import CourseIndex, Material, Passage, PassageVector
@@ -220,7 +220,7 @@ class _Arrival:
     def describe(self, material: Material, document: Document) -> None:
         material.key, material.name, material.is_file = self.key, self.name, self.is_file
         material.digest, material.size, material.received_at = self.digest, len(self.data), self.at
-        material.title, material.format = title_of(document), document.format
+        material.title, material.format = shown_title(document), document.format
         material.unread_pages = list(document.unread_pages)
 
 

@@ -43,7 +43,7 @@ def dump_parts(parts: Iterable[Part]) -> list[dict[str, Any]]:
 
 
 def load_parts(stored: Iterable[dict[str, Any]]) -> list[Part]:
+    parts = (Part(**fields) for fields in stored)
     return [
-        Part(**fields | {"inline_code": tuple(map(tuple, fields.get("inline_code", ())))})
-        for fields in stored
+        replace(part, inline_code=tuple((start, end) for start, end in part.inline_code)) for part in parts
     ]

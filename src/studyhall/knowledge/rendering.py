@@ -38,7 +38,8 @@ def _block(part: Part) -> str:
 
 
 def _prose(part: Part) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end in part.inline_code:
         code = part.text[start:end]
         if code.strip() and not set(code) & set("`\n") and (start > done or not pieces):

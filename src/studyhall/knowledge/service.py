@@ -52,7 +52,7 @@ class KnowledgeService:
     @cached_property
     def _scale(self) -> MeaningScale | None:
         encoder = self._encoder()
-        return encoder and MeaningScale(encoder)
+        return MeaningScale(encoder) if encoder else None
 
     def search(self, course: Course, question: str, *, also: Sequence[str] = (), k: int = 5) -> Retrieval:
         """`also` holds other wordings or parts of the question. Each gets its turn among the hits."""

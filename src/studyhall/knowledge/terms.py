@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from studyhall.core.language import HAN
 from studyhall.core.text import STOP_WORDS, fold, sentences, stem, words
-from studyhall.knowledge.wording import CHAT_WORDS, GENERAL_WORDS
+from studyhall.knowledge.wording import CHAT_WORDS, GENERAL_WORDS, tells_a_story
 
 Codes = NDArray[np.uint32]
 BREAK = 0
@@ -48,6 +48,7 @@ class Query:
     is_name: NDArray[np.bool_]
     """In a Chinese question, the term is a name in Latin letters, and no variable of the student's."""
     is_chinese: bool
+    tells_a_story: bool
     neighbours: frozenset[tuple[int, int]]
     """The terms that follow each other in the question."""
 
@@ -84,13 +85,14 @@ def parse_query(text: str) -> Query:
         is_subject=np.array([weight == 1 for _, (_, weight) in terms], np.bool_),
         is_name=np.array([term in names and weight == 1 for _, (term, weight) in terms], np.bool_),
         is_chinese=is_chinese,
+        tells_a_story=tells_a_story(text),
         neighbours=frozenset(pairwise(map(code_of, kept))),
     )
 
 
 def rarity(counts: NDArray[np.int64], passages: int) -> NDArray[np.float64]:
     """BM25's inverse document frequency."""
-    return np.log((np.maximum(passages, counts) + 1) / (counts + 0.5))
+    return np.asarray(np.log((np.maximum(passages, counts) + 1) / (counts + 0.5)), np.float64)
 
 
 def _keywords_meant(text: str, found: list[str]) -> frozenset[str]:

@@ -40,6 +40,8 @@ GENERAL_WORDS = _stems("""
 
 _MAX_CHARACTERS = 2000
 _CLAUSE_END = re.compile(r"(?<=[，。！？；\n])|(?<=[,.!?] )")
+_JOINT = re.compile(" (?:and|but|so) ")
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b|\bi (?=[a-z]{2})|我")
 _FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _ERROR = re.compile(r"(?:Error|Exception|Warning|\berror)\b *(?::|$)")
 _QUOTED = re.compile(r"(?<!\w)'[^']*'")
@@ -67,6 +69,14 @@ def searches_for(message: str) -> list[str]:
     # What an error message quotes is the student's own data, which no course would mention.
     point = _without_chat("\n".join(_QUOTED.sub("", line) if _is_error(line) else line for line in said))
     return [point or message] if len(said) == len(lines) or not point else [point, message]
+
+
+def tells_a_story(question: str) -> bool:
+    """The student speaks of their own case at some length, in words that no course would have."""
+    clauses = [
+        part for clause in _CLAUSE_END.split(question) for part in _JOINT.split(clause) if part.strip()
+    ]
+    return len(clauses) > 1 and bool(_FIRST_PERSON.search(question))
 
 
 def _is_error(line: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
 
@@ -43,6 +43,7 @@ def ingest(
     """Add material to a course. A file replaces the earlier one of its name."""
     from studyhall.documents import collect
     from studyhall.knowledge.batches import Bundle, add_all
+    from studyhall.knowledge.material import Change
 
     refusals = Refusals()
     with open_services() as services:
@@ -59,7 +60,7 @@ def ingest(
         if not lexical_only:
             with refusals.caught(), _progress(say("knowledge.job_material_vectors")) as report:
                 services.material.add_vectors(taught, report)
-    counts = {"added": 0, "replaced": 0, "unchanged": 0, **tally.changes, "refused": len(tally.refusals)}
+    counts = {change: tally.changes[change] for change in get_args(Change)} | {"refused": len(tally.refusals)}
     if as_json:
         emit(counts)
     else:
