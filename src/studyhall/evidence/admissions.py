@@ -10,7 +10,8 @@ _ENGLISH = (
     r"\bi(?:['’]ve| \w+)? (?:forg[eo]t(?:ten)?|give up)\b",
     r"(?:\bi(?:['’]ve| have)?(?: never|n['’]t| not)|^\W*(?:never|haven['’]t)) (?:\w+ )?"
     r"(?:used|done|built|tried|touched|heard|seen|worked|read|looked|reached|got(?:ten)? to|come across)\b",
-    r"\b(?:drawing an? (?:\w+ )?blank|mind(?:['’]s| \w+){1,2} blank|beats me|not my (?:thing|area|strong)|be guessing|escapes me)\b",
+    r"\b(?:drawing an? (?:\w+ )?blank|mind(?:['’]s| \w+){1,2} blank|beats me"
+    r"|not my (?:thing|area|strong)|be guessing|escapes me)\b",
     r"\bi['’](?:d|ll) (?:have|need) to look\b|\bi['’]m (?:stuck|stumped|blanking)\b",
     r"^\W*(?:(?:uh|um|hm+|honestly|really)\W+)*(?:sorry|no (?:idea|clue|answer)|not (?:sure|answered)"
     r"|(?:do ?n['’o]?t|can['’]?t) (?:know|remember)|dunno|idk|n/a)\b",
