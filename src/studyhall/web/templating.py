@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from studyhall.core.language import Language
 from studyhall.core.messages import PACKAGE_ROOT, catalogue, translate
-from studyhall.web import navigation
+from studyhall.web import charts, navigation
 from studyhall.web.markup import highlight_code, render_markdown
 from studyhall.web.requests import request_language
 
@@ -58,6 +58,7 @@ def _environment(language: Language) -> Environment:
         "t": lambda key, /, **params: translate(key, language, **params),
         "icon": _icon,
         "navigation": navigation,
+        "charts": charts,
         "script_messages": partial(_script_messages, language=language),
     }
     environment.filters |= {
