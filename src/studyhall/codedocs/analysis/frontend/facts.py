@@ -1,11 +1,13 @@
 """What the analysis of a front end finds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from studyhall.codedocs.analysis.facts import Check, Permission, Unresolved
+from studyhall.codedocs.analysis.facts import Check, Endpoint, Permission, Unresolved
 
 LOAD = "(load)"
+PAGING = "(paging)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,3 +91,11 @@ class Frontend:
     stacks: tuple[str, ...]
     pages: tuple[Page, ...]
     unresolved: tuple[Unresolved, ...]
+
+
+def endpoint_key(endpoint: Endpoint) -> str:
+    return f"{endpoint.method} {endpoint.path}"
+
+
+def distinct(gaps: Iterable[Unresolved]) -> tuple[Unresolved, ...]:
+    return tuple({(gap.file, gap.line, repr(gap.reason)): gap for gap in gaps}.values())

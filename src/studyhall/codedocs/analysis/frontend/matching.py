@@ -25,10 +25,6 @@ def tidy_url(url: str) -> str:
     return re.sub("/+", "/", "/" + re.sub(f"{HOLE}+", "{}", path).removeprefix("./"))
 
 
-def endpoint_key(endpoint: Endpoint) -> str:
-    return f"{endpoint.method} {endpoint.path}"
-
-
 def _split(path: str) -> Path:
     return tuple(part for part in path.split("/") if part)
 

@@ -7,9 +7,17 @@ from dataclasses import replace
 
 from studyhall.codedocs.analysis.facts import Backend, Unresolved
 from studyhall.codedocs.analysis.frontend.apps import App, find_apps
-from studyhall.codedocs.analysis.frontend.facts import Feature, Frontend, Page, Request, Spot
+from studyhall.codedocs.analysis.frontend.facts import (
+    Feature,
+    Frontend,
+    Page,
+    Request,
+    Spot,
+    distinct,
+    endpoint_key,
+)
 from studyhall.codedocs.analysis.frontend.libraries import LIBRARY
-from studyhall.codedocs.analysis.frontend.matching import Matcher, dev_proxies, endpoint_key, tidy_url
+from studyhall.codedocs.analysis.frontend.matching import Matcher, dev_proxies, tidy_url
 from studyhall.codedocs.analysis.frontend.menus import MenuRow, menu_routes, menu_rows
 from studyhall.codedocs.analysis.frontend.routes import Route, declared_routes, route_of
 from studyhall.codedocs.analysis.frontend.screen import labels
@@ -40,10 +48,6 @@ def analyse_frontend(tree: SourceTree, backend: Backend) -> Frontend:
     unresolved += [gap for page in pages for gap in page.unresolved]
     stacks = dict.fromkeys(app.stack for app in apps if app.stack)
     return Frontend(tuple(stacks), tuple(pages), distinct(unresolved))
-
-
-def distinct(gaps: Iterable[Unresolved]) -> tuple[Unresolved, ...]:
-    return tuple({(gap.file, gap.line, repr(gap.reason)): gap for gap in gaps}.values())
 
 
 class _AppReader:

@@ -3,11 +3,11 @@
 import re
 
 from studyhall.codedocs.analysis.facts import Permission
+from studyhall.codedocs.analysis.frontend.facts import PAGING
 from studyhall.codedocs.analysis.frontend.screen.elements import Element
 from studyhall.codedocs.analysis.frontend.script.machine import Machine
 from studyhall.codedocs.analysis.frontend.script.values import Value, strings
 
-PAGING = "(paging)"
 _MAX_LABEL = 40
 _CAPTIONS = ("formitem", "formmodelitem", "column", "tooltip", "descriptionsitem", "field")
 _GUARD_PROP = re.compile(

@@ -1,0 +1,1 @@
+"""The steps. None imports another, and each has a `STEP`."""
