@@ -1,0 +1,3 @@
+export default {
+  server: { proxy: { '/api': { target: 'http://localhost:8080', rewrite: (path) => path.replace(/^\/api/, '') } } }
+}
