@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from rapidfuzz import fuzz
 
 from studyhall.core.messages import Message
-from studyhall.exams.papers.labels import ANSWER_LABEL, POINTS_NOTE
+from studyhall.exams.papers.labels import ANSWER_LABEL, POINTS_NOTE, leading_number
 from studyhall.exams.papers.lines import Line, text_lines, text_of
-from studyhall.exams.papers.notation import gives_up
+from studyhall.exams.papers.notation import gives_up, ways_to_split
 from studyhall.exams.papers.options import find_options
 from studyhall.exams.papers.schema import BlankQuestion, ChoiceQuestion, CodeQuestion, Question
 from studyhall.exams.sheets.numbers import fits, is_closed, take_bracketed
@@ -22,7 +22,8 @@ from studyhall.exams.sheets.wording import letters_of, subtract
 _LABEL_IN_LINE = re.compile(r"(?<=[\s。？?)）.])(?:答案?|Answer)[:：]")
 _NOTHING = re.compile(r"[\s_＿()（）\[\]【】.。…?？:：|]*|[-=*—]{3,}")
 _PLACEHOLDER = re.compile(
-    r"[(（\[【<]?(?:请?在此处?(?:作答|填写|输入|写).{0,8}|单击.{0,8}输入文字。?|第\s*\d+\s*页.{0,10}|page \d+(?: of \d+)?"
+    r"[(（\[【<]?(?:请?在此处?(?:作答|填写|输入|写).{0,8}|单击.{0,8}输入文字。?"
+    r"|第\s*\d+\s*页.{0,10}|page \d+(?: of \d+)?"
     r"|(?:click or tap here|(?:write|type|enter) your (?:answer|code)|your (?:answer|code) here).{0,20}"
     r"|[-—\s]*(?:end of (?:the )?(?:paper|exam|quiz|test)|试卷结束|以下空白)[-—\s.]*)[)）\]】>]?",
     re.I,
@@ -51,10 +52,9 @@ class _Parts:
 
 
 def read_region(question: Question, region: Region, *, from_word: bool) -> Reading:
-    lines = [line for line in region.lines if not _PLACEHOLDER.fullmatch(line.text.strip())]
-    above, below = _at_label(question, lines)
+    above, below = _at_label(question, _without_placeholders(region.lines))
     parts = _without_paper(question, above, printed=region.printed, labelled=below is not None)
-    written = [line for line in below or [] if line.picture is None]
+    written = [line for line in _without_placeholders(below or []) if line.picture is None]
     own = [line for line in parts.own if line.picture is None]
     doubts, stray = [], ""
     if _is_nothing(text_of(written)):
@@ -87,6 +87,10 @@ def read_cell(question: Question, text: str) -> Answer:
         return _code(question, text_lines(text), from_word=False)
     label = ANSWER_LABEL.match(text)
     return Answer(text=(label and text[label.end() :].strip()) or text.strip())
+
+
+def _without_placeholders(lines: list[Line]) -> list[Line]:
+    return [line for line in lines if not _PLACEHOLDER.fullmatch(line.text.strip())]
 
 
 def _is_nothing(text: str) -> bool:
@@ -126,12 +130,14 @@ def _unlabelled(line: Line) -> Line:
 def _without_paper(question: Question, lines: list[Line], *, printed: bool, labelled: bool) -> _Parts:
     parts = _Parts()
     after: list[Line] = []
-    if isinstance(question, ChoiceQuestion) and (options := find_options(lines, len(question.options))):
-        if printed or all(map(letters_of, options.texts.values())):
-            lines, after, printed = options.before, options.after, True
-            last = subtract(*(list(texts.values())[-1] for texts in (question.options, options.texts)))
+    if isinstance(question, ChoiceQuestion):
+        options = find_options(lines, len(question.options))
+        if options and (printed or all(options.texts.values())):
+            wording, *further = list(question.options.values())[-1].split("\n")
+            lines, printed, labelled = options.before, True, True
+            after = [line for line in options.after if line.text.split() not in map(str.split, further)]
+            last = subtract(wording, list(options.texts.values())[-1])
             parts.inline += [options.marked, last.after if last and fits(question, last.after) else ""]
-            labelled = True
     rest = [line for line in lines if not line.is_empty or isinstance(question, CodeQuestion) or not printed]
     while rest and (rest[0].is_empty or POINTS_NOTE.fullmatch(rest[0].text.strip())):
         rest.pop(0)
@@ -169,7 +175,7 @@ def _without_stem(
                 inline += [text for text in (*taken, *found.gaps) if not _is_nothing(text)]
             if is_closed(question) and fits(question, found.before):
                 inline.append(found.before)
-            if not _is_nothing(after := found.after.lstrip("。？?.：: ")):
+            if not _is_nothing(after := found.after.lstrip("。？?：:| ").removeprefix(". ")):
                 own.append(Line(after))
             break
         else:
@@ -220,13 +226,21 @@ def _objective(question: Question, inline: list[str], lines: list[Line]) -> tupl
         if filled:
             return Answer(text=filled + "\n" * (question.blanks - 1 - filled.count("\n"))), "\n".join(texts)
         texts = [re.sub(r"[_＿]{3,}", "___", text) for text in texts]
-        own = "\n".join(texts[: question.blanks])
+        count = 1 if _fills_all(texts, question.blanks) else question.blanks
+        own = "\n".join(texts[:count])
         unfilled = not re.sub(r"[(（]\d+[)）]|___|[\s;；,，、]", "", own)
-        return Answer(text="" if unfilled else own), "\n".join(texts[question.blanks :])
-    if boxes := _BOXED.findall("\n".join(texts)):
-        if len(boxes) > 1:
-            texts = [" ".join(word.strip() for box, word in boxes if box not in {"☐", "□", "○", "[ ]"})]
+        return Answer(text="" if unfilled else own), "\n".join(texts[count:])
+    if len(boxes := _BOXED.findall("\n".join(texts))) > 1:
+        texts = [" ".join(word.strip() for box, word in boxes if box not in {"☐", "□", "○", "[ ]"})]
     return _closed(question, [text for text in dict.fromkeys(inline) if text], list(filter(None, texts)))
+
+
+def _fills_all(texts: list[str], blanks: int) -> bool:
+    """Whether the first line answers every blank, and a sentence follows it."""
+    if len(texts) < 2 or leading_number(texts[1]) or len(texts[1]) <= len(texts[0]):
+        return False
+    is_sentence = re.search(r"[，。]|(?:\w+ ){4}", texts[1][:200])
+    return bool(is_sentence) and any(len(way) == blanks for way in ways_to_split(texts[0], blanks))
 
 
 def _closed(question: Question, inline: list[str], texts: list[str]) -> tuple[Answer, str]:

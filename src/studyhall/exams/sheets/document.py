@@ -23,7 +23,7 @@ from studyhall.exams.sheets.schema import Answer, Sheet
 from studyhall.exams.sheets.wording import letters_of
 
 _UNASSIGNED = Message("exams.sheet_doubt_unassigned")
-_FORM_TEXT = re.compile(r"答题[卡纸卷]|答卷|客观题|主观题|答案|answers?(?:sheet)?")
+_FORM_TEXT = re.compile(r"答题[卡纸卷区]|答卷|客观题|主观题|答案|answers?(?:sheet)?")
 _SIGNATURE = re.compile(r"[\s#*]*(?:学\s*号|姓\s*名|Student (?:ID|[Nn]umber|No)|Name)[\s*]*[:：]")
 
 
@@ -74,7 +74,9 @@ def _take_identity(paper: Paper, regions: list[Region]) -> Identity:
 def _is_printed(text: str, printed: str) -> bool:
     letters = letters_of(POINTS_NOTE.sub("", text))
     rest = _FORM_TEXT.sub("", letters)
-    return (rest in printed and (len(rest) > 3 or rest != letters)) or not re.search(r"[\w√×✓✗]", text)
+    if not re.search(r"[\w√×✓✗]", text):
+        return True
+    return (len(letters) > 3 and letters in printed) or (rest != letters and rest in printed)
 
 
 class _Sorting:

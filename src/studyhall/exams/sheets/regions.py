@@ -13,6 +13,7 @@ from studyhall.exams.papers.schema import BlankQuestion, CodeQuestion
 from studyhall.exams.sheets.compact import END_OF_TABLE, is_range
 from studyhall.exams.sheets.numbers import QuestionIndex, fits, is_closed
 from studyhall.exams.sheets.repair import looks_like_code
+from studyhall.exams.sheets.wording import letters_of
 
 _LOOK_AHEAD = 40
 _LOOSE_STYLES = {"", ",", "=", "-"}
@@ -56,6 +57,8 @@ class _Walk:
         own = re.match(r"[\s#]*([^\s.、:：)]{1,40}(?:\.\d+)?)(?:[.、:：)]\s*|\s*$)", line.text)
         if own and not own[1].isdigit() and self.index.named(own[1]) is not None and line.fence is None:
             return Number(own[1], "named", own.end())
+        if number and not number.style and line.heading and number.end == len(line.text):
+            return Number(number.value, "named", number.end)
         return number if number and (line.fence is None or number.style == "named") else None
 
     def regions(self) -> list[Region]:
@@ -110,7 +113,9 @@ class _Walk:
         # An answer may have its own 一、二、, and a program its comments.
         next_is_question = bool(number and number.style and self._place(number) == self.last + 1)
         named = section and re.match(r"[^，。,]{0,8}题|[A-Za-z /-]{0,30}(?:[(（:]|$)", section.title)
-        titled = section and ((named and section.type) or (len(section.title) < 12 and next_is_question))
+        in_essay = self.last >= 0 and self.questions[self.last].type == "short" and "题" not in line.text
+        brief = section and len(section.title) < 12 and next_is_question and not in_essay
+        titled = section and ((named and section.type) or brief)
         styled = line.heading and not self.numbers[row] and not ANSWER_LABEL.match(line.text)
         if line is not END_OF_TABLE and not titled and not (styled and next_is_question and self.seen):
             return False
@@ -144,7 +149,7 @@ class _Walk:
         if number and self._place(number) is None and "." in number.value:  # "5.3 apples"
             whole = number.value.partition(".")[0]
             number = Number(whole, ".", line.text.index(".") + 1)
-        if number is None:
+        if number is None or self._is_printed(line):
             return False
         at = self._place(number)
         if at is None:
@@ -155,6 +160,12 @@ class _Walk:
         if region and self.section:
             self.offset = at if number.value == "1" else None
         return bool(region and self._open(region, line, number))
+
+    def _is_printed(self, line: Line) -> bool:
+        """A numbered line of the paper's instructions, or of the current question's text."""
+        at, letters = self.found[-1].at, letters_of(line.text)
+        printed = self.index.paper.instructions if at is None else self.questions[at].text
+        return len(letters) > 3 and letters in map(letters_of, printed.split("\n"))
 
     def _is_listed(self, number: Number) -> bool:
         at = self.found[-1].at
@@ -193,7 +204,10 @@ class _Walk:
         if number.style == self.style:
             return at > self.last
         blank = isinstance(self.questions[at], BlankQuestion)
-        return at == self.last + 1 and (self.style is None or blank or (alone and not number.style))
+        after_closed = current.at is None or is_closed(self.questions[current.at])
+        if self.style is None:
+            return at == self.last + 1 or (alone and not number.style)
+        return at == self.last + 1 and after_closed and (blank or not number.style)
 
     def _ends_list(self, row: int, number: Number, at: int) -> Region | None:
         """A number that goes on with a list may yet be the next question's."""

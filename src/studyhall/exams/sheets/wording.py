@@ -12,6 +12,7 @@ from studyhall.exams.papers.labels import POINTS_NOTE
 SAME_RATIO = 88
 LONGEST_LINE = 3000
 _GAP = re.compile(r"[_＿]{3,}|（\s*）|\(\s+\)")
+_WORD_END = re.compile(r"\w{0,2}(?=\s*(?:[^\w\s]|_|$))")
 _SHORTEST_INEXACT = 8
 
 
@@ -41,6 +42,11 @@ def subtract(printed: str, text: str) -> Insertions | None:
             if span is None:
                 return None
             start, end, position = kept[span[0]][1], kept[span[1] - 1][1] + 1, span[1]
+            if letters[span[0] : span[1]] != core and index == len(pieces) - 1:
+                ending = _WORD_END.match(text, end)
+                if ending is None:  # an answer that opens by restating the question
+                    return None
+                end = ending.end()
         elif index == 0:
             start = end = 0
             head, tail = "", head

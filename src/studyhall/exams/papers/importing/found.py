@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from studyhall.core.errors import Refused, TooLarge
 from studyhall.core.language import Language
 from studyhall.core.messages import Message, translate
 from studyhall.exams.papers.schema import MAX_QUESTIONS, Paper, Question
 
-_QUESTION: TypeAdapter[Question] = TypeAdapter(Question)
+_QUESTION: TypeAdapter[Question] = TypeAdapter(Annotated[Question, Field(discriminator="type")])
 _EXCERPT = 400
 
 
