@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from studyhall.core.agents import AgentRequest, AgentResponse
+    from studyhall.library import Orchestrator
 
-__all__ = ["AgentRequest", "AgentResponse"]
-_HOMES = {"AgentRequest": "core.agents", "AgentResponse": "core.agents"}
+__all__ = ["AgentRequest", "AgentResponse", "Orchestrator"]
+_HOMES = {"AgentRequest": "core.agents", "AgentResponse": "core.agents", "Orchestrator": "library"}
 
 # LangGraph reads this when it is imported. Without it, loading a checkpoint calls any type that it names.
 os.environ.setdefault("LANGGRAPH_STRICT_MSGPACK", "true")

@@ -12,6 +12,11 @@ from studyhall.core.language import Language
 
 Event = dict[str, Any]
 """One event of the chat stream: its `type` and that type's fields."""
+Emit = Callable[[Event], None]
+
+
+def ignore(event: Event) -> None:
+    """For a caller who wants only the result."""
 
 
 class AgentRequest(BaseModel):
@@ -32,6 +37,10 @@ class AgentResponse(BaseModel):
     fallback_used: bool = False
     error_msg: str | None = None
 
+    @classmethod
+    def failure(cls, agent_type: str, explanation: str) -> "AgentResponse":
+        return cls(success=False, agent_type=agent_type, content=explanation, error_msg=explanation)
+
 
 @dataclass(frozen=True)
 class AgentCall:
@@ -42,7 +51,7 @@ class AgentCall:
     message: str
     context: dict[str, Any]
     language: Language
-    emit: Callable[[Event], None] = lambda event: None
+    emit: Emit = ignore
 
 
 class Agent(Protocol):

@@ -17,6 +17,7 @@ SIDE_BAR = (
     Link("/resumes", "web.nav_resumes", "resume"),
     Link("/interviews", "web.nav_interviews", "mic"),
     Link("/people", "web.nav_people", "people", "admins"),
+    Link("/usage", "usage.title", "chart", "admins"),
 )
 
 COURSE_TABS = (

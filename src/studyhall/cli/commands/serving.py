@@ -69,4 +69,4 @@ def demo(
 def _load_encoder(services: "Services") -> None:
     """Before the address is printed, so that no first question waits for a download."""
     complain(say("server.loading"))
-    _ = services.encoder
+    services.router.warm()

@@ -1,0 +1,128 @@
+"""One chat message: routed, answered as a stream of events, and kept."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+
+from studyhall.assistant import cards
+from studyhall.assistant.conversations import Conversations
+from studyhall.assistant.orchestrator import Orchestrator
+from studyhall.assistant.routing import TEMPLATE_LABELS, Label, PreviousTurn, Route, Router
+from studyhall.assistant.tables import ChatTurn
+from studyhall.core.actor import Actor
+from studyhall.core.agents import AgentCall, Event
+from studyhall.core.language import Language
+from studyhall.core.messages import Message, translate
+from studyhall.courses.schemas import Course
+from studyhall.db import new_id
+from studyhall.llm import Caller
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Said:
+    actor: Actor
+    message: str
+    session_id: str
+    course: Course | None
+    language: Language
+    chosen: Label | None = None
+    """The agent that the person picked, when asked what they meant."""
+
+
+class _Reply:
+    """Passes events on to the reader, and gathers them into the turn that is kept."""
+
+    def __init__(self, message: str) -> None:
+        self.turn = ChatTurn(id=new_id(), message=message, label="qa", events=[])
+        self.tokens: list[str] = []
+        self.unsent: asyncio.Queue[Event] = asyncio.Queue()
+
+    def emit(self, event: Event) -> None:
+        self.unsent.put_nowait(event)
+        if event["type"] == "token":
+            self.tokens.append(event["content"])
+        elif event["type"] != "progress":
+            self.turn.events.append(event)
+
+
+class Chat:
+    def __init__(self, router: Router, orchestrator: Orchestrator, conversations: Conversations) -> None:
+        self._router = router
+        self._orchestrator = orchestrator
+        self._conversations = conversations
+        self._running: set[asyncio.Task[None]] = set()
+
+    async def stream(self, said: Said) -> AsyncIterator[Event]:
+        """Always ends with `done`. A reader who leaves stops the work, and what was said so far is kept."""
+        reply = _Reply(said.message)
+        work = asyncio.create_task(self._respond_and_keep(said, reply))
+        self._running.add(work)  # the loop holds tasks only weakly, and this one outlives its reader
+        work.add_done_callback(self._running.discard)
+        try:
+            while (event := await reply.unsent.get())["type"] != "done":
+                yield event
+            yield event
+        finally:
+            work.cancel()
+
+    async def _respond_and_keep(self, said: Said, reply: _Reply) -> None:
+        done: Event = {"type": "done", "session_id": said.session_id}
+        try:
+            await self._respond(said, reply)
+        except asyncio.CancelledError:
+            reply.turn.stopped = True
+        except Exception:
+            log.exception("a chat message could not be answered")
+            reply.emit({"type": "error", "message": translate("assistant.fault", said.language)})
+        reply.turn.reply = "".join(reply.tokens).replace("\0", "")
+        slug = said.course.slug if said.course else None
+        try:
+            await asyncio.shield(
+                asyncio.to_thread(self._conversations.add, said.actor, said.session_id, slug, reply.turn)
+            )
+            done["turn_id"] = reply.turn.id
+        except Exception:
+            log.exception("a chat turn could not be saved")
+            reply.unsent.put_nowait(
+                {"type": "error", "message": translate("assistant.not_kept", said.language)}
+            )
+        reply.unsent.put_nowait(done)
+
+    async def _respond(self, said: Said, reply: _Reply) -> None:
+        route = await self._route(said)
+        reply.turn.label = route.label
+        if route.label in TEMPLATE_LABELS:
+            reply.emit(
+                {"type": "token", "content": translate(f"assistant.reply_{route.label}", said.language)}
+            )
+            return
+        reply.emit(cards.routing_decision(route, said.language))
+        if route.label == "qa":
+            await self._answer(said, reply)
+        else:
+            for card in cards.cards_for(route, said.actor, said.language):
+                reply.emit(card)
+
+    async def _route(self, said: Said) -> Route:
+        if said.chosen:
+            return Route(said.chosen, 1.0, Message("assistant.chosen"), "rule")
+        last = await asyncio.to_thread(self._conversations.last_turn, said.actor, said.session_id)
+        previous = PreviousTurn(last.message, last.label, last.reply) if last else None
+        caller = Caller(
+            said.actor.tenant_id, said.actor.id, said.course.id if said.course else None, "routing"
+        )
+        return await self._router.route(said.message, caller=caller, previous=previous)
+
+    async def _answer(self, said: Said, reply: _Reply) -> None:
+        context = {"course": said.course.slug} if said.course else {}
+        call = AgentCall(said.actor, said.session_id, said.message, context, said.language, reply.emit)
+        response = await self._orchestrator.run("qa", call)
+        if response.success:
+            meta = dict(response.structured)
+            reply.turn.course_id, reply.turn.question_id = meta.pop("course_id"), meta.pop("question_id")
+            reply.emit({"type": "meta", **meta})
+        else:
+            reply.emit({"type": "error", "message": response.content})

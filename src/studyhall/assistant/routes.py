@@ -1,0 +1,130 @@
+import json
+from collections.abc import AsyncIterator
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+from pydantic import BaseModel, ConfigDict
+
+from studyhall.accounts.access import CurrentUser
+from studyhall.assistant.chat import Chat, Said
+from studyhall.assistant.conversations import Conversations
+from studyhall.assistant.orchestrator import Orchestrator
+from studyhall.core.agents import AgentCall, AgentResponse
+from studyhall.core.errors import Refused
+from studyhall.core.fields import Name, Prose
+from studyhall.core.language import language_of
+from studyhall.courses.access import Courses
+from studyhall.db import new_id
+from studyhall.qa.routes import Queue
+from studyhall.web import Lang, service
+
+router = APIRouter(tags=["assistant"])
+
+OwnConversations = Annotated[Conversations, service("conversations")]
+
+
+class ChatMessage(BaseModel):
+    message: Prose
+    session_id: Name | Literal[""] | None = None
+    course: Name | Literal[""] | None = None
+    """A course's slug. Without one, the caller's course whose material fits best answers."""
+    agent_type: Literal["qa", "exam", "resume", "interview", "multi_agent"] | None = None
+    """Skips routing, as after a question with choices."""
+
+
+class AgentTask(BaseModel):
+    """An `AgentRequest` without the two ids, which come from the login."""
+
+    session_id: Name | None = None
+    agent_type: Name = "qa"
+    user_message: Prose | Literal[""] = ""
+    context: dict[str, Any] = {}
+    pipeline_mode: bool = False
+
+
+class ConversationSummary(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    session_id: str
+    title: str
+    course: str | None
+    updated_at: datetime
+
+
+class KeptTurn(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    id: str
+    created_at: datetime
+    message: str
+    label: str
+    reply: str
+    events: list[dict[str, Any]]
+    question_id: str | None
+    stopped: bool
+
+
+def _said(body: ChatMessage, user: CurrentUser, courses: Courses, language: Lang) -> Said:
+    """A dependency, since no status can be sent once the stream has begun."""
+    course = courses.by_slug(user, body.course) if body.course else None
+    language = language_of(body.message, language)
+    return Said(user, body.message, body.session_id or new_id(), course, language, body.agent_type)
+
+
+@router.post("/unified/stream", response_class=EventSourceResponse)
+async def stream_reply(
+    said: Annotated[Said, Depends(_said)], chat: Annotated[Chat, service("chat")]
+) -> AsyncIterator[ServerSentEvent]:
+    """Answers with server-sent events, the last of which is `done`."""
+    async for event in chat.stream(said):
+        yield ServerSentEvent(raw_data=json.dumps(event, ensure_ascii=False))
+
+
+@router.post("/agents/run")
+async def run_agent(
+    body: AgentTask,
+    user: CurrentUser,
+    language: Lang,
+    orchestrator: Annotated[Orchestrator, service("orchestrator")],
+) -> AgentResponse:
+    language = language_of(body.user_message, language)
+    call = AgentCall(user, body.session_id or new_id(), body.user_message, body.context, language)
+    return await orchestrator.run(body.agent_type, call, pipeline_mode=body.pipeline_mode)
+
+
+@router.get("/conversations")
+def list_conversations(user: CurrentUser, conversations: OwnConversations) -> list[ConversationSummary]:
+    return [ConversationSummary.model_validate(conversation) for conversation in conversations.recent(user)]
+
+
+@router.post("/conversations/{session_id:path}/turns/{turn_id}/unhelpful", status_code=204)
+def mark_unhelpful(
+    session_id: str,
+    turn_id: str,
+    user: CurrentUser,
+    conversations: OwnConversations,
+    courses: Courses,
+    queue: Queue,
+) -> None:
+    """Puts the question, with the answer that it got, in the teacher's queue."""
+    turn = conversations.turn(user, session_id, turn_id)
+    meta = turn.event("meta")
+    if meta is None or turn.course_id is None:
+        raise Refused("assistant.not_an_answer")
+    if turn.question_id is None:
+        course = courses.by_id(user, turn.course_id)
+        conversations.link_question(
+            turn, queue.add(user, course.id, meta["question"], "unhelpful", turn.reply)
+        )
+
+
+@router.get("/conversations/{session_id:path}")
+def get_conversation(session_id: str, user: CurrentUser, conversations: OwnConversations) -> list[KeptTurn]:
+    return [KeptTurn.model_validate(turn) for turn in conversations.get(user, session_id)[1]]
+
+
+@router.delete("/conversations/{session_id:path}", status_code=204)
+def delete_conversation(session_id: str, user: CurrentUser, conversations: OwnConversations) -> None:
+    conversations.remove(user, session_id)

@@ -1,0 +1,52 @@
+"""`studyhall ask`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from studyhall.cli import console
+from studyhall.cli.console import DEFAULT_TENANT, BatchOption, JsonOption, TenantOption
+
+if TYPE_CHECKING:
+    from studyhall.qa.schemas import Answer
+
+app = typer.Typer()
+
+
+@app.command()
+def ask(
+    course: str,
+    question: Annotated[str | None, typer.Argument()] = None,
+    batch: BatchOption = None,
+    tenant: TenantOption = DEFAULT_TENANT,
+    as_json: JsonOption = False,
+) -> None:
+    """Answer from a course's material, as a student would be answered."""
+    import asyncio
+
+    from studyhall.core.language import language_of
+    from studyhall.llm import Caller
+    from studyhall.qa.schemas import Asking
+
+    refusals = console.Refusals()
+    with console.open_services() as services, asyncio.Runner() as runner:
+        school = services.accounts.school(tenant)
+        found = services.courses.for_operator(school.id, course).model_copy(update={"teaches": False})
+        caller = Caller(school.id, course_id=found.id, agent="qa")
+        for echoed, text in console.inputs(question, batch, refusals):
+            asking = Asking(text, [found], language_of(text, console.language()), caller)
+            answer = runner.run(services.qa.answer(asking))
+            if as_json:
+                console.emit(echoed | answer.model_dump(exclude={"question", "course_id", "course"}))
+            else:
+                _print(answer)
+    refusals.finish()
+
+
+def _print(answer: "Answer") -> None:
+    print(answer.answer, end="\n\n")
+    for number, source in enumerate(answer.sources, 1):
+        if source["cited"]:
+            print(f"[{number}] {source['source']}  {source['locator']}")
+    for notice in answer.notices:
+        console.complain(notice)

@@ -1,0 +1,26 @@
+"""`studyhall doctor`."""
+
+import typer
+
+from studyhall.cli.console import JsonOption, emit, language, open_services, say
+
+app = typer.Typer()
+
+
+@app.command()
+def doctor(as_json: JsonOption = False) -> None:
+    """Check the database, encoder, model and sandbox, and say how to mend each."""
+    import asyncio
+
+    from studyhall.wiring.health import check_all
+
+    with open_services() as services:
+        checks = asyncio.run(check_all(services))
+    for check in checks:
+        detail = check.detail.render(language())
+        if as_json:
+            emit({"part": check.part, "state": check.state, "detail": detail})
+        else:
+            print(f"{say(f'cli.state_{check.state}')}  {check.part:<9} {detail}")
+    if any(check.state == "broken" for check in checks):
+        raise typer.Exit(1)

@@ -1,0 +1,182 @@
+"""The graph's second half: writes the answer, with a model or by quoting, and streams it."""
+
+import asyncio
+from collections.abc import Collection, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from studyhall.core.messages import Message
+from studyhall.knowledge.results import Hit
+from studyhall.knowledge.schemas import HitView
+from studyhall.knowledge.service import KnowledgeService
+from studyhall.llm import Gateway, ModelError, Prompt, Turn
+from studyhall.qa import prompts
+from studyhall.qa.citations import Citations
+from studyhall.qa.schemas import Answer, AnswerMode, Asking
+from studyhall.qa.searching import Found, Question
+
+_DECORATION = " \n*`\"'"
+
+
+@dataclass
+class Draft:
+    """An answer as it is being written. What has been said is on the student's screen, and stays."""
+
+    asking: Asking
+    question: Question
+    found: Found
+    failure: ModelError | None
+    said: list[str] = field(default_factory=list)
+    notices: list[Message] = field(default_factory=list)
+
+    def say(self, text: str) -> None:
+        if text:
+            self.said.append(text)
+            self.asking.emit({"type": "token", "content": text})
+
+    def say_message(self, key: str) -> None:
+        self.say(("\n\n" if self.said else "") + Message(key).render(self.asking.language))
+
+    def finish(self, mode: AnswerMode, sources: Sequence[dict[str, Any]] = ()) -> Answer:
+        course, retrieval = self.found.course, self.found.retrieval
+        notices = [self.failure.public_message] if self.failure else []
+        notices += self.notices + (
+            [Message("qa.words_only")] if retrieval.lexical_only and retrieval.hits else []
+        )
+        return Answer(
+            answer="".join(self.said),
+            answer_mode=mode,
+            confidence=round(retrieval.confidence, 3),
+            sources=list(sources),
+            fallback_used=self.failure is not None,
+            notices=[notice.render(self.asking.language) for notice in notices],
+            question=self.question.text,
+            course_id=course.id,
+            course=course.slug,
+        )
+
+
+class Writer:
+    """Each way of answering gives None if it cannot answer, and the next is tried."""
+
+    def __init__(self, knowledge: KnowledgeService, gateway: Gateway) -> None:
+        self._knowledge = knowledge
+        self._gateway = gateway
+
+    def has_model(self, draft: Draft) -> bool:
+        return draft.failure is None and self._gateway.model_for("answering") is not None
+
+    async def from_passages(self, draft: Draft) -> Answer | None:
+        hits = draft.found.retrieval.hits
+        passages = [f"{hit.source}, {hit.locator}\n{hit.text}" for hit in hits]
+        citations = await self._stream(draft, prompts.ANSWER, passages)
+        if citations is None:
+            return None
+        if not citations.cited:
+            draft.notices.append(Message("qa.uncited"))
+        return draft.finish("course", _sources(hits, citations.cited))
+
+    async def by_quoting(self, draft: Draft) -> Answer | None:
+        hits, hints_only = draft.found.retrieval.hits, draft.found.course.hints_only
+        quotes = await asyncio.to_thread(
+            self._knowledge.quotes, draft.question.text, hits, code=not hints_only
+        )
+        if not quotes:
+            return None
+        sure = draft.found.retrieval.verdict == "covered"
+        draft.say_message(
+            "qa.broke_off" if draft.said else "qa.extract_lead" if sure else "qa.extract_lead_weak"
+        )
+        for number, quote in enumerate(quotes, 1):
+            quoted = "".join(f"> {line}\n" for line in quote.markdown.split("\n"))
+            draft.say(
+                f"\n\n{quoted}\n[{number}]"
+                if _ends_in_block(quote.markdown)
+                else f"\n\n{quoted[:-1]} [{number}]"
+            )
+        ordered = {hit.passage_id: hit for hit in (*(quote.hit for quote in quotes), *hits)}
+        return draft.finish("extract", _sources(list(ordered.values()), range(1, len(quotes) + 1)))
+
+    async def from_general_knowledge(self, draft: Draft) -> Answer | None:
+        if await self._stream(draft, prompts.GENERAL, [], lead="qa.general_lead") is None:
+            return None
+        return draft.finish("general")
+
+    def not_found(self, draft: Draft) -> Answer:
+        draft.say_message("qa.not_found")
+        return draft.finish("not_found")
+
+    async def _stream(
+        self, draft: Draft, prompt: Prompt[str], passages: list[str], lead: str | None = None
+    ) -> Citations | None:
+        """Says the model's reply. None if it declined, or failed: then the draft holds the failure."""
+        asking, course = draft.asking, draft.found.course
+        variables, history = self._fitted(draft, prompt, passages)
+        known_text = " ".join([asking.message, *passages])
+        citations = Citations(len(variables["passages"]), known_text=known_text, code=not course.hints_only)
+        caller = replace(asking.caller, course_id=course.id)
+        pieces = self._gateway.stream(prompt, variables, purpose="answering", caller=caller, history=history)
+        try:
+            async with aclosing(pieces):
+                opening = ""
+                async for piece in pieces:
+                    opening += piece
+                    if not prompts.NOT_COVERED.startswith(opening.lstrip(_DECORATION)):
+                        break
+                if opening.lstrip(_DECORATION).startswith(prompts.NOT_COVERED):
+                    return None
+                if lead:
+                    draft.say_message(lead)
+                    opening = f"\n\n{opening}"
+                draft.say(citations.feed(opening))
+                async for piece in pieces:
+                    draft.say(citations.feed(piece))
+        except ModelError as error:
+            draft.failure = error
+        draft.say(citations.finish())
+        return None if draft.failure else citations
+
+    def _fitted(
+        self, draft: Draft, prompt: Prompt[str], passages: list[str]
+    ) -> tuple[dict[str, Any], list[Turn]]:
+        """What the model's context can hold. The oldest turns go first, and then the weakest passages."""
+        asking = draft.asking
+        variables: dict[str, Any] = {
+            "question": asking.message,
+            "passages": list(passages),
+            "summary": asking.memory.summary,
+            "language": asking.language,
+            "hints_only": draft.found.course.hints_only,
+            "not_covered": prompts.NOT_COVERED,
+        }
+        history = [
+            turn
+            for past in asking.memory.recent
+            if past.answer
+            for turn in (Turn("user", past.question), Turn("assistant", _without_citations(past.answer)))
+        ]
+        while self._gateway.room(prompt, variables, purpose="answering", history=history) < 0:
+            if variables["summary"] or history:
+                variables["summary"], history = [], history[2:]
+                variables["question"] = asking.message if history else draft.question.text
+            elif len(variables["passages"]) > 1:
+                variables["passages"].pop()
+            else:
+                break
+        return variables, history
+
+
+def _sources(hits: Sequence[Hit], cited: Collection[int]) -> list[dict[str, Any]]:
+    views = (HitView.model_validate(hit).model_dump() for hit in hits)
+    return [view | {"cited": number in cited} for number, view in enumerate(views, 1)]
+
+
+def _ends_in_block(markdown: str) -> bool:
+    return markdown.rstrip().endswith(("```", "|"))
+
+
+def _without_citations(answer: str) -> str:
+    """An earlier answer's numbers are not those of this question's passages."""
+    citations = Citations(0, known_text=answer)
+    return citations.feed(answer) + citations.finish()

@@ -1,0 +1,60 @@
+"""A conversation's recent turns, whole, and a line for each earlier one.
+
+Code writes that summary, so that a precise question never costs more than one model call.
+"""
+
+from sqlalchemy import ColumnElement, delete, select
+
+from studyhall.core.actor import Actor
+from studyhall.core.text import sentences
+from studyhall.db import Database
+from studyhall.db.upsert import upsert
+from studyhall.qa.schemas import Answer, Exchange, Memory
+from studyhall.qa.tables import MemoryRow
+
+RECENT_TURNS = 3
+_SUMMARY_LINES = 12
+_KEPT_CHARACTERS = 900
+_LINE_CHARACTERS = 100
+
+
+def remembered(memory: Memory, answer: Answer) -> Memory:
+    latest = Exchange(
+        question=answer.question[:_KEPT_CHARACTERS],
+        answer="" if answer.answer_mode == "not_found" else answer.answer[:_KEPT_CHARACTERS],
+        passage_ids=[source["passage_id"] for source in answer.sources if source.get("cited")],
+    )
+    turns = [*memory.recent, latest]
+    summary = memory.summary + [_line(turn) for turn in turns[:-RECENT_TURNS]]
+    return Memory(course_id=answer.course_id, summary=summary[-_SUMMARY_LINES:], recent=turns[-RECENT_TURNS:])
+
+
+def _line(turn: Exchange) -> str:
+    return " → ".join(text[:_LINE_CHARACTERS] for text in (turn.question, *sentences(turn.answer)[:1]))
+
+
+def _own(actor: Actor, session_id: str) -> ColumnElement[bool]:
+    return (MemoryRow.user_id == actor.id) & (MemoryRow.session_id == session_id)
+
+
+class Memories:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def load(self, actor: Actor, session_id: str) -> Memory:
+        with self._db.read(actor.tenant_id) as session:
+            stored = session.scalar(select(MemoryRow.memory).where(_own(actor, session_id)))
+        return Memory.model_validate(stored or {})
+
+    def save(self, actor: Actor, session_id: str, memory: Memory) -> None:
+        change = {"memory": memory.model_dump()}
+        with self._db.write(actor.tenant_id) as session:
+            session.execute(
+                upsert(session, MemoryRow)
+                .values(tenant_id=actor.tenant_id, user_id=actor.id, session_id=session_id, **change)
+                .on_conflict_do_update(index_elements=["user_id", "session_id"], set_=change)
+            )
+
+    def forget(self, actor: Actor, session_id: str) -> None:
+        with self._db.write(actor.tenant_id) as session:
+            session.execute(delete(MemoryRow).where(_own(actor, session_id)))

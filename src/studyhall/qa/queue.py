@@ -1,0 +1,102 @@
+"""Questions that wait for a teacher, and the teacher's replies."""
+
+from collections.abc import Collection
+
+from sqlalchemy import select, update
+
+from studyhall.accounts.tables import User
+from studyhall.core.actor import Actor
+from studyhall.core.errors import Conflict, NotFound
+from studyhall.core.language import language_of
+from studyhall.core.messages import translate
+from studyhall.courses.schemas import Course
+from studyhall.courses.tables import CourseRow, Enrolment
+from studyhall.db import Database, now
+from studyhall.db.tenancy import SchoolSession
+from studyhall.knowledge.material import MaterialService
+from studyhall.qa.tables import QueuedQuestion, Reason
+
+LISTED = 300
+_TITLE_CHARACTERS = 40
+
+
+class QuestionQueue:
+    def __init__(self, db: Database, material: MaterialService) -> None:
+        self._db = db
+        self._material = material
+
+    def add(self, asker: Actor, course_id: str, question: str, reason: Reason, given_answer: str) -> str:
+        """A question that this person already has waiting is not added again."""
+        fields = {"course_id": course_id, "user_id": asker.id, "question": question}
+        with self._db.write(asker.tenant_id) as session:
+            queued = session.scalar(select(QueuedQuestion).filter_by(**fields, state="open"))
+            if queued is None:
+                session.add(queued := QueuedQuestion(**fields, reason=reason, given_answer=given_answer))
+        return queued.id
+
+    def listed(self, course: Course, reader: Actor) -> list[tuple[QueuedQuestion, str]]:
+        """With each asker's name: the open ones first, then the newest. A student gets only their own."""
+        wanted = select(QueuedQuestion, User.name).join(User).where(QueuedQuestion.course_id == course.id)
+        if not course.teaches:
+            wanted = wanted.where(QueuedQuestion.user_id == reader.id)
+        order = (QueuedQuestion.state != "open", QueuedQuestion.created_at.desc())
+        with self._db.read(course.tenant_id) as session:
+            return [
+                (question, name) for question, name in session.execute(wanted.order_by(*order).limit(LISTED))
+            ]
+
+    def own(self, asker: Actor, question_ids: Collection[str]) -> dict[str, QueuedQuestion]:
+        wanted = select(QueuedQuestion).where(
+            QueuedQuestion.user_id == asker.id, QueuedQuestion.id.in_(question_ids)
+        )
+        with self._db.read(asker.tenant_id) as session:
+            return {question.id: question for question in session.scalars(wanted)}
+
+    def unseen_replies(self, asker: Actor) -> list[tuple[str, str]]:
+        """The course's slug and the question, for each reply that the asker has yet to see."""
+        wanted = (
+            select(CourseRow.slug, QueuedQuestion.question)
+            .join(QueuedQuestion)
+            .join(Enrolment, (Enrolment.course_id == CourseRow.id) & (Enrolment.user_id == asker.id))
+            .where(
+                QueuedQuestion.user_id == asker.id, QueuedQuestion.state == "answered", ~QueuedQuestion.seen
+            )
+        )
+        with self._db.read(asker.tenant_id) as session:
+            return [(slug, question) for slug, question in session.execute(wanted)]
+
+    def mark_seen(self, course: Course, asker: Actor) -> None:
+        own = update(QueuedQuestion).filter_by(course_id=course.id, user_id=asker.id, state="answered")
+        with self._db.write(course.tenant_id) as session:
+            session.execute(own.values(seen=True))
+
+    def reply(
+        self, course: Course, question_id: str, by: Actor, reply: str, *, share: bool, wording: str | None
+    ) -> QueuedQuestion:
+        """Replies, or corrects a reply. With `share`, it joins the material, without the asker's name."""
+        with self._db.write(course.tenant_id) as session:
+            question = _one(session, course, question_id)
+            question.state, question.reply, question.seen = "answered", reply, False
+            question.replied_by, question.replied_at = by.name, now()
+            question.shared_as = " ".join((wording or question.question).split()) if share else None
+        key = f"reply:{question.id}"
+        if asked := question.shared_as:
+            title = translate("qa.reply_title", language_of(asked), question=asked[:_TITLE_CHARACTERS])
+            self._material.add_text(course, key, title, f"# {asked}\n\n{reply}")
+        else:
+            self._material.remove_text(course, key)
+        return question
+
+    def dismiss(self, course: Course, question_id: str) -> None:
+        with self._db.write(course.tenant_id) as session:
+            question = _one(session, course, question_id)
+            if question.state == "answered":
+                raise Conflict("qa.already_answered")
+            question.state = "dismissed"
+
+
+def _one(session: SchoolSession, course: Course, question_id: str) -> QueuedQuestion:
+    question = session.get(QueuedQuestion, question_id, with_for_update=True)
+    if question is None or question.course_id != course.id:
+        raise NotFound("qa.no_such_question")
+    return question

@@ -1,0 +1,63 @@
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import BaseModel, ConfigDict
+
+from studyhall.accounts.access import CurrentUser
+from studyhall.core.fields import Prose
+from studyhall.courses.access import JoinedCourse, TaughtCourse
+from studyhall.qa.queue import QuestionQueue
+from studyhall.qa.tables import Reason
+from studyhall.web import service
+
+router = APIRouter(prefix="/courses/{slug}/questions", tags=["questions"])
+
+Queue = Annotated[QuestionQueue, service("questions")]
+
+
+class StudentQuestion(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    id: str
+    user_id: str
+    created_at: datetime
+    question: str
+    reason: Reason
+    given_answer: str
+    state: str
+    reply: str
+    replied_by: str | None
+    shared_as: str | None
+
+
+class TeacherReply(BaseModel):
+    reply: Prose
+    share: bool = True
+    """Whether the reply joins the course's material."""
+    wording: Prose | None = None
+    """The question as classmates will see it, if not as it was asked."""
+
+
+@router.get("")
+def list_questions(course: JoinedCourse, user: CurrentUser, queue: Queue) -> list[StudentQuestion]:
+    """All the course's for a teacher, and their own for a student."""
+    return [StudentQuestion.model_validate(question) for question, _ in queue.listed(course, user)]
+
+
+@router.post("/seen", status_code=204)
+def mark_replies_seen(course: JoinedCourse, user: CurrentUser, queue: Queue) -> None:
+    queue.mark_seen(course, user)
+
+
+@router.put("/{question_id}/reply")
+def reply_to_question(
+    question_id: str, body: TeacherReply, course: TaughtCourse, user: CurrentUser, queue: Queue
+) -> StudentQuestion:
+    question = queue.reply(course, question_id, user, body.reply, share=body.share, wording=body.wording)
+    return StudentQuestion.model_validate(question)
+
+
+@router.post("/{question_id}/dismiss", status_code=204)
+def dismiss_question(question_id: str, course: TaughtCourse, queue: Queue) -> None:
+    queue.dismiss(course, question_id)

@@ -1,0 +1,3 @@
+import { api } from "../web/kit.js";
+
+api("POST", `/api/v1${location.pathname}/seen`);

@@ -1,0 +1,37 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import Text, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from studyhall.db import Row, references
+
+Reason = Literal["not_covered", "unhelpful"]
+
+
+class MemoryRow(Row):
+    __tablename__ = "qa_memories"
+    __table_args__ = (UniqueConstraint("user_id", "session_id"),)
+
+    user_id: Mapped[str] = references("users")
+    session_id: Mapped[str]
+    memory: Mapped[dict[str, Any]]
+
+
+class QueuedQuestion(Row):
+    """A question for the teacher."""
+
+    __tablename__ = "queued_questions"
+
+    course_id: Mapped[str] = references("courses")
+    user_id: Mapped[str] = references("users")
+    question: Mapped[str]
+    reason: Mapped[Reason] = mapped_column(Text)
+    given_answer: Mapped[str]
+    state: Mapped[Literal["open", "answered", "dismissed"]] = mapped_column(Text, default="open")
+    reply: Mapped[str] = mapped_column(default="")
+    shared_as: Mapped[str | None]
+    """The wording under which the reply joined the material, if it did."""
+    replied_by: Mapped[str | None]
+    replied_at: Mapped[datetime | None]
+    seen: Mapped[bool] = mapped_column(default=False)

@@ -1,0 +1,6 @@
+from studyhall.assistant.conversations import Conversations
+from studyhall.wiring import Services
+
+
+def build(services: Services) -> Conversations:
+    return Conversations(services.db, services.memories)
