@@ -22,7 +22,7 @@ class Item:
             return self.level**found
         if self.kind == "share":
             return min(1, found / (self.level * out_of)) if out_of else 0
-        return float(min(1, found / self.level) ** 0.6)  # the first example counts most
+        return float(min(1, found / self.level) ** 0.7)  # the first example counts most
 
 
 @dataclass(frozen=True)
@@ -34,16 +34,16 @@ class Found:
 
 CHECKLISTS: dict[Dimension, tuple[Item, ...]] = {
     "project_depth": (
-        Item("problem", 18, "merit", 3, by_model=True),
-        Item("method", 27, "merit", 5, by_model=True),
-        Item("choice", 15, "merit", 3, by_model=True),
-        Item("ownership", 15, "merit", 4, by_model=True),
-        Item("outcome", 13, "merit", 4, by_model=True),
+        Item("problem", 18, "merit", 4, by_model=True),
+        Item("method", 27, "merit", 7, by_model=True),
+        Item("choice", 15, "merit", 4, by_model=True),
+        Item("ownership", 15, "merit", 5, by_model=True),
+        Item("outcome", 13, "merit", 5, by_model=True),
         Item("routine", 12, "fault", 0.6, by_model=True),
     ),
     "tech_match": (
-        Item("required", 72, "share", 0.8),
-        Item("preferred", 18, "share", 0.5),
+        Item("required", 72, "share", 0.9),
+        Item("preferred", 18, "share", 0.6),
         Item("unbacked", 10, "fault", 0.9),
     ),
     "expression": (
@@ -63,9 +63,9 @@ CHECKLISTS: dict[Dimension, tuple[Item, ...]] = {
         Item("order", 13, "fault", 0.5),
     ),
     "quantification": (
-        Item("figures", 45, "share", 0.75),
-        Item("change", 25, "merit", 3),
-        Item("scale", 18, "merit", 3),
+        Item("figures", 45, "share", 0.8),
+        Item("change", 25, "merit", 4),
+        Item("scale", 18, "merit", 4),
         Item("vague", 12, "fault", 0.6),
     ),
     "authenticity": (

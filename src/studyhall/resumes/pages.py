@@ -1,12 +1,13 @@
 from fastapi import APIRouter, Request, Response
 
 from studyhall.accounts.access import CurrentUser
+from studyhall.core.messages import translate
 from studyhall.documents.limits import MB
 from studyhall.resumes.access import OwnReview, Resumes
-from studyhall.resumes.checklists import CHECKLISTS, item_of
+from studyhall.resumes.checklists import CHECKLISTS
 from studyhall.resumes.marking import marked_lines
 from studyhall.resumes.reviewer import FILE_BYTES, SUFFIXES
-from studyhall.resumes.schemas import DIRECTIONS, JOB_CHARACTERS, Target
+from studyhall.resumes.schemas import DIRECTIONS, Target
 from studyhall.web import Lang, render
 
 router = APIRouter(prefix="/resumes")
@@ -24,7 +25,6 @@ def resume_list(request: Request, user: CurrentUser, resumes: Resumes, after: st
         directions=DIRECTIONS,
         accept=",".join(SUFFIXES),
         megabytes=FILE_BYTES // MB,
-        job_limit=JOB_CHARACTERS,
     )
 
 
@@ -46,5 +46,5 @@ def resume_review(
         change=resumes.change(user, saved),
         marked=marked_lines(saved.review),
         overview=saved.review.overview(language),
-        item_of=item_of,
+        labels=[translate(f"resumes.{name}", language) for name in saved.review.assessments],
     )

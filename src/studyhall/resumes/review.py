@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from studyhall.core.language import Language
-from studyhall.core.messages import translate
+from studyhall.core.messages import Message, translate
 from studyhall.resumes import skills
 from studyhall.resumes.checklists import item_of
 from studyhall.resumes.reading.identity import anonymous_lines
@@ -44,9 +44,19 @@ class Review(Frozen):
         return "model" if any(one.judged_by == "model" for one in self.assessments.values()) else "rules"
 
     @property
+    def scores(self) -> list[float | None]:
+        return [one.score for one in self.assessments.values()]
+
+    @property
+    def fallback_cause(self) -> Message | None:
+        """Why rules stood in for a model that is set."""
+        return next(
+            (one.cause for one in self.assessments.values() if one.cause and one.score is not None), None
+        )
+
+    @property
     def fallback_used(self) -> bool:
-        """A model was set, but rules had to stand in for it."""
-        return any(one.cause and one.score is not None for one in self.assessments.values())
+        return self.fallback_cause is not None
 
     def is_like(self, other: "Review") -> bool:
         """Whether the scores can be compared: the same job or direction, and the same judges."""

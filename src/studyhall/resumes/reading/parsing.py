@@ -10,7 +10,7 @@ from studyhall.core.text import fold
 from studyhall.documents import Document
 from studyhall.resumes import cues, skills
 from studyhall.resumes.reading.dates import find_period, find_range, without_dates
-from studyhall.resumes.reading.headings import section_named
+from studyhall.resumes.reading.headings import section_hinted, section_named
 from studyhall.resumes.reading.identity import has_contact, is_personal
 from studyhall.resumes.reading.rows import FIELD, Row, document_rows
 from studyhall.resumes.reading.tricks import is_stuffed, without_instructions
@@ -25,6 +25,7 @@ _PART = re.compile(
     r"|职责|描述|简介|介绍|背景|成果|业绩|内容|难点|亮点|方案|角色|结果|链接|地址|功能|收获|负责",
     re.IGNORECASE,
 )
+_BUILT_WITH = re.compile(r"(?:built|made|written) (?:with|in|on) |using |使用了?|基于", re.IGNORECASE)
 _NAMING = re.compile(
     r"项目名称|公司|单位|职位|岗位|时间|project(?: name)?|company|position|title|dates?", re.I
 )
@@ -90,6 +91,8 @@ def _opened(row: Row, current: Section, section_rank: int | None, *, first: bool
         return None  # "项目介绍：" inside a project
     if named:
         return None if row.bullet and current != "top" and not row.rank else named
+    if not row.bullet and row.rank == (section_rank or 0) and (hinted := section_hinted(row.text)):
+        return hinted if hinted != current or row.rank else None
     unknown = row.rank == section_rank and not first and cues.length(row.text) <= 5
     return "other" if unknown and not find_period(row.text) and current != "top" else None
 
@@ -111,7 +114,7 @@ def _placed(text: str, row: Row, section: Section) -> tuple[Section, Role]:
     # With no heading to go by, the line itself has to say what it is.
     if cues.has("study", text) and not cues.opens_with_action(text) and cues.length(text) < _LONGEST_TITLE:
         return "education", "title"
-    if find_range(text):
+    if find_range(text) or (section == "other" and _is_stack(text)):
         return "other", _role_in_entry(text, row)
     if section != "other" and cues.length(text) < 16 and not row.bullet and not skills.is_list(text):
         return section, "personal"
@@ -119,12 +122,16 @@ def _placed(text: str, row: Row, section: Section) -> tuple[Section, Role]:
     return ("other", "statement") if worked and (row.bullet or section == "other") else (section, "text")
 
 
+def _is_stack(text: str) -> bool:
+    label = FIELD.match(text) or _BUILT_WITH.match(text)
+    body = text[label.end() :] if label else text
+    named = label is not None and label.re is FIELD and _STACK.search(label[1]) is not None
+    return skills.is_list(body) or (named and not cues.has("outcome", body) and cues.length(body) < 25)
+
+
 def _role_in_entry(text: str, row: Row) -> Role:
     field = FIELD.match(text)
-    body = text[field.end() :] if field else text
-    if skills.is_list(body) or (
-        field and _STACK.search(field[1]) and not cues.has("outcome", body) and cues.length(body) < 25
-    ):
+    if _is_stack(text):
         return "stack"
     bare = without_dates(text).strip()
     if cues.length(bare) > _LONGEST_TITLE or re.search(r"[。；！]|[a-z]{4}[.;!](?: |$)", bare):
