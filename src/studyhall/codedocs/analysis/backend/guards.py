@@ -19,7 +19,7 @@ _LOGIN = re.compile(
     r"|\w*(?:login|jwt|auth|token)_required(?:_mixin)?"
 )
 _ROLE = re.compile(r"secured|(?:\w+_)?roles?(?:_\w+)?")
-_PERMISSION = re.compile(r"(?:\w+_)?(?:permissions?|permi|perms?|authority|auth|scopes?)(?:_\w+)?")
+_PERMISSION = re.compile(r"(?:\w+_)?(?:permissions?|permi|perms?|authority|auth)(?:_\w+)?")
 _CHECK = re.compile(r"admin|superuser|staff|owner|permission|rbac|passes_test|_required$")
 
 

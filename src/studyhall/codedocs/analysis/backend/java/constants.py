@@ -9,6 +9,7 @@ from tree_sitter import Node
 from studyhall.codedocs.analysis.backend.graph import one_line
 from studyhall.codedocs.analysis.backend.java.declarations import Annotation, Class, Member, Variable
 from studyhall.codedocs.analysis.backend.java.project import Project, type_of
+from studyhall.codedocs.analysis.sources import SourceFile
 from studyhall.codedocs.analysis.syntax import field_text, parts, text
 
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
@@ -113,14 +114,19 @@ class Constants:
         return {key: _unescaped(value) for file in files for key, value in _PROPERTY.findall(file.text)}
 
     @cached_property
+    def settings_files(self) -> list[SourceFile]:
+        """The default profile first."""
+        files = self._project.tree.ending(".properties", ".yml", ".yaml")
+        named = [file for file in files if file.name.startswith(("application", "bootstrap"))]
+        return sorted(named, key=lambda file: len(file.name))
+
+    @cached_property
     def _settings(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        files = self._project.tree.ending(".properties", ".yml", ".yaml")
-        for file in sorted(files, key=lambda file: len(file.name)):
-            if file.name.startswith(("application", "bootstrap")):
-                is_yaml = not file.name.endswith(".properties")
-                for key, value in _yaml_settings(file.text) if is_yaml else _PROPERTY.findall(file.text):
-                    found.setdefault(_relaxed(key), []).append(value.strip())
+        for file in self.settings_files:
+            is_yaml = not file.name.endswith(".properties")
+            for key, value in _yaml_settings(file.text) if is_yaml else _PROPERTY.findall(file.text):
+                found.setdefault(_relaxed(key), []).append(value.strip())
         return found
 
 
@@ -138,7 +144,7 @@ def _relaxed(key: str) -> str:
 
 
 def _yaml_settings(source: str) -> Iterator[tuple[str, str]]:
-    """Line by line, since Maven's `@name@` placeholders make these files invalid YAML until they are built."""
+    """Line by line: Maven's `@name@` placeholders make these files invalid YAML until they are built."""
     above: list[tuple[int, str]] = []
     for indent, key, rest in re.findall(r"^( *+)([\w.-]++):(.*)", source, re.MULTILINE):
         above = [*(item for item in above if item[0] < len(indent)), (len(indent), key)]

@@ -6,7 +6,7 @@ from collections import defaultdict
 from studyhall.codedocs.analysis.backend.graph import Step, nearest
 from studyhall.codedocs.analysis.backend.java.constants import Constants
 from studyhall.codedocs.analysis.backend.java.jpa_mapping import Entity, Link, Mapping
-from studyhall.codedocs.analysis.backend.java.project import UNKNOWN, Project, Type
+from studyhall.codedocs.analysis.backend.java.project import UNKNOWN, Project, Type, holding
 from studyhall.codedocs.analysis.backend.java.stores import Call, Outcome
 from studyhall.codedocs.analysis.schema.access import sql_access
 from studyhall.codedocs.analysis.schema.catalogue import Catalogue
@@ -40,34 +40,50 @@ class Jpa:
     def query(self, call: Call) -> Outcome | None:
         if not self._by_name:
             return None
-        if entity := self._entity(call.receiver):
-            return self._accessor(call, entity)
+        if entity := self._entity(call.receiver) or self._mapping.embedder(call.receiver):
+            return self._accessor(call, entity) if call.on_loaded else None
         if call.receiver.name in ("EntityManager", "Session", "CriteriaQuery") and call.args:
             return self._managed(call)
         base = self._project.ancestor(call.receiver, _REPOSITORIES)
         if not base or not base.args or call.name == "flush":
-            return None
+            return None if base else self._conversion(call)
         entity = self._entity(base.args[0])
         if not entity:
             return call.failed("model_unknown")
         single = call.name in ("save", "saveAndFlush", "getOne", "getById", "getReferenceById")
-        return Outcome(
-            self._repository(call, entity), base.args[0] if single else Type("List", None, base.args[:1])
-        )
+        return Outcome(self._repository(call, entity), base.args[0] if single else holding(base.args[0]))
 
     def _entity(self, kind: Type) -> Entity | None:
         return self._mapping.entities.get(kind.cls) if kind.cls else None
 
     def _accessor(self, call: Call, entity: Entity) -> Outcome | None:
         """A getter loads a lazy relation, and a setter's change is written when the transaction ends."""
-        step, link = call.step(), entity.links.get(call.name[3:4].lower() + call.name[4:])
-        if call.on_loaded and call.name.startswith("get") and link and not link.eager:
+        link = entity.links.get(call.name[3:4].lower() + call.name[4:])
+        step = Step(f"{entity.cls.name}.{call.name}", entity.cls.file, entity.cls.line)
+        if call.name.startswith("get") and link and not link.eager:
             self._follow(step, link)
-        elif call.on_loaded and call.name.startswith("set"):
-            step.writes.append((link and link.join_table) or entity.table.name)
-            step.name, step.needs_commit = f"{entity.cls.name}.set…", True
+        elif call.name.startswith("set"):
+            # A collection's rows are in its join table, or in its elements' table if it cascades to them.
+            children = (
+                link.target.table.name if link and link.target and link.mapped_by and link.cascades else ""
+            )
+            step.writes.append((link and link.join_table) or children or entity.table.name)
+            step.name, step.needs_commit = step.name if link else f"{entity.cls.name}.set…", True
         else:
             return None
+        return Outcome(step)
+
+    def _conversion(self, call: Call) -> Outcome | None:
+        """A MapStruct mapper loads the lazy relations that its result has fields for."""
+        entity = self._entity(call.args[0].innermost) if call.args else None
+        if not (entity and call.receiver.cls and b"org.mapstruct" in call.receiver.cls.unit.file.data):
+            return None
+        step, pending = call.step(), [(entity, call.returns.innermost)]
+        for source, shape in pending:
+            for field, kind in self._project.fields(shape):
+                link = source.links.get(field.name)
+                if link and (target := self._follow(step, link)) and (target, kind.innermost) not in pending:
+                    pending.append((target, kind.innermost))
         return Outcome(step)
 
     def _managed(self, call: Call) -> Outcome | None:
@@ -77,7 +93,7 @@ class Jpa:
                 self._jpql(step, call.text)
             else:
                 step.add_sql(call.text.replace("{", "${"))
-            return Outcome(step, Type("List", None, (call.args[-1].element,)))
+            return Outcome(step, holding(call.args[-1].element))
         if call.name.endswith("Query"):
             return None if call.args[0].name.startswith("Criteria") else call.failed("sql_at_run_time")
         if call.name not in (*_SAVES, *_DELETES, "find", "get", "from", "getReference"):

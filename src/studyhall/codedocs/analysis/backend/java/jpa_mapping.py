@@ -1,5 +1,6 @@
 """JPA entities as tables, named as Spring Boot names them by default."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from studyhall.codedocs.analysis.backend.graph import snake_case
@@ -44,11 +45,16 @@ class Mapping:
             for cls in classes
         }
         self._join_tables: list[Table] = []
+        self._embedders: dict[Type, set[Entity]] = defaultdict(set)
         for entity in self.entities.values():
             self._add_columns(entity)
         # Relations come second, as they are named after the keys of their targets.
         for entity in self.entities.values():
-            for member, kind, marks in self._persistent(type_of(entity.cls)):
+            members = self._persistent(type_of(entity.cls))
+            for part in [kind for _, kind, _ in members if kind.cls and "Embeddable" in kind.cls.annotations]:
+                self._embedders[part].add(entity)
+                members += self._persistent(part)
+            for member, kind, marks in members:
                 if relation := next((marks[name] for name in _RELATIONS if name in marks), None):
                     entity.links[member.name] = self._link(entity, member, kind, marks, relation)
 
@@ -58,6 +64,11 @@ class Mapping:
             catalogue.declare(entity.table, adds_columns=entity.table.name not in scripted)
         for table in self._join_tables:
             catalogue.declare(table, adds_columns=False)
+
+    def embedder(self, part: Type) -> Entity | None:
+        """The entity that an embeddable belongs to, if only one uses it."""
+        users = self._embedders.get(part, ())
+        return next(iter(users)) if len(users) == 1 else None
 
     def entity_name(self, cls: Class) -> str:
         return self._constants.first(cls.annotations.get("Entity"), "name") or cls.name
@@ -108,13 +119,12 @@ class Mapping:
         if marks.keys() & _RELATIONS:
             return []
         if kind.cls and "Embeddable" in kind.cls.annotations and depth < 3:
-            overrides = self._inner(marks.get("AttributeOverrides"), "value") or [
-                marks.get("AttributeOverride")
-            ]
+            overrides = self._inner(marks.get("AttributeOverrides"), "value")
+            overrides += filter(None, [marks.get("AttributeOverride")])
             renamed = {self._constants.first(item, "name"): self._inner(item, "column") for item in overrides}
             columns = []
             for inner, inner_kind, inner_marks in self._persistent(kind):
-                override = {"Column": mark for mark in renamed.get(inner.name, ())}
+                override = dict(zip(["Column"], renamed.get(inner.name, ()), strict=False))
                 key = {"Id": marks["EmbeddedId"]} if "EmbeddedId" in marks else {}
                 columns += self._columns(inner, inner_kind, inner_marks | override | key, depth + 1)
             return columns

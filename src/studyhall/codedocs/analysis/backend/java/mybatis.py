@@ -48,6 +48,13 @@ class MyBatis:
                 return Outcome(step)
         if call.declared and (step := self._annotated(call.declared)):
             return Outcome(step)
+        # One interface may have a mapper below it for each kind of database.
+        below = self._project.subclasses(call.declared.owner) if call.declared else []
+        steps = [step for cls in below if (step := self._statement(call.name, cls.qualified, cls.file))]
+        if steps and call.declared and call.receiver.cls is call.declared.owner:
+            choice = call.step()
+            choice.calls = steps
+            return Outcome(choice)
         return None
 
     def _find(self, kind: str, name: str, namespace: str, near: str) -> "tuple[str, Element] | None":

@@ -4,7 +4,7 @@ from studyhall.codedocs.analysis.backend.graph import snake_case
 from studyhall.codedocs.analysis.backend.java.constants import Constants
 from studyhall.codedocs.analysis.backend.java.declarations import Class
 from studyhall.codedocs.analysis.backend.java.entities import column_of, unquoted
-from studyhall.codedocs.analysis.backend.java.project import UNKNOWN, Project, Type, type_of
+from studyhall.codedocs.analysis.backend.java.project import UNKNOWN, Project, Type, holding, type_of
 from studyhall.codedocs.analysis.backend.java.stores import Call, Outcome
 from studyhall.codedocs.analysis.facts import Table
 from studyhall.codedocs.analysis.schema.catalogue import Catalogue
@@ -74,7 +74,7 @@ class MyBatisPlus:
         return table
 
     def query(self, call: Call) -> Outcome | None:
-        if not self._used or call.declared:
+        if not self._used or (call.declared and "Override" not in call.declared.annotations):
             return None
         first = call.args[0].innermost if call.args else UNKNOWN
         if call.name in _JOINS and first.cls:
@@ -104,4 +104,4 @@ class MyBatisPlus:
         step = call.step()
         (step.writes if call.name.startswith(_WRITES) else step.reads).append(self._table_name(entity.cls))
         single = call.name.endswith(("ById", "One", "one")) and "Opt" not in call.name
-        return Outcome(step, entity if single else Type("List", None, (entity,)))
+        return Outcome(step, entity if single else holding(entity))

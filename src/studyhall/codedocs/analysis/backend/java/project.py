@@ -13,6 +13,11 @@ from studyhall.codedocs.analysis.sources import SourceTree
 from studyhall.codedocs.analysis.syntax import parts, text
 
 _PARENTS = (re.compile(rb"extends\s([^{;()]{1,400})"), re.compile(rb"implements\s([^{;()]{1,400})"))
+_ANYTHING = frozenset({"", "Object", "Serializable", "CharSequence", "Number", "Comparable"})
+_SCALARS = frozenset(
+    {"String", "Integer", "Long", "Short", "Byte", "Float", "Double", "Boolean", "Character"}
+)
+_CLASH = -100
 _BOXES = {"int": "Integer", "char": "Character"}
 
 
@@ -33,6 +38,11 @@ class Type(NamedTuple):
 
 
 UNKNOWN = Type("")
+
+
+def holding(element: Type) -> Type:
+    """A list, a page or an optional: which, a library does not say."""
+    return Type("", None, (element,))
 
 
 def type_of(cls: Class) -> Type:
@@ -172,6 +182,9 @@ class Project:
                 if fit is not None:
                     found.setdefault(tuple(kind.name for kind in wanted), (fit, method, item))
         best = max((fit for fit, _, _ in found.values()), default=0)
+        # A service's own `save(Form)` that calls `save(entity)` means the one it inherits from a library.
+        if best < _CLASH // 2 and any(not up.cls for up in self.lineage(owner)):
+            return []
         return [(method, item) for fit, method, item in found.values() if fit == best]
 
     def parameter_types(self, method: Method, owner: Type) -> list[Type]:
@@ -183,17 +196,20 @@ class Project:
             return -1 if len(args) >= len(wanted) - 1 else None
         if len(wanted) != len(args):
             return None
-        return sum(
-            2
-            if given.name == kind.name
-            else 1
-            if any(up.name == kind.name for up in self.lineage(given))
-            else 0
-            if kind.name in ("", "Object") or not (given.cls or kind.cls)
-            else -2
-            for kind, given in zip(wanted, args, strict=True)
-            if given.name
-        )
+        return sum(self._match(kind, given) for kind, given in zip(wanted, args, strict=True))
+
+    def _match(self, wanted: Type, given: Type) -> int:
+        if not given.name or wanted.name in _ANYTHING:
+            return 0
+        if any(up.name == wanted.name for up in self.lineage(given)):
+            return 2 if given.name == wanted.name else 1
+        # How a library's types are related is not known, so they clash only with what is plainly different.
+        differs = _sort_of(wanted.name) != _sort_of(given.name)
+        return _CLASH if wanted.cls or differs else -1 if given.cls else 0
+
+
+def _sort_of(name: str) -> str:
+    return "scalar" if name in _SCALARS else "wrapper" if name.endswith("Wrapper") else ""
 
 
 def enclosing(cls: Class | None) -> Iterator[Class]:

@@ -53,7 +53,7 @@ class Refusals:
         return Rule(message, guard, _callee(failure or calls[-1]), context.file, line(statement))
 
     def called(self, call: Node, name: str, target: Method | None, context: Class) -> Rule | None:
-        """Calls that refuse by themselves: assertions, `orElseThrow`, a form's `reject` and throwing helpers."""
+        """Calls that refuse: assertions, `orElseThrow`, a form's `reject` and helpers that only throw."""
         receiver, args = call.child_by_field_name("object"), parts(call.child_by_field_name("arguments"))
         body = parts(target.body) if target else []
         if name == "orElseThrow" and args:
@@ -77,7 +77,7 @@ class Refusals:
         return next(filter(None, (self._message(item, context, depth) for item in args)), "")
 
     def _message(self, node: Node, context: Class, depth: int = 0) -> str:
-        """The first text in the expression, in the error code that it names, or in the helper that it calls."""
+        """The first text in the expression, in the error code it names, or in the helper it calls."""
         if depth > 3:
             return ""
         if (value := self._constants.text(node, context)) is not None:

@@ -15,6 +15,7 @@ from studyhall.codedocs.analysis.backend.java.project import Project
 from studyhall.codedocs.analysis.facts import Permission
 from studyhall.codedocs.analysis.syntax import descendants, field_text, line, parts, text
 
+_PATH = re.compile(r"(?<=[\"',\s=])/[\w/*.{}-]++")
 _MATCHERS = ("requestMatchers", "antMatchers", "mvcMatchers", "anyRequest")
 
 
@@ -64,7 +65,8 @@ class Security:
         return found or [Permission("check", expression, file, mark.line)]
 
     def _url_rules(self, cls: Class) -> list[_UrlRule]:
-        rules = []
+        rules: list[_UrlRule] = []
+        unsure: list[str] = []
         for call in sorted(descendants(cls.node, ("method_invocation",)), key=lambda node: node.end_byte):
             name, matcher, args = (
                 field_text(call, "name"),
@@ -78,21 +80,18 @@ class Security:
                 given = parts(matcher.child_by_field_name("arguments"))
                 verb = re.search(r"HttpMethod\.(\w+)", text(given[0])) if given else None
                 patterns = self._texts(matcher, cls) if given else ["/**"]
-                # Paths that are listed elsewhere may be any, so what follows cannot be relied on.
-                if len(given) > len(patterns) + bool(verb):
-                    rules.append(
-                        _UrlRule(
-                            verb[1] if verb else "", patterns, permissions_named(name, args, cls.file, at)
-                        )
+                method = verb[1] if verb else ""
+                is_open_list = len(given) > len(patterns) + bool(verb)
+                patterns = patterns if patterns or is_open_list else ["/**"]
+                rules.append(_UrlRule(method, patterns, permissions_named(name, args, cls.file, at)))
+                if is_open_list:
+                    # It may hold any path named in this class or the settings, so of those nothing is said.
+                    source = "\n".join(
+                        [text(cls.node), *(file.text for file in self._constants.settings_files)]
                     )
-                    rules.append(_UrlRule(verb[1] if verb else "", ["/**"], []))
-                else:
-                    patterns = patterns or ["/**"]
-                    rules.append(
-                        _UrlRule(
-                            verb[1] if verb else "", patterns, permissions_named(name, args, cls.file, at)
-                        )
-                    )
+                    unsure = [path for path in _PATH.findall(source) if path.strip("/*")]
+            if unsure and matcher and field_text(matcher, "name") == "anyRequest":
+                rules.insert(-1, _UrlRule("", unsure, []))
         return rules
 
     def _texts(self, call: Node, context: Class) -> list[str]:

@@ -11,7 +11,7 @@ from studyhall.codedocs.analysis.schema.catalogue import Catalogue
 
 @dataclass(slots=True)
 class Call:
-    """A call to a method that has no body in the repository."""
+    """A call that may be a query."""
 
     receiver: Type
     name: str
@@ -23,6 +23,7 @@ class Call:
     """The receiver is a variable that holds the result of a call, not a new object."""
     file: str
     line: int
+    returns: Type = UNKNOWN
 
     def step(self) -> Step:
         place = self.declared or self

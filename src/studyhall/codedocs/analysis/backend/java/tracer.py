@@ -3,25 +3,13 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from tree_sitter import Node
-
 from studyhall.codedocs.analysis.backend.graph import Step, gap
+from studyhall.codedocs.analysis.backend.java.body import Body
 from studyhall.codedocs.analysis.backend.java.constants import Constants
 from studyhall.codedocs.analysis.backend.java.declarations import Method
-from studyhall.codedocs.analysis.backend.java.project import UNKNOWN, Project, Type, type_of
+from studyhall.codedocs.analysis.backend.java.project import Project, Type, type_of
 from studyhall.codedocs.analysis.backend.java.refusals import Refusals
-from studyhall.codedocs.analysis.backend.java.stores import Call, Store
-from studyhall.codedocs.analysis.facts import Rule
-from studyhall.codedocs.analysis.syntax import field_text, line, parts, text
-
-_TAKES_ELEMENT = frozenset(
-    {"get", "getFirst", "getLast", "orElse", "orElseGet", "orElseThrow", "next", "poll", "getValue"}
-    | {"getOrDefault", "getSingleResult", "getObject", "getIfAvailable"}
-)
-_WRAPS = frozenset({"of", "ofNullable", "asList", "singletonList", "singleton"})
-_TASKS = {"Runnable": "run", "TimerTask": "run", "Thread": "run", "Callable": "call"}
-_LITERALS = {"string_literal": "String", "true": "Boolean", "false": "Boolean"}
-_LATE_ARGUMENTS = ("lambda_expression", "method_reference")
+from studyhall.codedocs.analysis.backend.java.stores import Store
 
 
 class Tracer:
@@ -38,18 +26,20 @@ class Tracer:
         while self._pending:
             step, method, this = self._pending.pop()
             try:
-                _Body(self, step, method, this).walk(method.body)
+                Body(self, step, method, this).walk(method.body)
             except RecursionError:
                 step.unresolved.append(gap(step.file, step.line, "too_deep", step.name))
         return start
 
     def step(self, method: Method, this: Type) -> Step:
         """A method is followed once for each class that inherits it, since what it calls may differ."""
-        this = type_of(method.owner) if method.has("static") else this._replace(args=this.args[:0])
+        inherits = any(up.cls is method.owner for up in self.project.lineage(this))
+        this = this._replace(args=()) if inherits and not method.has("static") else type_of(method.owner)
         if (method, this) not in self._steps:
             step = self._steps[method, this] = Step(method.title, method.file, method.line)
-            marks = [*method.annotations, *method.owner.annotations]
-            step.transactional = any(name.endswith("Transactional") for name in marks)
+            marks = [*method.annotations.values(), *method.owner.annotations.values()]
+            mark = next((item for item in marks if item.name.endswith("Transactional")), None)
+            step.transactional = mark is not None and mark.words("readOnly") != ["true"]
             self._pending.append((step, method, this))
         return self._steps[method, this]
 
@@ -63,283 +53,3 @@ class Tracer:
             or any("EventListener" in name for name in method.annotations)
             for kind in self.project.parameter_types(method, type_of(cls))[:1]
         ]
-
-
-class _Body:
-    """One pass over a method, which finds the type of each expression and notes what it calls."""
-
-    def __init__(self, tracer: Tracer, step: Step, method: Method, this: Type) -> None:
-        self._tracer = tracer
-        self._project = project = tracer.project
-        self._step = step
-        self._class = method.owner
-        self._this = this
-        owner = next((up for up in project.lineage(this) if up.cls is method.owner), this)
-        bounds = {
-            name: project.resolve(bound, self._class, {}) for name, bound in method.type_parameters.items()
-        }
-        self._variables = project.variables(owner) | bounds
-        self._locals = {
-            item.name: Type("[]", None, (self._type(item.type),)) if item.is_spread else self._type(item.type)
-            for item in method.parameters
-        }
-        self._texts: dict[str, str] = {}
-        self._loaded: set[str] = set()
-        self._has_rules = tracer.refusals.speaks_for_business(method, this.cls or method.owner)
-
-    def _type(self, node: Node | None) -> Type:
-        return self._project.resolve(node, self._class, self._variables)
-
-    def _text(self, node: Node) -> str | None:
-        if node.type == "method_invocation" and field_text(node, "name") == "toString":
-            return self._texts.get(field_text(node, "object"))
-        return self._tracer.constants.text(node, self._class, self._texts)
-
-    def _note(self, rule: Rule | None) -> None:
-        if rule:
-            self._step.rules.append(rule)
-
-    def walk(self, node: Node | None) -> Type:
-        if node is None:
-            return UNKNOWN
-        kind = node.type
-        if kind in _LITERALS:
-            return Type(_LITERALS[kind])
-        if handler := getattr(self, f"_on_{kind}", None):
-            found: Type = handler(node)
-            return found
-        types = [self.walk(child) for child in node.named_children]
-        return types[-1] if types and kind in ("parenthesized_expression", "ternary_expression") else UNKNOWN
-
-    def _on_this(self, node: Node) -> Type:
-        return self._this
-
-    def _on_super(self, node: Node) -> Type:
-        return self._type(next(iter(self._class.parents), None))
-
-    def _on_identifier(self, node: Node) -> Type:
-        name = text(node)
-        if name in self._locals:
-            return self._locals[name]
-        if found := self._field(self._this, name):
-            return found
-        for holder in self._project.static_holders(name, self._class):
-            if found := self._field(type_of(holder), name):
-                return found
-        return self._type(node) if name[:1].isupper() else UNKNOWN
-
-    def _field(self, owner: Type, name: str) -> Type | None:
-        if found := self._project.field(owner, name):
-            return found[1]
-        service = self._project.ancestor(owner, frozenset({"ServiceImpl"})) if name == "baseMapper" else None
-        return service.args[0] if service and service.args else None
-
-    def _on_field_access(self, node: Node) -> Type:
-        owner, name = self.walk(node.child_by_field_name("object")), field_text(node, "field")
-        return self._field(owner, name) or (self._type(node) if name[:1].isupper() else UNKNOWN)
-
-    def _on_class_literal(self, node: Node) -> Type:
-        return Type("Class", None, (self._type(node.named_child(0)),))
-
-    def _on_array_access(self, node: Node) -> Type:
-        self.walk(node.child_by_field_name("index"))
-        return self.walk(node.child_by_field_name("array")).element
-
-    def _on_cast_expression(self, node: Node) -> Type:
-        self.walk(node.child_by_field_name("value"))
-        return self._type(node.child_by_field_name("type"))
-
-    def _on_instanceof_expression(self, node: Node) -> Type:
-        self.walk(node.child_by_field_name("left"))
-        self._locals[field_text(node, "name")] = self._type(node.child_by_field_name("right"))
-        return UNKNOWN
-
-    def _on_local_variable_declaration(self, node: Node) -> Type:
-        for declarator in node.children_by_field_name("declarator") or [node]:
-            name, value = field_text(declarator, "name"), declarator.child_by_field_name("value")
-            found, declared = self.walk(value), self._type(node.child_by_field_name("type"))
-            self._locals[name] = found if declared.name in ("var", "val") else declared
-            self._texts.pop(name, None)
-            self._assigned(name, value)
-        return UNKNOWN
-
-    _on_resource = _on_formal_parameter = _on_local_variable_declaration
-
-    def _on_assignment_expression(self, node: Node) -> Type:
-        value = node.child_by_field_name("right")
-        found = self.walk(value)
-        self._assigned(field_text(node, "left"), value)
-        return found
-
-    def _assigned(self, name: str, value: Node | None) -> None:
-        if value and value.type == "method_invocation" and "repo" in text(value).partition("(")[0].lower():
-            self._loaded.add(name)
-        if value and self._locals.get(name, UNKNOWN).name.startswith("String"):
-            args = parts(value.child_by_field_name("arguments"))
-            self._append(name, args[0] if args else value)
-
-    def _append(self, name: str, value: Node) -> None:
-        """Keeps all that a variable is ever given, so that SQL built in branches shows every table."""
-        if (more := self._text(value)) is not None:
-            known = self._texts.get(name, "")
-            self._texts[name] = more if more.startswith(known) else f"{known} {more}"
-
-    def _on_enhanced_for_statement(self, node: Node) -> Type:
-        items, declared = (
-            self.walk(node.child_by_field_name("value")),
-            self._type(node.child_by_field_name("type")),
-        )
-        self._locals[field_text(node, "name")] = (
-            items.element if declared.name in ("var", "val") else declared
-        )
-        return self.walk(node.child_by_field_name("body"))
-
-    def _on_lambda_expression(self, node: Node, given: Type = UNKNOWN) -> Type:
-        parameters = node.child_by_field_name("parameters")
-        for item in (parts(parameters) or [parameters]) if parameters else ():
-            if item.type == "identifier":
-                self._locals[text(item)] = given
-            else:
-                self.walk(item)
-        return self.walk(node.child_by_field_name("body"))
-
-    def _on_method_reference(self, node: Node, given: Type = UNKNOWN) -> Type:
-        receiver = self.walk(node.named_child(0))
-        return self._invoke(node, receiver, text(node.children[-1]), None, None)
-
-    def _on_throw_statement(self, node: Node) -> Type:
-        if self._has_rules:
-            self._note(self._tracer.refusals.thrown(node, self._class))
-        return self.walk(node.named_child(0))
-
-    def _on_return_statement(self, node: Node) -> Type:
-        if self._has_rules:
-            self._note(self._tracer.refusals.returned(node, self._class))
-        return self.walk(next(iter(parts(node)), None))
-
-    def _on_object_creation_expression(self, node: Node) -> Type:
-        made = self._type(node.child_by_field_name("type"))
-        args = [self.walk(item) for item in parts(node.child_by_field_name("arguments"))]
-        if parts(node)[-1].type == "class_body":
-            self.walk(parts(node)[-1])
-        if made.cls:
-            methods = self._project.methods(made, made.name, args)
-            if task := self._project.ancestor(made, frozenset(_TASKS)):
-                methods += self._project.methods(made, _TASKS[task.name], [])
-            self._step.calls += [self._tracer.step(method, made) for method, _ in methods if method.body]
-        elif made.name.endswith("ChainWrapper") and args:
-            mapper = self._project.ancestor(args[0], frozenset({"BaseMapper"}))
-            return made._replace(args=mapper.args if mapper else (args[0].element,))
-        return made
-
-    def _on_method_invocation(self, node: Node) -> Type:
-        name, source = field_text(node, "name"), node.child_by_field_name("object")
-        receiver = self.walk(source) if source else self._implicit_receiver(name)
-        nodes = parts(node.child_by_field_name("arguments"))
-        args, mapped = [], UNKNOWN
-        for item in nodes:
-            if item.type in _LATE_ARGUMENTS:
-                mapped = getattr(self, f"_on_{item.type}")(item, receiver.element)
-            args.append(UNKNOWN if item.type in _LATE_ARGUMENTS else self.walk(item))
-        if name == "append" and nodes:
-            self._append(text(source).partition(".")[0].strip(), nodes[0])
-        if name == "map" and not receiver.cls:
-            return Type(receiver.name, None, (mapped,))
-        first = self._text(nodes[0]) if args and args[0].name in ("String", "") else None
-        return self._invoke(node, receiver, name, args, first)
-
-    def _implicit_receiver(self, name: str) -> Type:
-        holders = [self._this, *map(type_of, self._project.static_holders(name, self._class))]
-        return next((item for item in holders if self._project.methods(item, name, None)), self._this)
-
-    def _invoke(
-        self, node: Node, receiver: Type, name: str, args: list[Type] | None, first: str | None
-    ) -> Type:
-        methods = self._project.methods(receiver, name, args)
-        declared = methods[0][0] if methods else None
-        if self._has_rules and args:
-            self._note(self._tracer.refusals.called(node, name, declared, self._class))
-        source = field_text(node, "object")
-        call = Call(
-            receiver, name, args or [], first, declared, source in self._loaded, self._step.file, line(node)
-        )
-        followed = self._follow(receiver, name, args, exact=source == "super")
-        returns = self._returns(*methods[0], call.args) if methods else UNKNOWN
-        if followed and not call.on_loaded:
-            return returns
-        for store in self._tracer.stores:
-            if outcome := store.query(call):
-                self._step.calls += filter(None, [outcome.step])
-                return (
-                    returns if methods else outcome.returns if outcome.returns.name else self._library(call)
-                )
-        if declared and not followed and not declared.owner.annotations.keys() & {"FunctionalInterface"}:
-            self._missing(call, declared)
-        return returns if methods else self._library(call)
-
-    def _missing(self, call: Call, declared: Method) -> None:
-        # MapStruct writes the bodies of its mappers at build time, and they touch no table.
-        owners = [up.cls for up in self._project.lineage(call.receiver) if up.cls]
-        if not any(b"org.mapstruct" in cls.unit.file.data for cls in owners):
-            reason = (
-                "no_statement" if declared.owner.name.endswith(("Mapper", "Dao")) else "no_implementation"
-            )
-            self._step.unresolved.append(gap(call.file, call.line, reason, declared.title))
-
-    def _follow(self, receiver: Type, name: str, args: list[Type] | None, *, exact: bool) -> bool:
-        """Adds each body that the call may run."""
-        cls = receiver.cls
-        if not cls:
-            return False
-        is_open = not exact and (cls.kind == "interface" or cls.has("abstract"))
-        below = self._project.subclasses(cls) if is_open else []
-        concrete = [item for item in below if item.kind != "interface" and not item.has("abstract")]
-        primary = [item for item in concrete if "Primary" in item.annotations]
-        found = [
-            self._tracer.step(method, self._this if exact else kind)
-            for kind in [type_of(item) for item in primary or concrete] or [receiver]
-            for method in self._bodies(kind, name, args)
-        ]
-        self._step.calls += found
-        return bool(found)
-
-    def _bodies(self, kind: Type, name: str, args: list[Type] | None) -> list[Method]:
-        bodies = []
-        for method, owner in self._project.methods(kind, name, args):
-            if method.body:
-                bodies.append(method)
-            elif owner.cls and owner != kind and kind.cls and kind.cls.kind == "interface":
-                # A repository's custom fragment is implemented beside it, not below it.
-                fragments = [item for item in self._project.subclasses(owner.cls) if item.kind == "class"]
-                bodies += [item for cls in fragments for item in cls.methods.get(name, ()) if item.body]
-        return bodies
-
-    def _returns(self, method: Method, owner: Type, args: list[Type]) -> Type:
-        variables = self._project.variables(owner) | dict.fromkeys(method.type_parameters, UNKNOWN)
-        for parameter, given in zip(method.parameters, args, strict=False) if method.type_parameters else ():
-            base, _, inner = text(parameter.type).rstrip(">").partition("<")
-            if (inner or base) in method.type_parameters:
-                variables[inner or base] = given.element if inner else given
-        return self._project.resolve(method.node.child_by_field_name("type"), method.owner, variables)
-
-    def _library(self, call: Call) -> Type:
-        """Methods with no source: Lombok's accessors, containers, and Spring's look-ups and events."""
-        receiver, name = call.receiver, call.name
-        if name == "getBean" and call.args and call.args[-1].name == "Class":
-            return call.args[-1].element
-        if name == "publishEvent" and call.args:
-            kinds = {up.cls for up in self._project.lineage(call.args[0]) if up.cls}
-            heard = [method for kind, method in self._tracer.listeners if kind.cls in kinds]
-            self._step.calls += [self._tracer.step(method, type_of(method.owner)) for method in heard]
-        elif name == "invoke" and receiver.name == "Method" and self._has_rules:
-            self._step.unresolved.append(gap(call.file, call.line, "target_at_run_time", "Method.invoke"))
-        elif name == "execute" and receiver.name == "TransactionTemplate":
-            self._step.transactional = True
-        if receiver.cls:
-            bare = name.removeprefix("get")
-            field = None if call.args else self._field(receiver, bare[:1].lower() + bare[1:])
-            builds = name.startswith(("set", "build")) or self._field(receiver, name)
-            return field or (receiver if builds else UNKNOWN)
-        if name in _WRAPS and call.args:
-            return Type("List", None, (call.args[0],))
-        return receiver.element if name in _TAKES_ELEMENT else Type("", None, receiver.args)

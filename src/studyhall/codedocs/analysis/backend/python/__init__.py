@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from studyhall.codedocs.analysis.backend.graph import Reading
+from studyhall.codedocs.analysis.backend.graph import Reading, gap
 from studyhall.codedocs.analysis.backend.python.alembic import Alembic
 from studyhall.codedocs.analysis.backend.python.django import Urls
 from studyhall.codedocs.analysis.backend.python.django_models import Models
@@ -44,6 +44,8 @@ def read_python(tree: SourceTree, catalogue: Catalogue) -> Reading:
     mapping, models = Mapping(program), Models(program)
     for table in mapping.tables() + models.tables():
         catalogue.declare(table)
+        if "{" in table.name:
+            program.unresolved.append(gap(table.file, table.line, "table_at_run_time", table.name))
     forms = Forms(models.find)
     libraries: list[Library] = [Standard(), forms]
     libraries += [SqlAlchemy(mapping)] if mapping.tables() else []

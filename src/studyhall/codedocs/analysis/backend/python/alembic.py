@@ -2,10 +2,10 @@
 
 from graphlib import CycleError, TopologicalSorter
 
+from studyhall.codedocs.analysis.backend.python.frame import Frame
 from studyhall.codedocs.analysis.backend.python.library import Library
 from studyhall.codedocs.analysis.backend.python.program import Program
 from studyhall.codedocs.analysis.backend.python.sqlalchemy_models import add_items, table_of, type_name
-from studyhall.codedocs.analysis.backend.python.statements import Frame
 from studyhall.codedocs.analysis.backend.python.values import Foreign, Module, Value, name_of, texts
 from studyhall.codedocs.analysis.facts import Relation, Table
 from studyhall.codedocs.analysis.schema import catalogue as tables

@@ -19,6 +19,7 @@ from studyhall.codedocs.analysis.backend.python.values import (
     Instance,
     Module,
     Object,
+    Scope,
     Site,
     Subscript,
     Value,
@@ -122,24 +123,28 @@ class Urls:
         ]
 
     def _view(self, view: Value, pieces: list[Value], site: Site) -> Iterator[Route]:
-        wrappers = []
+        wrappers: list[Permission] = []
         while isinstance(view, Foreign) and view.name not in ("as_view", "include") and view.args:
             wrappers += value_permissions(view, *site)
             view = view.args[0]
         routes: list[Route] = []
         if isinstance(view, Function):
             routes = list(self._function_view(view, pieces))
-        elif isinstance(view, Foreign) and view.name == "as_view" and isinstance(view.owner, Class):
+        elif isinstance(view, Foreign) and view.name in ("as_view", "obtain_auth_token"):
+            cls = view.owner if isinstance(view.owner, Class) else self._stand_in(view.owner or view, site)
             given = view.arg(0, "actions")
             actions = given if isinstance(given, dict) else {verb: verb for verb in VERBS}
-            routes = list(self._class_view(view.owner, actions, pieces, view.kwargs))
+            routes = list(self._class_view(cls, actions, pieces, view.kwargs))
             if not routes:
-                self._program.unresolved.append(gap(*site, "view_outside", view.owner.name))
-        elif isinstance(view, Foreign) and view.name == "as_view":
-            self._program.unresolved.append(gap(*site, "view_outside", name_of(view.owner)))
+                self._program.unresolved.append(gap(*site, "view_outside", cls.name))
         for route in routes:
             route.permissions += wrappers
             yield route
+
+    def _stand_in(self, view: Value, site: Site) -> Class:
+        """A library's view, as if it were declared where its route is."""
+        scope = Scope(Module(site.file, None, "", is_package=False))
+        return Class(name_of(view), None, scope, site, bases=[self._program.outlined(view)])
 
     def _function_view(self, view: Function, pieces: list[Value]) -> Iterator[Route]:
         listing, only = view.decorator("api_view", "require_http_methods"), view.decorator(*_REQUIRES)

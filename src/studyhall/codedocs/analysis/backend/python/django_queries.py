@@ -2,9 +2,9 @@
 
 from studyhall.codedocs.analysis.backend.python.django_models import Models
 from studyhall.codedocs.analysis.backend.python.forms import field_names
+from studyhall.codedocs.analysis.backend.python.frame import Frame
 from studyhall.codedocs.analysis.backend.python.library import Library
 from studyhall.codedocs.analysis.backend.python.orm import Model, class_of
-from studyhall.codedocs.analysis.backend.python.statements import Frame
 from studyhall.codedocs.analysis.backend.python.values import (
     Class,
     Foreign,
@@ -64,7 +64,7 @@ class Django(Library):
         return frame.program.instance(link.target.cls)
 
     def call(self, frame: Frame, call: Foreign) -> Value:
-        owner, user = call.owner, self._registry.user
+        owner, first, user = call.owner, call.arg(0), self._registry.user
         # Each method of Django's ORM has an asynchronous twin.
         name = call.name[1:] if call.name[:1] == "a" and call.name[1:] in _VERBS else call.name
         model = self._model(owner) if isinstance(owner, Rows | Instance) else None
@@ -73,22 +73,22 @@ class Django(Library):
         if model and name in ("save", "delete"):
             self._write(frame, model, name)
         elif isinstance(owner, Instance) and owner.cls.inherits("Serializer", "Form"):
-            return self._on_form(frame, name, owner)
+            unsaved = self._model(owner.cls.option("model")) if call.arg(0, "commit") is False else None
+            return frame.program.instance(unsaved.cls) if unsaved else self._on_form(frame, name, owner)
         elif name in ("get_object_or_404", "get_list_or_404") and (model := self._model(call.arg(0))):
-            rows = call.arg(0) if isinstance(call.arg(0), Rows) else Rows(model.cls)
-            assert isinstance(rows, Rows)
+            rows = first if isinstance(first, Rows) else Rows(model.cls)
             return self._on_rows(frame, call, "get" if "object" in name else "filter", rows, model)
-        elif name == "authenticate" and call.path.startswith("django.") and user:
-            frame.query(name, user.tables, [])
+        elif name in ("authenticate", "login") and call.path.startswith("django.") and user:
+            frame.query(name, user.tables, user.tables if name == "login" else [])  # `last_login`
             return frame.program.instance(user.cls)
         elif name in ("get_user_model", "get_model"):
             found = self._registry.find(".".join(texts(call.args)) or call, frame.site.file)
             return found.cls if found else None
-        elif isinstance(owner, Foreign) and not owner.path:
-            if (name in ("save", "delete") and not call.args) or owner.name == "objects":
-                frame.unresolved("model_unknown", f"{owner.name}.{name}")
-        rows = call.arg(0)
-        return rows if isinstance(rows, Rows) and "paginat" in name.lower() else None
+        elif _is_unknown_query(call):
+            frame.unresolved("model_unknown", f"{name_of(owner)}.{name}")
+        return (
+            first if isinstance(first, Rows) and ("paginat" in name.lower() or "queryset" in name) else None
+        )
 
     def _on_rows(self, frame: Frame, call: Foreign, name: str, rows: Rows, model: Model) -> Value:
         title = f"{model.cls.name}.{name}"
@@ -106,7 +106,8 @@ class Django(Library):
             frame.query(title, [*model.tables, *rows.joined], [])
         if name in _CREATES:
             frame.program.call_method(frame, frame.program.instance(model.cls), "save", [])
-            frame.query(title, [], [rows.link]) if rows.link else None
+            if rows.link:
+                frame.query(title, [], [rows.link])
         elif name in _BULK:
             frame.query(title, [], model.tables)
         elif name == "delete":
@@ -175,6 +176,13 @@ class Django(Library):
                 program.attribute(frame, row, path[0])
             if isinstance(field, Instance) and field.cls.inherits("Serializer"):
                 self._represent(frame, field.cls, link.target if link else None, [*above, serializer])
+
+
+def _is_unknown_query(call: Foreign) -> bool:
+    if not isinstance(call.owner, Foreign):
+        return False
+    is_write = call.name in ("save", "delete") and not call.args and not call.owner.path
+    return is_write or call.owner.name == "objects"
 
 
 def _expression_paths(values: list[Value], depth: int = 6) -> list[str]:

@@ -124,7 +124,6 @@ class _Request:
             self._solved[id(target)] = None
             kinds = [target, *(target.cls.foreign_bases if isinstance(target, Instance) else ())]
             if any(name_of(kind).startswith(_SCHEMES) and "Form" not in name_of(kind) for kind in kinds):
-                assert isinstance(target, Object | Function | Class)
                 if not (isinstance(target, Object) and target.kwargs.get("auto_error") is False):
                     self._permissions.append(Permission("login", "", *site))
             elif name_of(target) == "OAuth2PasswordRequestForm":

@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 
 from studyhall.codedocs.analysis.backend.graph import Route, gap
-from studyhall.codedocs.analysis.backend.python.forms import Forms, is_form, is_structure, model_inputs
+from studyhall.codedocs.analysis.backend.python.forms import (
+    Forms,
+    dump_schema,
+    is_form,
+    is_structure,
+    model_inputs,
+)
+from studyhall.codedocs.analysis.backend.python.frame import Frame
 from studyhall.codedocs.analysis.backend.python.library import Library
 from studyhall.codedocs.analysis.backend.python.orm import class_of
 from studyhall.codedocs.analysis.backend.python.program import Program
@@ -15,7 +22,6 @@ from studyhall.codedocs.analysis.backend.python.routing import (
     finish,
     value_permissions,
 )
-from studyhall.codedocs.analysis.backend.python.statements import Frame
 from studyhall.codedocs.analysis.backend.python.values import (
     Class,
     Foreign,
@@ -147,7 +153,10 @@ class Flask:
             permissions += value_permissions(
                 view.get("decorators") or view.get("method_decorators"), *view.site
             )
-        program.call(frame, handler, [program.instance(view)] if isinstance(view, Class) else [], {})
+        result = program.call(frame, handler, [program.instance(view)] if isinstance(view, Class) else [], {})
+        shown = handler.decorator("marshal_with", "response", "output")
+        if shown and (schema := class_of(shown.args)):
+            dump_schema(frame, schema, result, [])
         return finish(frame, verb, pieces, handler.doc, permissions)
 
 

@@ -1,12 +1,12 @@
-"""Request fields and their validation: Pydantic models, serializers, forms, and plain reads of the request."""
+"""Request fields and their validation: Pydantic models, serializers, forms and reads of the request."""
 
 from collections.abc import Callable, Iterator
 
 from studyhall.codedocs.analysis.backend.python.django_models import field_choices, field_kind
+from studyhall.codedocs.analysis.backend.python.frame import Frame
 from studyhall.codedocs.analysis.backend.python.hints import Hint, hint_of
 from studyhall.codedocs.analysis.backend.python.library import Library
-from studyhall.codedocs.analysis.backend.python.orm import Model, choices_of, literal
-from studyhall.codedocs.analysis.backend.python.statements import Frame
+from studyhall.codedocs.analysis.backend.python.orm import Model, choices_of, class_of, literal
 from studyhall.codedocs.analysis.backend.python.values import (
     Class,
     Fixed,
@@ -163,9 +163,8 @@ class Forms(Library):
         owner = call.owner
         if call.name in ("get", "getlist", "__getitem__") and isinstance(owner, Foreign) and call.text(0):
             if name_of(owner.owner) == "request" and owner.name in _REQUEST_PARTS:
-                checks = (Check("required"),) * (call.name == "__getitem__")
                 frame.step.inputs.append(
-                    Input(call.text(0), _REQUEST_PARTS[owner.name], "", "", checks, *call.site)
+                    Input(call.text(0), _REQUEST_PARTS[owner.name], "", "", (), *call.site)
                 )
         elif call.name in _VALIDATES and isinstance(owner, Instance) and is_form(owner.cls):
             if call.name == "validate_on_submit":
@@ -209,6 +208,20 @@ class Forms(Library):
                 name.startswith(("validate", "clean")) or method.decorator(*_VALIDATORS)
             ):
                 frame.program.call(frame, method, [form], {})
+
+
+def dump_schema(frame: Frame, schema: Class, rows: Value, above: list[Class]) -> None:
+    """A marshmallow schema loads the relationships and properties that it shows."""
+    cls = class_of(rows)
+    for name in field_names(schema, None) if cls and schema not in above else ():
+        field = schema.get(name)
+        if cls and isinstance(field, Object) and not field.kwargs.get("load_only"):
+            shown = frame.program.attribute(
+                frame, frame.program.instance(cls), field.text(-1, "attribute") or name
+            )
+            inner = field.arg(0)
+            if nested := class_of(inner.arg(0) if isinstance(inner, Foreign) else inner):
+                dump_schema(frame, nested, shown, [*above, schema])
 
 
 def is_form(cls: Class) -> bool:

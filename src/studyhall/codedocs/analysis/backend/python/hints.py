@@ -24,6 +24,7 @@ class Hint:
     @property
     def name(self) -> str:
         inner = self.kind if isinstance(self.kind, str) else name_of(self.kind)
+        inner = type(self.literals[0]).__name__ if self.literals else inner
         return f"list[{inner}]" if self.many else inner
 
 

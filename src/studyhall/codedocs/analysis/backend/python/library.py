@@ -11,16 +11,19 @@ from studyhall.codedocs.analysis.backend.python.values import (
     Value,
     listed,
     name_of,
+    texts,
+    weight,
 )
 
 if TYPE_CHECKING:
-    from studyhall.codedocs.analysis.backend.python.statements import Frame
+    from studyhall.codedocs.analysis.backend.python.frame import Frame
 
 _RETURN_THEIR_ARGUMENT = frozenset(
     {"_", "_l", "gettext", "gettext_lazy", "lazy_gettext", "ugettext", "ugettext_lazy", "dedent", "str"}
     | {"list", "tuple", "set", "sorted", "reversed", "copy", "deepcopy", "partial", "sync_to_async"}
 )
 _READ_THE_ENVIRONMENT = ("os.getenv", "os.environ.get", "decouple.config")
+_HOLD_SETTINGS = ("locals", "globals", "Env")
 _CALL_THEIR_ARGUMENT = frozenset(
     {"add_task", "run_in_threadpool", "to_thread", "run_sync", "on_commit", "submit"}
 )
@@ -55,6 +58,8 @@ class Standard(Library):
             frame.program.request_uses += 1
             known = frame.program.request.get(name)
             return Fixed(known) if known else None
+        if isinstance(owner, Foreign) and owner.path == "django.conf.settings":
+            return max(frame.program.settings(name), key=weight, default=None)
         return owner if name == "value" and isinstance(owner, str) else None  # a member of an enumeration
 
     def call(self, frame: "Frame", call: Foreign) -> Value:
@@ -69,13 +74,19 @@ class Standard(Library):
             frame.step.transactional = True
         elif call.name in _CALL_THEIR_ARGUMENT:
             return program.call(frame, first, call.args[1:], call.kwargs)
+        elif (
+            call.name == "__init__"
+            and isinstance(call.owner, Instance)
+            and call.owner.cls.inherits("Exception", "Error")
+        ):
+            call.owner.attributes.setdefault("message", next(texts(call), None))
         elif call.name == "setattr" and isinstance(first, Instance):
             frame.set_attribute(first, call.text(1), call.arg(2))
         elif call.name == "getattr" and call.text(1).isidentifier():
-            return program.attribute(frame, first, call.text(1))
+            return max(program.attribute(frame, first, call.text(1)), call.arg(2), key=weight)
         elif call.name in ("import_module", "__import__"):
             return program.modules.find(call.text(0), frame.scope.module)
-        elif call.path.endswith(_READ_THE_ENVIRONMENT):
+        elif call.path.endswith(_READ_THE_ENVIRONMENT) or name_of(call.owner) in _HOLD_SETTINGS:
             return call.arg(1, "default")
         elif call.owner is None:
             known = {"cast": call.arg(1), "dict": call.kwargs, "next": frame.element(first)}

@@ -1,13 +1,16 @@
 """Which file an import means. Any folder may be on `sys.path`, so the likeliest one is taken."""
 
 import posixpath
+import re
 import sys
 from collections import defaultdict
+from functools import cached_property
 
 from studyhall.codedocs.analysis.backend.graph import nearest
 from studyhall.codedocs.analysis.backend.python.values import Module
 from studyhall.codedocs.analysis.sources import SourceTree
 
+_CONSTANT = re.compile(r"^([A-Z][A-Z0-9_]*+) *+[=:]", re.MULTILINE)
 _LIBRARIES = sys.stdlib_module_names | {
     *("django", "rest_framework", "flask", "fastapi", "starlette", "pydantic", "sqlalchemy", "sqlmodel"),
     "alembic",
@@ -34,6 +37,18 @@ class Modules:
     def containing(self, *words: bytes) -> list[Module]:
         modules = self._by_stem.values()
         return [item for item in modules if item.file and any(word in item.file.data for word in words)]
+
+    def assigning(self, name: str) -> list[Module]:
+        """The modules that set a constant of this name, as Django's settings do."""
+        return self._constants.get(name, [])
+
+    @cached_property
+    def _constants(self) -> dict[str, list[Module]]:
+        found = defaultdict(list)
+        for module in self._by_stem.values():
+            for name in set(_CONSTANT.findall(module.file.text if module.file else "")):
+                found[name].append(module)
+        return found
 
     def child(self, package: Module, name: str) -> Module | None:
         return self._by_stem.get(posixpath.join(package.folder, name)) if package.is_package else None

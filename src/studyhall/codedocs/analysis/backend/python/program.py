@@ -1,14 +1,17 @@
 """A Python project, followed without running it: modules are read in order, calls are traced by value."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from studyhall.codedocs.analysis.backend.graph import Step, gap
+from studyhall.codedocs.analysis.backend.python.frame import Frame
 from studyhall.codedocs.analysis.backend.python.modules import Modules
-from studyhall.codedocs.analysis.backend.python.statements import Frame
+from studyhall.codedocs.analysis.backend.python.statements import Statements
 from studyhall.codedocs.analysis.backend.python.values import (
     Bound,
     Class,
@@ -25,6 +28,7 @@ from studyhall.codedocs.analysis.backend.python.values import (
     Super,
     Value,
     identity,
+    is_a,
     name_of,
     weight,
 )
@@ -36,6 +40,7 @@ if TYPE_CHECKING:
     from studyhall.codedocs.analysis.backend.python.library import Library
 
 _MAX_VARIANTS = 1000  # of one function or class, which bounds the work on any input
+_TYPE_TEXT = re.compile(r"[\w.]++(?:[\[\],|'\"][\w.\[\],| '\"]*+| \|[\w.\[\],| ]++)?")
 _TRANSPARENT = frozenset(
     {
         "Annotated",
@@ -49,6 +54,11 @@ _TRANSPARENT = frozenset(
         "Final",
     }
 )
+
+
+@lru_cache(maxsize=1000)
+def _expression(source: str) -> Node | None:
+    return next(iter(parts(parse("python", source.encode()))), None)
 
 
 class Program:
@@ -89,8 +99,8 @@ class Program:
                 self.unresolved.append(gap(module.path, 1, "too_deep", module.path))
         return module.scope
 
-    def frame(self, scope: Scope, step: Step | None = None) -> Frame:
-        return Frame(self, scope, step or Step("", scope.module.path, 1))
+    def frame(self, scope: Scope, step: Step | None = None) -> Statements:
+        return Statements(self, scope, step or Step("", scope.module.path, 1))
 
     def lookup(self, scope: Scope | None, name: str) -> Value:
         while scope:
@@ -119,12 +129,19 @@ class Program:
         path = f"{item.source}.{item.name}".rstrip(".")
         return Foreign(path.rpartition(".")[2], path=path)
 
+    def outlined(self, value: Value) -> Class | None:
+        """The outline of one of Django's or its REST framework's classes."""
+        if isinstance(value, Foreign) and value.path.startswith(("django.", "rest_framework")):
+            found = self.lookup(self.outline.scope, value.name)
+            return found if isinstance(found, Class) else None
+        return None
+
     def member(self, module: Module, name: str) -> Value:
         found = self.lookup(self.load(module), name)
         return self.modules.child(module, name) if found is None else found
 
     def settings(self, name: str) -> list[Value]:
-        found = (self.member(module, name) for module in self.modules.containing(name.encode()))
+        found = (self.member(module, name) for module in self.modules.assigning(name))
         return [value for value in found if value is not None]
 
     def attribute(self, frame: Frame, owner: Value, name: str) -> Value:
@@ -161,17 +178,22 @@ class Program:
             return value.arg(0, "default")
         if weight(value) < 2 and (hinted := self.hinted(scope.annotations.get(name), scope)):
             return hinted
+        # A query set in a class's body was built before the models were known, so it is built again.
+        if name.endswith("queryset") and name in scope.sources:
+            return self.evaluate(scope.sources[name], scope)
         return value
 
     def call(self, frame: Frame, target: Value, args: list[Value], kwargs: dict[str, Value]) -> Value:
         match target:
             case Bound(function, this):
-                return self._run(frame, function, [this, *args], kwargs)
+                result = self._run(frame, function, [this, *args], kwargs)
+                # A manager's method that could not be followed to the end still gives that model's rows.
+                if isinstance(this, Rows) and (weight(result) < 2 or is_a(result, "QuerySet")):
+                    return this._replace(manager=result.cls) if isinstance(result, Instance) else this
+                return result
             case Function():
                 return self._run(frame, target, args, kwargs)
-            case Class() | Subscript(base=Class()):
-                cls = target.base if isinstance(target, Subscript) else target
-                assert isinstance(cls, Class)
+            case (Class() as cls) | Subscript(base=Class() as cls):
                 return self.instance(cls, Object(args=args, kwargs=kwargs, site=frame.site), frame)
             case Instance() if target.cls.holder("__call__"):
                 return self.call_method(frame, target, "__call__", args, kwargs)
@@ -245,9 +267,9 @@ class Program:
     def _body(
         self, function: Function, args: list[Value], kwargs: dict[str, Value], step: Step, site: Site | None
     ) -> Value:
-        frame = Frame(self, Scope(function.scope.module, function.scope), step, function, site)
+        frame = Statements(self, Scope(function.scope.module, function.scope), step, function, site)
         frame.bind(args, kwargs)
-        frame.block(function.node.child_by_field_name("body"))
+        frame.block(function.body)
         if weight(frame.result) < 3:
             return (
                 self.hinted(function.node.child_by_field_name("return_type"), function.scope) or frame.result
@@ -263,9 +285,8 @@ class Program:
 
     def unquoted(self, kind: Value, scope: Scope) -> Value:
         """A type that was written as text, to refer to something defined later."""
-        if isinstance(kind, str) and kind.replace("[", "").replace("]", "").replace("|", "").strip():
-            statement = next(iter(parts(parse("python", kind.encode()))), None)
-            found = self.evaluate(statement, scope)
+        if isinstance(kind, str) and _TYPE_TEXT.fullmatch(kind):
+            found = self.evaluate(_expression(kind), scope)
             return kind if found is None or isinstance(found, str) else found
         return kind
 
@@ -279,7 +300,9 @@ class Program:
                 return inner.cls if isinstance(inner, Instance) else None
             if name.lower() == "tuple":
                 return [self.of_type(item, scope) for item in items] if inner else None
-            return inner if name in _TRANSPARENT else Rows(inner.cls) if isinstance(inner, Instance) else None
+            if name in _TRANSPARENT or not isinstance(inner, Instance):
+                return inner if name in _TRANSPARENT else None
+            return Rows(inner.cls) if name.startswith(("Query", "Select")) else [inner]
         cls = kind.base if isinstance(kind, Subscript) else kind
         return self.instance(self._implementation(cls)) if isinstance(cls, Class) else None
 

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from studyhall.codedocs.analysis.backend.graph import one_line
 from studyhall.codedocs.analysis.backend.guards import FAILURE
-from studyhall.codedocs.analysis.backend.python.expressions import Expressions
+from studyhall.codedocs.analysis.backend.python.frame import Frame
 from studyhall.codedocs.analysis.backend.python.values import Class, Instance, Object, Value, name_of, texts
 from studyhall.codedocs.analysis.facts import Rule
 from studyhall.codedocs.analysis.syntax import descendants, field_text, line, parts, text
@@ -22,7 +22,7 @@ _NOT_FOR_USERS = (
 )
 
 
-def raised(frame: Expressions, statement: Node, error: Value) -> None:
+def raised(frame: Frame, statement: Node, error: Value) -> None:
     guard, message = _guard(statement), _message(error)
     if (
         not parts(statement)
@@ -34,7 +34,7 @@ def raised(frame: Expressions, statement: Node, error: Value) -> None:
     _note(frame, statement, message, guard, name_of(error), status)
 
 
-def returned(frame: Expressions, statement: Node, value: Value) -> None:
+def returned(frame: Frame, statement: Node, value: Value) -> None:
     result = next(iter(parts(statement)), None)
     if result is None or result.type not in ("call", "expression_list", "tuple", "await"):
         return
@@ -45,7 +45,7 @@ def returned(frame: Expressions, statement: Node, value: Value) -> None:
         _note(frame, statement, _written(frame, result) or _message(value), guard, callee, status)
 
 
-def called(frame: Expressions, statement: Node, value: Value) -> None:
+def called(frame: Frame, statement: Node, value: Value) -> None:
     """`abort(404)`, and a flashed message after which the handler does nothing more."""
     name = name_of(value)
     if name not in ("abort", "flash", "error", "add_error") or not isinstance(value, Object):
@@ -62,14 +62,14 @@ def called(frame: Expressions, statement: Node, value: Value) -> None:
 
 
 def _note(
-    frame: Expressions, statement: Node, message: str, guard: str, error: str, status: re.Match[str] | None
+    frame: Frame, statement: Node, message: str, guard: str, error: str, status: re.Match[str] | None
 ) -> None:
     code = next(filter(None, status.groups()), "") if status else ""
     rule = Rule(one_line(message, 300), guard, one_line(f"{error} {code}"), frame.site.file, line(statement))
     frame.step.rules.append(rule)
 
 
-def _written(frame: Expressions, result: Node) -> str:
+def _written(frame: Frame, result: Node) -> str:
     """A helper's result no longer holds the text that it was given."""
     strings = descendants(result, ("string",), skip=("string",))
     values = (
@@ -85,9 +85,8 @@ def _message(error: Value) -> str:
     named = [error.kwargs.get(name) for name in _WORDING] if isinstance(error, Object) else []
     found = next(texts([*named, error.args if isinstance(error, Object) else error], 4), "")
     if isinstance(error, Instance):
-        return (
-            found or next(texts([error.attributes.get(name) for name in _WORDING]), "") or _message(error.cls)
-        )
+        kept = next(texts([error.attributes.get(name) for name in _WORDING]), "")
+        return ((kept or found) if error.cls.holder("__init__") else found) or _message(error.cls)
     return found
 
 

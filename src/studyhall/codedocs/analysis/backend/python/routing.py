@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from studyhall.codedocs.analysis.backend.graph import Route, Step, gap
 from studyhall.codedocs.analysis.backend.guards import permissions_named
+from studyhall.codedocs.analysis.backend.python.frame import Frame
 from studyhall.codedocs.analysis.backend.python.program import Program
-from studyhall.codedocs.analysis.backend.python.statements import Frame
 from studyhall.codedocs.analysis.backend.python.values import (
     Definition,
     Foreign,

@@ -1,5 +1,6 @@
 """The tables of SQLAlchemy, Flask-SQLAlchemy and SQLModel classes."""
 
+import re
 from collections import defaultdict
 
 from studyhall.codedocs.analysis.backend.graph import nearest, snake_case
@@ -19,6 +20,7 @@ from studyhall.codedocs.analysis.backend.python.values import (
 )
 from studyhall.codedocs.analysis.facts import Choice, Column, Relation, Table
 from studyhall.codedocs.analysis.schema.catalogue import add_unique_key, put_column, set_primary_key
+from studyhall.codedocs.analysis.syntax import text
 
 _COLUMNS = ("Column", "mapped_column")
 _RELATIONSHIPS = ("relationship", "Relationship", "relation")
@@ -99,6 +101,8 @@ class Mapping:
             if model := self._model(cls):
                 self.models[cls] = model
                 self._by_name[cls.name].append((cls.site.file, model))
+        for model in self.models.values():
+            self._keys_by_attribute(model)
         for model in self.models.values():
             for name, holder in model.cls.members().items():
                 if is_a(call := self._declared(model.cls, name), *_RELATIONSHIPS):
@@ -182,6 +186,13 @@ class Mapping:
         ):
             return Object(kwargs={"default": value})
         return None
+
+    def _keys_by_attribute(self, model: Model) -> None:
+        """`ForeignKey(User.id)` is read from the source: an inherited `id` does not say whose it is."""
+        for name, holder in model.cls.members().items():
+            found = re.search(r"ForeignKey\(\s*+(\w++)\.(\w++)", text(holder.scope.sources.get(name)))
+            if found and (target := self.find(found[1], holder.site.file)):
+                model.table.relations.append(Relation((name,), target.table.name, (found[2],)))
 
     def find(self, target: Value, near: str) -> Model | None:
         if isinstance(target, Function):

@@ -1,9 +1,10 @@
 """Which tables SQLAlchemy's statements, sessions and relationships read and write."""
 
+from studyhall.codedocs.analysis.backend.python.forms import dump_schema
+from studyhall.codedocs.analysis.backend.python.frame import Frame
 from studyhall.codedocs.analysis.backend.python.library import Library
 from studyhall.codedocs.analysis.backend.python.orm import Link, Model, class_of
 from studyhall.codedocs.analysis.backend.python.sqlalchemy_models import Mapping
-from studyhall.codedocs.analysis.backend.python.statements import Frame
 from studyhall.codedocs.analysis.backend.python.values import (
     Class,
     Foreign,
@@ -108,6 +109,11 @@ class SqlAlchemy(Library):
             if isinstance(owner, Instance) and name == "sqlmodel_update":
                 self.assigned(frame, owner, "")
                 return owner
+        if isinstance(owner, Instance) and owner.cls.inherits("Schema"):
+            if name == "dump":
+                dump_schema(frame, owner.cls, call.arg(0), [])
+            loaded = self._model(owner.cls.option("model")) if name == "load" else None
+            return frame.program.instance(loaded.cls) if loaded else None
         if isinstance(owner, Instance) and (found := self._on_repository(frame, call, owner)):
             return found
         return self._on_session(frame, call)
@@ -144,12 +150,8 @@ class SqlAlchemy(Library):
         return (frame.element(rows) if call.name in _ONE else rows) or Foreign(call.name)
 
     def _on_repository(self, frame: Frame, call: Foreign, owner: Instance) -> Value:
-        """A library's generic repository, such as `Repository[User]`, whose methods are named for what they do."""
-        if (
-            not owner.cls.foreign_bases
-            or owner.cls in self._models
-            or owner.cls.inherits("BaseModel", "Schema")
-        ):
+        """A library's generic `Repository[User]`, whose methods are named for what they do."""
+        if not owner.cls.foreign_bases or owner.cls in self._models or owner.cls.inherits("BaseModel"):
             return None
         given = [*owner.args, *(item for cls in owner.cls.lineage for item in cls.type_args)]
         model = next(

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from studyhall.codedocs.analysis.backend.python import refusals
-from studyhall.codedocs.analysis.backend.python.expressions import Expressions
+from studyhall.codedocs.analysis.backend.python.frame import Frame
 from studyhall.codedocs.analysis.backend.python.values import (
     Class,
     Decorator,
@@ -11,21 +11,21 @@ from studyhall.codedocs.analysis.backend.python.values import (
     Foreign,
     Function,
     Import,
-    Instance,
     Scope,
+    Site,
     Subscript,
     Value,
+    name_of,
     weight,
 )
 from studyhall.codedocs.analysis.syntax import field_text, line, parts, text
 
-_OUTLINED = ("django.", "rest_framework.")
 
-
-class Frame(Expressions):
+class Statements(Frame):
     result: Value = None
     _class: Class | None = None
     _in_loop = False
+    _branches = 0
 
     def bind(self, args: list[Value], kwargs: dict[str, Value]) -> None:
         assert self.function
@@ -40,9 +40,12 @@ class Frame(Expressions):
                 value = args.pop(0) if args else kwargs.pop(name)
             else:
                 value = self.program.evaluate(default, outer)
-            if weight(value) < 3:
+            if weight(value) < 3 and name_of(value) != "request":
                 value = self.program.hinted(annotation, outer) or value
             self.scope.names[name.lstrip("*")] = value
+            # While routes are being set up every branch counts, since a flag may come from a setting.
+            if isinstance(value, bool) and self.program.request:
+                self._flags.add(name)
 
     def block(self, node: Node | None) -> bool:
         """Says whether the code after it is never reached."""
@@ -70,16 +73,20 @@ class Frame(Expressions):
             self._line = line(branch)
             holds = self.condition(condition) if condition else True
             if holds is not False:
-                ends = self.block(
-                    branch.child_by_field_name("consequence") or branch.child_by_field_name("body")
-                )
+                body = branch.child_by_field_name("consequence") or branch.child_by_field_name("body")
+                self._branches += 1
+                ends = self.block(body)
+                self._branches -= 1
                 if holds:
                     return certain and ends
                 certain &= ends
         return False
 
     def _on_expression_statement(self, node: Node) -> Value:
-        value = self.value(node.named_child(0))
+        expression = node.named_child(0)
+        if self.function and expression and expression.type == "string":
+            return None
+        value = self.value(expression)
         refusals.called(self, node, value)
         return value
 
@@ -116,6 +123,8 @@ class Frame(Expressions):
             self.scope.lines[text(left)] = line(node)
         elif annotation and weight(value) < 3:
             value = self.program.hinted(annotation, self.scope) or value
+        if right and self._class:
+            self.scope.sources[text(left)] = right
         if right or self.function:
             self._assign(left, value)
         return value
@@ -140,9 +149,11 @@ class Frame(Expressions):
         if target.type == "identifier":
             name = text(target)
             # Of two branches, the one that says which object this is must not be forgotten.
-            if value is not None or weight(self.scope.names.get(name)) < 3:
+            is_vaguer = value is None or (self._branches > 0 and weight(value) < 2)
+            if not is_vaguer or weight(self.scope.names.get(name)) < 3:
                 self.scope.names[name] = value
             self.scope.lines[name] = line(target)
+            self._flags.discard(name)
         elif target.type == "attribute":
             self.set_attribute(self.value(parts(target)[0]), field_text(target, "attribute"), value)
         elif target.type == "subscript":
@@ -156,24 +167,18 @@ class Frame(Expressions):
             for place, part in enumerate(parts(target)):
                 self._assign(part, values[place] if place < len(values) else None)
 
-    def set_attribute(self, owner: Value, name: str, value: Value) -> None:
-        if isinstance(owner, Instance):
-            owner.attributes[name] = max(value, owner.attributes.get(name), key=weight)
-            for library in self.program.libraries:
-                library.assigned(self, owner, name)
-        elif isinstance(owner, Foreign) and owner.path and weight(value) == 3:
-            self.program.assigned[f"{owner.path}.{name}"] = value
-
     def _on_for_statement(self, node: Node) -> None:
         """A loop over a written list is unrolled, as routers are often registered so. Inner loops are not."""
         items, nested = self.value(node.child_by_field_name("right")), self._in_loop
         self._in_loop = True
+        self._branches += 1
         for item in (
             list(items) if isinstance(items, list) and items and not nested else [self.element(items)]
         ):
             self._assign(node.child_by_field_name("left"), item)
             self.block(node.child_by_field_name("body"))
         self._in_loop = nested
+        self._branches -= 1
         self.value(node.child_by_field_name("alternative"))
 
     def _on_list_comprehension(self, node: Node) -> Value:
@@ -190,11 +195,13 @@ class Frame(Expressions):
     _on_set_comprehension = _on_dictionary_comprehension = _on_generator_expression = _on_list_comprehension
 
     def _on_lambda(self, node: Node) -> Value:
-        function = Function("lambda", node, self.scope)
+        function = Function("lambda", node.child_by_field_name("body"), self.scope, self.site, node=node)
         if self.function:  # a callback is taken to be called
-            inner = Frame(self.program, Scope(self.scope.module, self.scope), self.step, function, self.site)
+            inner = Statements(
+                self.program, Scope(self.scope.module, self.scope), self.step, function, self.site
+            )
             inner.bind([], {})
-            inner.block(node.child_by_field_name("body"))
+            inner.block(function.body)
         return function
 
     def _on_decorated_definition(self, node: Node) -> None:
@@ -211,7 +218,8 @@ class Frame(Expressions):
 
     def _on_function_definition(self, node: Node) -> Value:
         scope = self.scope.parent if self._class and self.scope.parent else self.scope
-        function = Function(field_text(node, "name"), node, scope, owner=self._class)
+        body, site = node.child_by_field_name("body"), Site(scope.module.path, line(node))
+        function = Function(field_text(node, "name"), body, scope, site, node=node, owner=self._class)
         if not isinstance(getter := self.scope.names.get(function.name), Function) or not getter.decorator(
             "property"
         ):
@@ -222,15 +230,18 @@ class Frame(Expressions):
 
     def _on_class_definition(self, node: Node) -> Value:
         bases, keywords = self.arguments(node.child_by_field_name("superclasses"))
-        cls = Class(field_text(node, "name"), node, Scope(self.scope.module, self.scope), keywords=keywords)
+        scope, site = Scope(self.scope.module, self.scope), Site(self.scope.module.path, line(node))
+        cls = Class(
+            field_text(node, "name"), node.child_by_field_name("body"), scope, site, keywords=keywords
+        )
         for base in bases:
             if isinstance(base, Subscript):
                 cls.type_args += base.items
                 base = base.base
             cls.bases += self._stand_ins(base)
-        body = Frame(self.program, cls.scope, self.step)
+        body = Statements(self.program, cls.scope, self.step)
         body._class = cls
-        body.block(node.child_by_field_name("body"))
+        body.block(cls.body)
         self._assign(node.child_by_field_name("name"), cls)
         self.program.classes.append(cls)
         return cls
@@ -239,8 +250,8 @@ class Frame(Expressions):
         """A library's base class, after the class that supplies its methods if there is one."""
         if not isinstance(base, Foreign):
             return [base]
-        if base.path.startswith(_OUTLINED):
-            return [self.program.lookup(self.program.outline.scope, base.name), base]
+        if outlined := self.program.outlined(base):
+            return [outlined, base]
         maker = base.owner if base.name == "Model" else base
         custom = maker.arg(-1, "model_class", "cls") if isinstance(maker, Foreign) else None
         return [custom, base]

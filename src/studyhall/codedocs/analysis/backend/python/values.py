@@ -27,7 +27,7 @@ class Partial(str):
 
 
 class Fixed(str):
-    """The request's verb or a view set's action: the only values by which a branch is ruled out."""
+    """The request's verb or a view set's action: a value by which a branch may be ruled out."""
 
 
 @dataclass(eq=False)
@@ -37,6 +37,7 @@ class Scope:
     names: dict[str, Value] = field(default_factory=dict)
     annotations: dict[str, Node] = field(default_factory=dict)
     lines: dict[str, int] = field(default_factory=dict)
+    sources: dict[str, Node] = field(default_factory=dict)
 
     def site(self, name: str) -> Site:
         return Site(self.module.path, self.lines.get(name, 1))
@@ -70,18 +71,15 @@ class Decorator(NamedTuple):
 @dataclass(eq=False)
 class Definition:
     name: str
-    node: Node
+    body: Node | None
     scope: Scope
     """Where a function was defined, or a class's own names."""
+    site: Site
     decorators: list[Decorator] = field(default_factory=list)
 
     @property
-    def site(self) -> Site:
-        return Site(self.scope.module.path, line(self.node))
-
-    @property
     def doc(self) -> str:
-        first = next(iter(parts(self.node.child_by_field_name("body"))), None)
+        first = next(iter(parts(self.body)), None)
         string = first.named_child(0) if first and first.type == "expression_statement" else first
         if not string or string.type != "string":
             return ""
@@ -95,6 +93,7 @@ class Definition:
 
 @dataclass(eq=False)
 class Function(Definition):
+    node: Node = field(kw_only=True)
     owner: "Class | None" = None
 
     @property
@@ -151,7 +150,7 @@ class Class(Definition):
         return meta.get(name) if isinstance(meta, Class) else None
 
     def members(self) -> dict[str, "Class"]:
-        """Every name that is set or annotated, inherited ones first, with the class that has the last word."""
+        """Every name that is set or annotated, inherited ones first, with the class that set it last."""
         return {name: cls for cls in reversed(self.lineage) for name in cls.scope.lines}
 
 
@@ -249,7 +248,7 @@ def texts(value: Value, depth: int = 3) -> Iterator[str]:
 
 
 def weight(value: Value) -> int:
-    """How much a value tells. Of the values that a name or a call may have, the one that tells most is kept."""
+    """How much a value tells. Of the values that a name may have, the one that tells most is kept."""
     if isinstance(value, Instance | Rows | Definition | Bound | Module):
         return 3
     if isinstance(value, list | dict):
@@ -261,8 +260,6 @@ def weight(value: Value) -> int:
 def identity(value: Value, depth: int = 2) -> Hashable:
     """Equal for arguments that would take a function the same way."""
     match value:
-        case Partial():
-            return value if " " in value else None
         case str() | bool() | Instance() | Class() | Rows() | Module():
             return value
         case Function(node=node) | Bound(function=Function(node=node)):

@@ -12,6 +12,7 @@ from studyhall.codedocs.analysis.backend.python.values import (
     Fixed,
     Foreign,
     Function,
+    Instance,
     Partial,
     Rows,
     Scope,
@@ -29,10 +30,16 @@ if TYPE_CHECKING:
 
 _MAX_TEXT = 20_000  # text or a list that doubles itself would otherwise fill the memory
 _MAX_ITEMS = 5_000
+_GENERICS = frozenset(
+    {"list", "set", "sequence", "optional", "union", "type", "literal", "annotated", "mapped"}
+    | {"writeonlymapped", "dynamicmapped", "queryset", "iterable"}
+)
 _CONSTANTS: dict[str, Value] = {"true": True, "false": False, "none": None, "ellipsis": ...}
 
 
-class Expressions:
+class Frame:
+    """Where the reading stands: the names in reach, and the step on which findings are noted."""
+
     def __init__(
         self,
         program: "Program",
@@ -47,6 +54,7 @@ class Expressions:
         self.function = function
         self._borrowed_site = site
         self._line = step.line
+        self._flags: set[str] = set()
 
     @property
     def site(self) -> Site:
@@ -73,6 +81,14 @@ class Expressions:
     def unresolved(self, reason: str, name: str) -> None:
         self.step.unresolved.append(gap(*self.site, reason, name))
 
+    def set_attribute(self, owner: Value, name: str, value: Value) -> None:
+        if isinstance(owner, Instance):
+            owner.attributes[name] = max(value, owner.attributes.get(name), key=weight)
+            for library in self.program.libraries:
+                library.assigned(self, owner, name)
+        elif isinstance(owner, Foreign) and owner.path and weight(value) == 3:
+            self.program.assigned[f"{owner.path}.{name}"] = value
+
     def element(self, items: Value) -> Value:
         """What going through a value gives."""
         while isinstance(items, Foreign) and not items.called and items.owner is not None:
@@ -97,10 +113,9 @@ class Expressions:
     def _on_identifier(self, node: Node) -> Value:
         name = text(node)
         found = self.program.lookup(self.scope, name)
-        for library in self.program.libraries if isinstance(found, Foreign) and not found.called else ():
-            assert isinstance(found, Foreign)
-            if found.path and (known := library.attribute(self, found.owner, found.name)) is not None:  # type: ignore[arg-type]
-                return known
+        if isinstance(found, Foreign) and found.path and found.owner is None and not found.called:
+            known = (library.attribute(self, None, found.name) for library in self.program.libraries)
+            return next(filter(None, known), found)
         return Foreign(name) if found is None else found
 
     def _on_integer(self, node: Node) -> Value:
@@ -155,7 +170,7 @@ class Expressions:
 
     def _on_attribute(self, node: Node) -> Value:
         owner = self.value(parts(node)[0])
-        return self.program.attribute(self, owner, text(parts(node)[-1]))  # type: ignore[arg-type]
+        return self.program.attribute(self, owner, text(parts(node)[-1]))
 
     _on_member_type = _on_attribute
 
@@ -171,7 +186,7 @@ class Expressions:
                 return owner[key]
             return owner if keys and keys[0].type == "slice" else self.element(owner)
         if isinstance(owner, Foreign) and isinstance(key, str) and owner.name.lower() not in _GENERICS:
-            return self.program.call(self, Foreign("__getitem__", owner), [key], {})  # type: ignore[arg-type]
+            return self.program.call(self, Foreign("__getitem__", owner), [key], {})
         return Subscript(owner, items) if isinstance(owner, Foreign | Class) else None
 
     _on_generic_type = _on_subscript
@@ -217,7 +232,7 @@ class Expressions:
         return None
 
     def condition(self, node: Node) -> bool | None:
-        """True or false only where the request's verb or action settles it."""
+        """True or false only where the request's verb or action, or a flag that was passed, settles it."""
         sides = parts(node)
         if node.type in ("parenthesized_expression", "not_operator"):
             holds = self.condition(sides[0])
@@ -236,6 +251,8 @@ class Expressions:
                 return (left in options) == (sign in ("==", "in"))
             return None
         found = self.value(node)
+        if isinstance(found, bool) and text(node) in self._flags:
+            return found
         return bool(found) if isinstance(found, Fixed) else None
 
     def arguments(self, node: Node | None) -> tuple[list[Value], dict[str, Value]]:
@@ -259,15 +276,9 @@ class Expressions:
         target = self.value(callee)
         args, kwargs = self.arguments(node.child_by_field_name("arguments"))
         statement_line, self._line = self._line, self._line if self.function else line(node)
-        result = self.program.call(self, target, args, kwargs)  # type: ignore[arg-type]
+        result = self.program.call(self, target, args, kwargs)
         self._line = statement_line
         return result
-
-
-_GENERICS = frozenset(
-    {"list", "set", "sequence", "optional", "union", "type", "literal", "annotated", "mapped"}
-    | {"writeonlymapped", "dynamicmapped", "queryset", "iterable"}
-)
 
 
 def _unescaped(found: re.Match[str]) -> str:

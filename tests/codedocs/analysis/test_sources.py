@@ -1,0 +1,17 @@
+from studyhall.codedocs.analysis import sources
+from studyhall.codedocs.analysis.sources import SourceTree
+from tests.support.backends import Analysed, write_project
+
+
+def test_only_the_project_s_own_source_is_listed(tmp_path):
+    kept = ["app/build/Page.java", "pom.xml"]
+    left = ["target/A.java", "src/test/A.java", "node_modules/a.js", ".git/a", "doc/a.md", "env/pyvenv.cfg"]
+    write_project(tmp_path, "".join(f"--- {name}\n" for name in kept + left))
+    (tmp_path / "link.java").symlink_to(tmp_path / kept[0])
+    (tmp_path / "loop").symlink_to(tmp_path)
+    assert list(SourceTree(tmp_path, exclude=[tmp_path / "doc"]).files) == kept
+
+
+def test_a_file_past_the_limit_is_reported(tmp_path):
+    (tmp_path / "Big.java").write_bytes(b" " * (sources.MAX_FILE_BYTES + 1))
+    assert Analysed(tmp_path).gaps == {("file_too_large", None)}
