@@ -7,14 +7,14 @@ from sqlalchemy import func, select
 from studyhall.core.actor import Actor
 from studyhall.core.errors import Conflict, NotFound, Refused, StudyhallError
 from studyhall.courses.service import CourseService
-from studyhall.db import Database, now
+from studyhall.db import Database
 from studyhall.db.tenancy import SchoolSession
 from studyhall.exams import filing, store
 from studyhall.exams.drafts import number
 from studyhall.exams.papers.schema import Question, ShortQuestion
 from studyhall.exams.publishing import finalise
 from studyhall.exams.schemas import Exam, Mark
-from studyhall.exams.tables import Action, AnswerRow, Appeal, ExamRow, Extension, MarkEvent, Submission
+from studyhall.exams.tables import Action, AnswerRow, Appeal, ExamRow, MarkEvent, Submission
 from studyhall.jobs.service import JobService
 
 
@@ -163,10 +163,8 @@ def obstacle_to_publishing(
     held = select(func.count(Submission.id)).where(Submission.exam_id == exam.id, filing.HELD)
     if count := session.scalar(held):
         return Conflict("exams.held_first", count=count)
-    if row.released and not row.published_at and row.deadline:  # publishing shows the keys
-        latest = session.scalar(select(func.max(Extension.deadline)).where(Extension.exam_id == exam.id))
-        if max(row.deadline, latest or row.deadline) > now():
-            return Conflict("exams.close_first")
+    if row.deadline and store.is_open(session, row):  # publishing shows the keys
+        return Conflict("exams.close_first")
     if unsent := filing.unsent_students(session, exam) & students:
         return Conflict("exams.collect_first", count=len(unsent))
     return None

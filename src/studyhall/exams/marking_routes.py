@@ -101,10 +101,13 @@ def answers_to_review(
     question: str | None = None,
     student: str | None = None,
     appeals: bool = False,
+    uncertain: bool = False,
 ) -> list[list[dict[str, Any]]]:
     """Groups of alike answers, the least certain first."""
-    groups = review_queue(db, exam, question_id=question, student_id=student, appeals=appeals)
-    return [[_worded(answer, language) for answer in group.answers] for group in groups]
+    groups = review_queue(
+        db, exam, question_id=question, student_id=student, appeals=appeals, uncertain=uncertain
+    )
+    return [[_worded(answer, language) for answer in group] for group in groups]
 
 
 def _worded(answer: Reviewed, language: Language) -> dict[str, Any]:

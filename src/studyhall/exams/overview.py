@@ -53,6 +53,8 @@ class HeldSheet(BaseModel):
 
 class Overview(BaseModel):
     state: State
+    is_open: bool
+    """Whether some student can still hand in, or will be able to."""
     progress: Progress
     students: list[StudentLine]
     questions: list[QuestionLine]
@@ -76,6 +78,7 @@ def overview_of(db: Database, exam: Exam, students: Sequence[Actor], language: L
         obstacle = obstacle_to_publishing(session, row, exam, {student.id for student in students})
         return Overview(
             state=exam.state(standing_of(session, row, "").phase),
+            is_open=store.is_open(session, row),
             progress=store.progress_of(session, exam),
             students=lines,
             questions=_question_lines(session, exam),

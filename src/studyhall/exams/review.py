@@ -57,10 +57,8 @@ class Reviewed(BaseModel):
         return self.decision is not None, not self.needs_review, self.draft.confidence if self.draft else 1
 
 
-class Group(BaseModel):
-    """Answers that take one mark together. The first stands for the rest."""
-
-    answers: list[Reviewed]
+Group = list[Reviewed]
+"""Answers that take one mark together. The first stands for the rest."""
 
 
 def review_queue(
@@ -70,9 +68,12 @@ def review_queue(
     question_id: str | None = None,
     student_id: str | None = None,
     appeals: bool = False,
+    uncertain: bool = False,
 ) -> list[Group]:
     """The answers that meet all the given conditions. Appeals are never grouped."""
     conditions = [store.APPEALED] if appeals else []
+    if uncertain:
+        conditions.append(store.TO_REVIEW)
     if question_id is not None:
         conditions.append(AnswerRow.question_id == question_id)
     if student_id is not None:
@@ -84,14 +85,14 @@ def review_queue(
     for answer in sorted(answers, key=lambda answer: answer.urgency):
         by_question[answer.question_id].append(answer)
     groups = [
-        Group(answers=members)
+        members
         for question in exam.paper.questions
         for members in _alike(question, by_question[question.id], apart=appeals)
     ]
-    return sorted(groups, key=lambda group: group.answers[0].urgency)
+    return sorted(groups, key=lambda group: group[0].urgency)
 
 
-def _alike(question: Question, answers: Sequence[Reviewed], *, apart: bool) -> Iterable[list[Reviewed]]:
+def _alike(question: Question, answers: Sequence[Reviewed], *, apart: bool) -> Iterable[Group]:
     meanings: dict[str, Hashable] = {answer.id: answer.answer.text.strip() for answer in answers}
     if isinstance(question, ShortQuestion):
         alike = group_answers(question, {answer.id: answer.answer.text for answer in answers})

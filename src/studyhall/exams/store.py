@@ -10,10 +10,11 @@ from studyhall.accounts.tables import User
 from studyhall.core.errors import NotFound
 from studyhall.courses.schemas import Course
 from studyhall.courses.tables import Enrolment
+from studyhall.db import now
 from studyhall.db.tenancy import SchoolSession
 from studyhall.exams.papers.schema import Paper
 from studyhall.exams.schemas import Exam, Progress, Schedule
-from studyhall.exams.tables import Action, AnswerRow, Appeal, ExamRow, MarkEvent
+from studyhall.exams.tables import Action, AnswerRow, Appeal, ExamRow, Extension, MarkEvent
 from studyhall.jobs.service import JobService
 from studyhall.jobs.tables import Job
 
@@ -39,6 +40,14 @@ def lock(session: SchoolSession, exam: Exam) -> tuple[ExamRow, Exam]:
     if row is None:
         raise NotFound("exams.missing")
     return row, as_exam(row, exam.course)
+
+
+def is_open(session: SchoolSession, row: ExamRow) -> bool:
+    """Whether any student has time left."""
+    latest = session.scalar(select(func.max(Extension.deadline)).where(Extension.exam_id == row.id))
+    published = row.published_at is not None
+    phase = Schedule.model_validate(row).phase(now(), latest, handed_in=False, published=published)
+    return row.released and phase != "closed"
 
 
 def _counting(exam: Exam) -> list[ColumnElement[bool]]:

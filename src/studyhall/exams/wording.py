@@ -1,10 +1,10 @@
-"""Drafts and evidence as JSON in one language, for the API and for `studyhall grade`."""
+"""Drafts and evidence in the forms that pages, the API and `studyhall grade` show."""
 
 from collections.abc import Iterable
 from typing import Any
 
 from studyhall.core.language import Language
-from studyhall.exams.drafts import Draft, Evidence, number
+from studyhall.exams.drafts import Draft, Evidence, Outcome, number
 
 
 def evidence_json(evidence: Iterable[Evidence], answer: str, language: Language) -> list[dict[str, Any]]:
@@ -30,3 +30,15 @@ def draft_json(draft: Draft, answer: str, language: Language) -> dict[str, Any]:
         "judged_by": draft.judged_by,
         "evidence": evidence_json([*causes, *draft.evidence], answer, language),
     }
+
+
+def highlighted(answer: str, evidence: Iterable[Evidence]) -> list[tuple[str, Outcome | None]]:
+    """The whole answer in pieces, each with the outcome of the evidence found in it, if any."""
+    pieces: list[tuple[str, Outcome | None]] = []
+    shown = 0
+    for (start, end), outcome in sorted((item.span, item.outcome) for item in evidence if item.span):
+        start = max(start, shown)
+        if end > start:
+            pieces += [(answer[shown:start], None), (answer[start:end], outcome)]
+            shown = end
+    return [(text, outcome) for text, outcome in [*pieces, (answer[shown:], None)] if text]

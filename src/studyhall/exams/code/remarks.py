@@ -44,8 +44,9 @@ async def with_remarks(
     }
     try:
         reply = await gateway.ask(REMARK_ON_CODE, variables, purpose="grading", caller=caller)
-    except ModelError:
-        notes = [Evidence(outcome="note", message=Message("exams.code_no_remarks"), teacher_only=True)]
+    except ModelError as error:
+        reasons = Message("exams.code_no_remarks"), error.public_message
+        notes = [Evidence(outcome="note", message=reason, teacher_only=True) for reason in reasons]
     else:
         notes = [
             Evidence(outcome="note", message=Message("exams.code_remark", {"text": remark.advice}), span=span)

@@ -1,0 +1,95 @@
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+
+from studyhall.accounts.access import CurrentUser
+from studyhall.core.errors import NotFound
+from studyhall.courses.access import Courses, JoinedCourse
+from studyhall.exams.access import Db, Exams, SatExam, TaughtExam, VisibleExam
+from studyhall.exams.editor import pages as editor_pages
+from studyhall.exams.overview import QuestionLine, StudentLine, overview_of, sheet_of
+from studyhall.exams.papers.lines import text_parts
+from studyhall.exams.results import result_of
+from studyhall.exams.review import review_queue
+from studyhall.exams.sitting import pages as sitting_pages
+from studyhall.exams.wording import highlighted
+from studyhall.web import Lang, render
+
+router = APIRouter()
+
+_TEXT_TOOLS: dict[str, Any] = {"highlighted": highlighted, "text_parts": text_parts}
+
+
+@router.get("/exams")
+def my_exams(request: Request, user: CurrentUser, courses: Courses, exams: Exams) -> Response:
+    mine = courses.visible_to(user)
+    return render(request, "exams/all.html", listings=exams.listed(user, mine), courses=mine)
+
+
+@router.get("/courses/{slug}/exams")
+def course_exams(request: Request, course: JoinedCourse, user: CurrentUser, exams: Exams) -> Response:
+    return render(request, "exams/course.html", course=course, listings=exams.listed(user, [course]))
+
+
+@router.get("/exams/{exam_id}")
+def overview(request: Request, exam: VisibleExam, db: Db, courses: Courses, language: Lang) -> Response:
+    if not exam.course.teaches:
+        return RedirectResponse(f"{exam.url}/{'results' if exam.published_at else 'sit'}", 303)
+    found = overview_of(db, exam, courses.students(exam.course), language)
+    return render(request, "exams/overview.html", exam=exam, overview=found)
+
+
+@router.get("/exams/{exam_id}/review")
+def review(
+    request: Request,
+    exam: TaughtExam,
+    db: Db,
+    courses: Courses,
+    language: Lang,
+    view: Literal["uncertain", "question", "student", "appeals"] = "uncertain",
+    of: str | None = None,
+) -> Response:
+    found = overview_of(db, exam, courses.students(exam.course), language)
+    handed_in = [student for student in found.students if student.handed_in_at]
+    pickers: dict[str, Sequence[QuestionLine | StudentLine]] = {
+        "question": found.questions,
+        "student": handed_in,
+    }
+    lines = pickers.get(view, [])
+    if lines:
+        most_to_review = max(lines, key=lambda line: line.progress.to_review)
+        of = of or most_to_review.id
+        if all(line.id != of for line in lines):
+            raise NotFound("exams.no_such_answers")
+    groups = review_queue(
+        db,
+        exam,
+        question_id=of if view == "question" else None,
+        student_id=of if view == "student" else None,
+        appeals=view == "appeals",
+        uncertain=view == "uncertain",
+    )
+    return render(
+        request,
+        "exams/review.html",
+        exam=exam,
+        overview=found,
+        view=view,
+        lines=lines,
+        of=of,
+        groups=groups,
+        sheet=sheet_of(db, exam, of) if view == "student" and of else None,
+        **_TEXT_TOOLS,
+    )
+
+
+@router.get("/exams/{exam_id}/results")
+def results(request: Request, exam: SatExam, user: CurrentUser, db: Db) -> Response:
+    result = result_of(db, exam, user.id)
+    return render(request, "exams/results.html", exam=exam, result=result, **_TEXT_TOOLS)
+
+
+router.include_router(editor_pages.router)
+router.include_router(sitting_pages.router)
