@@ -16,7 +16,7 @@ from studyhall.evidence.memory import Memory
 from studyhall.evidence.results import Results
 from studyhall.evidence.spans import trimmed
 from studyhall.evidence.terms import Terms
-from studyhall.evidence.verdicts import Judgement, Method, State, Task, Verdict
+from studyhall.evidence.verdicts import Judgement, Method, Span, State, Task, Verdict
 from studyhall.evidence.wording import all_words
 
 _MET = 0.7
@@ -94,10 +94,21 @@ class _Reader:
                     span = meaning.span if meaning else self._terms.best_passage(text, index)
                 verdict = Verdict(point, state, credit if span else 0, span, closeness=closeness)
             verdicts.append(_quoted(verdict, answer))
+        pairs = list(zip(verdicts, covered, strict=True))
+        taken = [verdict.span for verdict, terms in pairs if verdict.span and terms.share >= 0.5]
+        verdicts = [_unless_borrowed(verdict, terms.share, taken) for verdict, terms in pairs]
         confidence = fmean(map(_sureness, verdicts))
         if method == "terms":
             confidence *= _MOST_CONFIDENT_BY_TERMS
         return Judgement(tuple(verdicts), method, confidence, answer.flags, answer.instructions, text)
+
+
+def _unless_borrowed(verdict: Verdict, terms: float, taken: list[Span]) -> Verdict:
+    """A passage in one point's words resembles the next point too, but earns it only with its words."""
+    span = verdict.span
+    if span and verdict.credit and terms < 0.2 and any(a < span[1] and span[0] < b for a, b in taken):
+        return Verdict(verdict.point, "missed", 0, closeness=verdict.closeness)
+    return verdict
 
 
 def _sureness(verdict: Verdict) -> float:

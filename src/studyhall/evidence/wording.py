@@ -85,7 +85,7 @@ _DENIAL_ENDS = frozenset(["and", "when", "if", "并", "并且", "而且", "且",
 _FILLERS = STOP_WORDS | frozenset(
     """
     also just ll re ve d m ca wo don doesn isn aren didn won
-    可 能够 进行 中 时 则 并 且 将 等 来 嗯 呃 就是
+    可 能够 进行 中 时 则 并 且 将 等 来 嗯 呃 就是 指出 答出 提到
     """.split()  # noqa: SIM905
 )
 _MOST_IMPLIED = 8
