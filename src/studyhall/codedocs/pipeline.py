@@ -91,7 +91,8 @@ def document(
 
 def _schedule(run: Callable[[str], bool], wanted: list[str]) -> None:
     """Steps that are ready run side by side. Those after one that gave nothing are left out."""
-    order, stopped = TopologicalSorter(_NEEDS), set()
+    order = TopologicalSorter(_NEEDS)
+    stopped: set[str] = set()
     order.prepare()
     with ThreadPoolExecutor() as pool:
         while ready := order.get_ready():

@@ -1,4 +1,4 @@
-"""What the documents share: text from the source made safe for Markdown, and names for features and tables."""
+"""What the documents share: source text made safe for Markdown, and names for features and tables."""
 
 import re
 from collections.abc import Iterable, Sequence

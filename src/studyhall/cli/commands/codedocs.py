@@ -1,5 +1,6 @@
 """`studyhall codedocs`."""
 
+import gc
 import os
 import posixpath
 import sys
@@ -65,6 +66,7 @@ def codedocs(
     """Turn a web project's source into business documents."""
     from studyhall.codedocs import pipeline
 
+    gc.set_threshold(100_000)  # the analysis makes millions of small objects, and few cycles
     steps = [name.value for name in step or []]
     if status or check:
         files = pipeline.status(repo, output, language=lang.value)
@@ -112,7 +114,7 @@ def _ask(proposal: str) -> bool:
 
 
 def _show_event(event: "Event", told: set[str], *, as_json: bool, alone: bool) -> None:
-    """A step that is run alone marks its finished files even if they were up to date: its caller needs that."""
+    """A step that is run alone also marks the files that were up to date, since its caller waits for them."""
     from studyhall.codedocs.protocol.layout import MARKER
 
     message = event.message.render(language()) if event.message else None

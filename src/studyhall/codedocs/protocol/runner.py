@@ -10,7 +10,7 @@ from studyhall.codedocs.protocol.outside import Command, Staged
 from studyhall.codedocs.protocol.records import Record, Records
 from studyhall.codedocs.protocol.step import MODEL, Made, Step, Task
 from studyhall.codedocs.protocol.workspace import Event, Outcome, Workspace
-from studyhall.core.errors import Refused, StudyhallError
+from studyhall.core.errors import StudyhallError
 from studyhall.core.messages import Message
 
 PAGES_AT_ONCE = 8
@@ -82,9 +82,8 @@ class StepRunner:
             made = make()
             for path, content in made.files.items():
                 if problem := self._step.check(self._workspace, path, content):
-                    raise Refused(
-                        "codedocs.failed_check", path=path, cause=problem.render(self._workspace.language)
-                    )
+                    self._tell(path, "failed", problem)
+                    return
             before = self._records.get(task.key)
             self._drop(before, [path for path in before.outputs if path not in made.files])
             record = before.succeeded_by(self._folder, inputs, made.maker, made.files)

@@ -140,6 +140,7 @@ class Workspace:
         """A broken file is reported by the steps of its own page."""
         pages = {}
         for path in self.folder.matching(self.layout.features.pattern):
+            stem = self.layout.features.stem(path)
             with suppress(Refused):
-                pages[stem] = self.page(stem := self.layout.features.stem(path))
+                pages[stem] = self.page(stem)
         return pages

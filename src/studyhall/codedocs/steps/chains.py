@@ -91,13 +91,14 @@ class _Diagram:
             self._lines[f'{previous} -.-> unknown["{self._workspace.say("unresolved")}"]'] = None
 
     def _add_hops(self, endpoint: Endpoint, entry: str) -> None:
+        say = self._workspace.say
         nodes = [entry, *(self._node(hop.kind, hop.name, hop.file, hop.line) for hop in endpoint.hops[1:])]
         for node, hop in zip(nodes, endpoint.hops, strict=False):
             for index in hop.calls:
                 target, arrow = endpoint.hops[index], "-->"
                 if target.kind == "table":
                     writes = target.name in hop.writes
-                    arrow = f"{'==>' if writes else '-->'}|{self._workspace.say('writes' if writes else 'reads')}|"
+                    arrow = f"==>|{say('writes')}|" if writes else f"-->|{say('reads')}|"
                 self._lines[f"{node} {arrow} {nodes[index]}"] = None
 
     def _follow(self, previous: str | None, node: str) -> str:

@@ -49,7 +49,7 @@ def _propose(workspace: Workspace, stems: list[str]) -> str:
     def module(page: PageFacts) -> str:
         area = _area(page)
         if page.kind == "api":
-            several = sizes["api", "", area] > 1 or not apps
+            several = sizes["api", "", area] > 4 or not apps
             return workspace.say("api_module", area=area if several else "") if apps else area or page.title
         name = page.menu[0] if page.menu else menus.get((page.app, area))
         name = name or (area if sizes["page", page.app, area] > 1 else "") or workspace.say("general_module")
@@ -78,13 +78,13 @@ def _read_modules(workspace: Workspace) -> dict[str, list[str]]:
         raise Refused("codedocs.bad_modules", cause=" ".join(str(error).split())) from None
     modules = data.get("modules", data) if isinstance(data, dict) else None
     if not isinstance(modules, dict):
-        raise Refused("codedocs.bad_modules", cause=workspace.say("modules_shape"))
+        raise Refused("codedocs.modules_shape")
     named: dict[str, list[str]] = {}
     spellings: dict[str, str] = {}  # some file systems do not tell letter case apart
     for name, patterns in modules.items():
         listing = patterns if isinstance(patterns, list) else [patterns]
         if not all(isinstance(pattern, str) for pattern in listing):
-            raise Refused("codedocs.bad_modules", cause=workspace.say("modules_shape"))
+            raise Refused("codedocs.modules_shape")
         named.setdefault(spellings.setdefault(file_name(name).casefold(), file_name(name)), []).extend(
             listing
         )

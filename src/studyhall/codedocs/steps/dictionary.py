@@ -129,7 +129,8 @@ def _diagram(tables: tuple[Table, ...]) -> Iterator[str]:
                 yield f"  {kind} {_word(column.name)} {'PK' if column.primary_key else 'FK'}"
         yield "}"
         for relation in table.relations:
-            yield f'{_word(relation.table)} ||--o{{ {_word(table.name)} : "{_word("_".join(relation.columns))}"'
+            label = _word("_".join(relation.columns))
+            yield f'{_word(relation.table)} ||--o{{ {_word(table.name)} : "{label}"'
         for column in table.columns:
             named = owners.get(column.name.lower(), [])
             if len(named) == 1 and named[0] != table.name and column.name not in declared:

@@ -70,6 +70,8 @@ class Feature:
     """The route that it opens."""
     finished_by: tuple["Feature", ...] = ()
     """The confirming controls of the dialog that it opens. Their requests are among `requests`."""
+    has_text: bool = True
+    """False if the label was borrowed from a column's heading, an icon or the code."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from studyhall.codedocs.analysis.facts import Backend, Unresolved
 from studyhall.codedocs.analysis.frontend.apps import App, find_apps
 from studyhall.codedocs.analysis.frontend.facts import (
+    LOAD,
     Feature,
     Frontend,
     Page,
@@ -75,11 +76,23 @@ class _AppReader:
             firsts.setdefault(route.place, route)
         pages = [page for route in firsts.values() if (page := self._page(route))]
         pages += self._unrouted()
+        pages = self._with_guards(pages)
         calls = (
             (one.method, one.url) for page in pages for feature in page.features for one in feature.requests
         )
         matched = {call: endpoint_key(end) for call, end in self._matcher.match_all(calls, proxies).items()}
         return [linked for page in pages if (linked := _link(page, matched)).features]
+
+    def _with_guards(self, pages: list[Page]) -> list[Page]:
+        """What the router fetches before any page, such as the user's profile, belongs to the frame."""
+        loads = []
+        for guard, spot in self._m.route_guards:
+            with self._m.trial() as trace:
+                self._m.call(guard)
+            if requests := _requests(one for one in trace.sent if one.method == "GET"):
+                loads.append(Feature(LOAD, spot.file, spot.line, requests))
+        frame = next((page for page in pages if not page.route), None)
+        return [replace(page, features=(*loads, *page.features)) if page is frame else page for page in pages]
 
     def _unrouted(self) -> Iterator[Page]:
         """The root component, and views whose routes come from the server at run time."""
@@ -119,7 +132,7 @@ class _AppReader:
         menu = route.menu if path else ()
         guards = route.permissions if path else ()
         return Page(
-            file, path, heading or name.strip("_"), menu, guards, tuple(features), gaps, self._app.root
+            file, path, heading or labels.spelt_out(name), menu, guards, tuple(features), gaps, self._app.root
         )
 
 

@@ -110,7 +110,7 @@ def _below(m: Machine, top: Node, scope: Scope, parent: Route) -> Iterator[Route
 def _settings(m: Machine, node: Node, scope: Scope) -> Record | None:
     if node.type == "object":
         keys = {field_text(pair, "key").strip("'\"") for pair in parts(node)}
-        is_route = keys & {"path", "index"} and keys & {*_VIEW_KEYS, "routes"}
+        is_route = bool(keys & {"path", "index"} and keys & {*_VIEW_KEYS, "routes"})
     else:
         is_route = field_text(node.child_by_field_name("open_tag") or node, "name").endswith("Route")
     value = m.evaluate(node, scope) if is_route else None

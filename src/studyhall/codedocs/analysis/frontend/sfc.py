@@ -1,6 +1,6 @@
 """Splits a Vue single-file component into its scripts and its template.
 
-An HTML parser will not do: it folds `<Input>` and `<Col>` into void elements and reads `{{ a < b }}` as a tag.
+An HTML parser will not do: it takes `<Input>` and `<Col>` for void elements, and `{{ a <b }}` for a tag.
 """
 
 import html
@@ -50,7 +50,8 @@ class Component:
 
 def split_component(source: str) -> Component:
     root = Tag("", 1)
-    stack, scripts = [root], []
+    stack = [root]
+    scripts: list[Script] = []
     still_open: Counter[str] = Counter()
     position, line = 0, 1
     while token := _TOKEN.match(source, position):

@@ -58,8 +58,8 @@ def polish(workspace: Workspace, writer: Writer, page: PageFacts, path: str) -> 
     try:
         draft = asyncio.run(asking)
     except ModelError as error:
-        note = Message("codedocs.plain_stands", {"cause": error.render(workspace.language)})
-        workspace.report(Event("requirements", path, "note", note))
+        for note in (error.message, Message("codedocs.plain_stands")):
+            workspace.report(Event("requirements", path, "note", note))
         return None, error.cause in ("invalid_reply", "cut_off", "too_long", "refused")
     descriptions = {one.number: one.text.replace("`", "") for one in draft.features}
     return Prose(draft.purpose.replace("`", ""), descriptions), True

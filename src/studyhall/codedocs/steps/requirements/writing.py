@@ -1,4 +1,4 @@
-"""The requirements document. A model's prose only replaces the purpose and each feature's opening sentence."""
+"""The requirements document. A model's prose replaces only the purpose and each feature's opening."""
 
 import re
 from collections import Counter
@@ -55,7 +55,13 @@ class RequirementsWriter:
         if operation.is_loading:
             return self._say("viewing")
         names = dict.fromkeys(plain(feature_name(self._workspace, feature)) for feature in operation.features)
-        return " / ".join(names)
+        return " / ".join(names) + self._hint(operation)
+
+    def _hint(self, operation: Operation) -> str:
+        """A switch or a link has only its column's heading for a name, which does not say what it does."""
+        summaries = [one.summary.rstrip(".。") for one in operation.endpoints if one.summary]
+        needed = summaries and not any(feature.has_text for feature in operation.features)
+        return self._say("aside", text=plain(summaries[0][:40])) if needed else ""
 
     def _tables(self, names: Iterable[str]) -> str:
         return self._listing(table_name(name, self._page.tables.get(name, "")) for name in names)
@@ -122,7 +128,7 @@ class RequirementsWriter:
         say = self._say
         yield f"### {number}. {self._name(operation)}"
         opening = plain(self._prose.descriptions[number]) if self._prose else self._opening(operation)
-        yield f"{opening} {self._how(operation)}".strip()
+        yield (opening + say("gap") + self._how(operation)).strip()
         if operation.is_loading:
             fields = (one for feature in operation.features for one in feature.fields if one.label)
             filters = self._listing(plain(one.label) for one in fields)

@@ -31,7 +31,7 @@ def _navigate(m: Machine, call: Call) -> Value | None:
     if receiver and not any("router" in name or "history" in name for name in names):
         return None
     target = string(first) or string(m.member(first, "path")) or string(m.member(first, "to"))
-    if target.strip(HOLE):
+    if target.partition("?")[0].strip(HOLE):
         m.trace.goes_to = target.partition("?")[0].replace(HOLE, "{}")
     return UNKNOWN
 

@@ -1,6 +1,7 @@
 """React's hooks, and those of the query and form libraries used with it."""
 
 from studyhall.codedocs.analysis.frontend.libraries.vue import on_load
+from studyhall.codedocs.analysis.frontend.script.jsx import SPREAD
 from studyhall.codedocs.analysis.frontend.script.machine import Behaviour, Machine
 from studyhall.codedocs.analysis.frontend.script.values import (
     UNDEFINED,
@@ -78,6 +79,17 @@ def _form(m: Machine, call: Call) -> Value:
     return Opaque(call.name, args=call.args)
 
 
+def _field_decorator(m: Machine, call: Call) -> Value:
+    """Ant Design 3 gives a field its name and rules this way."""
+
+    def decorate(args: list[Value]) -> Value:
+        if args and isinstance(args[0], Markup):
+            args[0].props[SPREAD] = Opaque("register", args=[call.arg(0), m.member(call.arg(1), "rules")])
+        return [*args, UNKNOWN][0]
+
+    return Native(decorate)
+
+
 def _create_context(m: Machine, call: Call) -> Value:
     """Its value is what the provider in the same file gives."""
     context = Record(partial=True)
@@ -121,4 +133,5 @@ BEHAVIOURS: dict[str, Behaviour] = {
     "useMutation": _mutation,
     "createContext": _create_context,
     "connect": _connect,
+    "getFieldDecorator": _field_decorator,
 }

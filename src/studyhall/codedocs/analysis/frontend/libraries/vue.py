@@ -107,6 +107,11 @@ def _mixin(m: Machine, call: Call) -> Value:
     return call.receiver or UNKNOWN
 
 
+def _guard(m: Machine, call: Call) -> Value:
+    m.route_guards.append((call.arg(0), call.spot))
+    return UNKNOWN
+
+
 def _provide(m: Machine, call: Call) -> Value:
     m.provided[string(call.arg(0))] = call.arg(1)
     return call.receiver or UNKNOWN
@@ -152,5 +157,6 @@ BEHAVIOURS: dict[str, Behaviour] = {
     "use": _use,
     "component": _component,
     "mixin": _mixin,
+    "beforeEach": _guard,
     "provide": _provide,
 }

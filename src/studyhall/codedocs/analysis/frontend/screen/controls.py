@@ -91,7 +91,7 @@ def _control(m: Machine, element: Element, event: str, handler: Value) -> Contro
         label = (
             element.said(m, "okText", "positiveText", "confirmText") or labels.title(m, element) or event[2:]
         )
-    label = label or labels.label(m, shown_at)
+    label = label or labels.label(m, shown_at, event)
     return Control(element, event, handler, label or shown_at.said(m, "value"), shown_at)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from studyhall.codedocs.analysis.frontend.script.http import Sent
 from studyhall.codedocs.analysis.frontend.script.machine import Machine, Owner
-from studyhall.codedocs.analysis.frontend.script.values import HOLE, UNDEFINED, Markup, Value, strings
+from studyhall.codedocs.analysis.frontend.script.values import HOLE, UNDEFINED, Markup, Value, Words, strings
 
 _DIALOG = re.compile(r"(?:dialog|modal|drawer|popup|sheet)(?:form|root)?$")
 
@@ -19,7 +19,7 @@ class Element:
     parent: "Element | None"
     slot: str = ""
     """The named slot or the prop through which it was given to its parent."""
-    content: list["Element | str"] = field(default_factory=list)
+    content: list["Element | Words"] = field(default_factory=list)
     inner: list["Element"] = field(default_factory=list)
     """If it is a component of the project, what that renders."""
     component_file: str = ""

@@ -32,6 +32,10 @@ def _calls(*traces: Trace) -> frozenset[tuple[str, str]]:
     return frozenset((sent.method, sent.url) for trace in traces for sent in trace.sent)
 
 
+def _changes(calls: frozenset[tuple[str, str]]) -> frozenset[tuple[str, str]]:
+    return frozenset(call for call in calls if call[0] != "GET")
+
+
 class FeatureFinder:
     def __init__(self, machine: Machine, root: Element, owners: list[Owner], describe: Describe) -> None:
         self._m, self._root, self._describe = machine, root, describe
@@ -58,7 +62,7 @@ class FeatureFinder:
         }
         found = list(self._loads())
         for control, outcome in outcomes.items():
-            is_joined = control in joined and outcome.calls <= joined[control]
+            is_joined = control in joined and _changes(outcome.calls) <= joined[control]
             if not is_joined and not (control.event.startswith(_INCIDENTAL) and outcome.calls in clicked):
                 found += filter(None, [self._feature(control, outcome)])
         distinct: dict[object, Feature] = {}
@@ -111,7 +115,7 @@ class FeatureFinder:
                 self._m.call(run, [now, Opaque()])
 
     def _finish(self, finisher: Control, alone: _Outcome) -> Trace | None:
-        """What the button does in the state that the opener left, which may choose between adding and editing."""
+        """What the button does in the state that the opener left, which may choose add or edit."""
         m = self._m
         with m.trial(in_dialog=True) as trace:
             guards = (guard for above in finisher.shown_at.lineage() for guard in above.markup.guards)
@@ -136,7 +140,7 @@ class FeatureFinder:
             for above in control.element.lineage():
                 if above.owner is not control.element.owner:
                     below.setdefault(above, []).append(control)
-        relays = set()
+        relays: set[Control] = set()
         for control, outcome in outcomes.items():
             reaching = [
                 inner
@@ -171,9 +175,13 @@ class FeatureFinder:
             for one, done in outcome.finishers.items()
         )
         spot = control.shown_at.markup.spot
+        titles = (labels.title(m, dialog) for dialog in outcome.opened)
         hops = (hop.name for request in requests for hop in request.hops)
         return Feature(
-            control.label or labels.icon(m, element) or next(hops, spot.name),
+            control.label
+            or next(titles, "")
+            or labels.icon(m, element)
+            or labels.spelt_out(next(hops, spot.name)),
             spot.file,
             spot.line,
             requests,
@@ -183,6 +191,7 @@ class FeatureFinder:
             "" if element.dialog in outcome.opened else self._within(element),
             trace.goes_to,
             finished_by,
+            has_text=bool(control.label) and control.label != labels.caption(m, control.shown_at),
         )
 
     def _within(self, element: Element) -> str:
@@ -204,7 +213,11 @@ class FeatureFinder:
                 if above.kind.endswith("form") or above.is_dialog
             )
             containers = list(own)[:1]
-            if not containers and control.confirms(self._m):  # a page that is one long form
+            is_beside = not any(
+                above.kind.endswith(("table", "column")) for above in control.element.lineage()
+            )
+            submits = control.confirms(self._m) or (outcome.trace.goes_to and _changes(outcome.calls))
+            if not containers and is_beside and submits:  # a page that is one long form
                 containers = [above for above in control.element.lineage() if above.inner][:1]
         for container in containers:
             if container not in self._fields:

@@ -1,14 +1,16 @@
 """The words that a user sees on a control, and the permission that shows it."""
 
 import re
+from itertools import islice
 
 from studyhall.codedocs.analysis.facts import Permission
 from studyhall.codedocs.analysis.frontend.facts import PAGING
 from studyhall.codedocs.analysis.frontend.screen.elements import Element
 from studyhall.codedocs.analysis.frontend.script.machine import Machine
-from studyhall.codedocs.analysis.frontend.script.values import Value, strings
+from studyhall.codedocs.analysis.frontend.script.values import Value, Words, strings
 
 _MAX_LABEL = 40
+_SHOWN_SLOTS = ("", "default", "reference", "trigger", "label")
 _CAPTIONS = ("formitem", "formmodelitem", "column", "tooltip", "descriptionsitem", "field")
 _GUARD_PROP = re.compile(
     r"(?i)v-.*(?:perm|auth|role|access|action).*|perms?|permissions?|auth(?:ority)?|auths|roles?"
@@ -18,22 +20,21 @@ _GUARD_FLAG = re.compile(r"(?i)(?<![!\w.?])[\w.?]{0,60}(?:is_?admin|is_?superuse
 
 
 def own_text(element: Element) -> str:
-    """The text written inside it, without that of its menus, tips and dialogs."""
-    words = [
-        part if isinstance(part, str) else own_text(part)
+    """The text written inside it, without that of its menus, tips and dialogs, or of its busy state."""
+    shown = [
+        part
         for part in element.content
-        if isinstance(part, str)
-        or not (
-            part.is_dialog
-            or part.slot not in ("", "default", "reference", "trigger", "label")
-            or "menu" in part.kind
-        )
+        if isinstance(part, Words)
+        or not (part.is_dialog or part.slot not in _SHOWN_SLOTS or "menu" in part.kind)
     ]
-    return " ".join(filter(None, words))
+    if element.kind.endswith(("popconfirm", "tooltip")):  # its bare text is the question, not the button
+        shown = [part for part in shown if isinstance(part, Element)] or shown
+    words = list(filter(None, (part.read() if isinstance(part, Words) else own_text(part) for part in shown)))
+    return " ".join([word for word in words if not word.endswith("...")] or words)
 
 
-def label(m: Machine, element: Element) -> str:
-    if "pagination" in element.kind:
+def label(m: Machine, element: Element, event: str = "") -> str:
+    if "pagination" in element.kind or "page" in event.lower():
         return PAGING
     is_container = element.kind.endswith(("select", "table", "tree", "tabs", "group", "form"))
     written = "" if is_container else own_text(element)
@@ -55,14 +56,14 @@ def caption(m: Machine, element: Element) -> str:
 
 def icon(m: Machine, element: Element) -> str:
     """For a control with no words: what its icon is called."""
-    for one in element.walk(inner=False):
+    for one in islice(element.walk(inner=False), 3):
         named = one.said(m, "icon", "iconClass") or (
             one.said(m, "class", "className") if one.kind == "i" else ""
         )
         if not named and one is not element and not one.content and one.markup.tag[:1].isupper():
             named = one.markup.tag
         if named:
-            return re.sub(r"^.*(?:icon|fa|mdi)-|Outlined$|Filled$|Icon$", "", named)
+            return re.sub(r"^.*(?:(?:icon|fa|mdi)-|:)|Outlined$|Filled$|Icon$", "", named)
     return ""
 
 
@@ -74,8 +75,13 @@ def title(m: Machine, dialog: Element) -> str:
 
 
 def heading(root: Element) -> str:
-    found = (own_text(one) for one in root.walk() if one.kind in ("h1", "h2", "h3") and not one.dialog)
-    return next((words for words in found if 0 < len(words) <= 30), "").strip(" ,，")
+    """The page's first heading, if it is all fixed text."""
+    for one in root.walk():
+        if one.kind in ("h1", "h2", "h3") and not one.dialog:
+            words = own_text(one).strip(" ,，:：")
+            is_fixed = len(one.markup.children) <= len(one.content) and not words.endswith(("[", "]"))
+            return words if is_fixed and len(words) <= 30 and not words.isdigit() else ""
+    return ""
 
 
 def permissions(m: Machine, element: Element) -> tuple[Permission, ...]:
@@ -110,3 +116,9 @@ def codes(m: Machine, value: Value) -> list[str]:
     return [
         code for one in m.elements(value) or [value] for code in strings(one) if code.isprintable() and code
     ]
+
+
+def spelt_out(name: str) -> str:
+    """`handleSortChange` as `Sort change`, for what has no words but its name in the code."""
+    bare = re.sub(r"^(?:handle|on)(?=[A-Z])|(?<=[a-z])(?:Handler|Screen|Page|View)$", "", name)
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]+", " ", bare).strip().capitalize()

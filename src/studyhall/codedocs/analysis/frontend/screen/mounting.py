@@ -23,6 +23,7 @@ from studyhall.codedocs.analysis.frontend.script.values import (
     Record,
     Value,
     VueFile,
+    Words,
     is_callable,
     string,
 )
@@ -139,10 +140,12 @@ class Mounter:
         elif isinstance(ref, Record):
             m.set_member(ref, "current", instance)
 
-    def _content(self, slot: Value, parent: Element, name: str, depth: int = 0) -> list[Element | str]:
+    def _content(self, slot: Value, parent: Element, name: str, depth: int = 0) -> list[Element | Words]:
         value = self._m.read(slot)
         if depth > 8 or self.elements_left <= 0:
             return []
+        if isinstance(value, Words):
+            return [value]
         if isinstance(value, Markup):
             return [] if value.tag == "Route" else [self._element(value, parent, name)]
         if isinstance(value, Function):
@@ -155,7 +158,7 @@ class Mounter:
         if isinstance(value, Record):
             return [self._entry(value, parent, name)] if name and not value.partial and depth < 6 else []
         if said := readable(value):
-            return [] if name else [said]
+            return [] if name else [Words(lambda: said)]
         members = (
             value.items if isinstance(value, Items) else value.options if isinstance(value, Either) else []
         )

@@ -14,6 +14,7 @@ from studyhall.codedocs.analysis.frontend.libraries.vue import (
     emitter,
     pascal,
 )
+from studyhall.codedocs.analysis.frontend.screen.elements import readable
 from studyhall.codedocs.analysis.frontend.script import statements
 from studyhall.codedocs.analysis.frontend.script.expressions import negation
 from studyhall.codedocs.analysis.frontend.script.machine import Machine
@@ -32,6 +33,7 @@ from studyhall.codedocs.analysis.frontend.script.values import (
     Scope,
     Value,
     VueFile,
+    Words,
     is_callable,
     truth,
 )
@@ -155,7 +157,7 @@ class _Template:
             if isinstance(child, str):
                 made.append(Literal(child))
             elif isinstance(child, Interpolation):
-                made.append(self._expression(child.source, child.line, scope))
+                made.append(Words(partial(self._words, child, scope)))
             else:
                 if child.attributes.keys().isdisjoint(("v-else", "v-else-if")):
                     earlier = ()
@@ -173,8 +175,11 @@ class _Template:
 
         return Getter(read)
 
+    def _words(self, part: Interpolation, scope: Scope) -> str:
+        return readable(self._m.read(self._expression(part.source, part.line, scope)))
+
     def _turns(self, tag: Tag, scope: Scope) -> list[Scope]:
-        """A scope for each known item of a `v-for`. Slot props are unknown, and hide members of the same name."""
+        """A scope for each known item of a `v-for`. Slot props are unknown."""
         for name, source in tag.attributes.items():
             if source and name.startswith(("#", "v-slot", "slot-scope")):
                 scope = scope.child(dict.fromkeys(re.findall(r"\w+", source), UNKNOWN))
@@ -194,7 +199,7 @@ class _Template:
                 conditions.append(source)
             else:
                 props |= self._props(name, source, tag.line, scope)
-        children = [Getter(lambda: Items(self.children(tag, scope)))] if tag.children else []
+        children: list[Value] = [Getter(lambda: Items(self.children(tag, scope)))] if tag.children else []
         component = (
             props.get("is") if tag.name == "component" else self._component(pascal(tag.name), tag, scope)
         )

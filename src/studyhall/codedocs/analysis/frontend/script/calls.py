@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from tree_sitter import Node
@@ -26,6 +27,7 @@ from studyhall.codedocs.analysis.frontend.script.values import (
     either,
     is_callable,
     string,
+    strings,
 )
 from studyhall.codedocs.analysis.syntax import descendants, field_text, parts, text
 
@@ -120,7 +122,7 @@ def _note(m: "Machine", call: Call) -> None:
     confirms = _CONFIRMS.search(call.name)
     if confirms or (trace.doubt and _REFUSES.search(call.name)):
         first = call.args[0]
-        said = string(first) or next(
+        said = (string(first) if len(strings(first)) < 2 else _common(strings(first))) or next(
             filter(None, (string(m.member(first, key)) for key in ("content", "message", "title"))), ""
         )
         said = " ".join(said.replace(HOLE, "…").split())
@@ -128,6 +130,17 @@ def _note(m: "Machine", call: Call) -> None:
             trace.notices.append(
                 Notice("confirm" if confirms else "refuse", said, call.spot.file, call.spot.line)
             )
+
+
+def _common(texts: list[str]) -> str:
+    """What all the wordings start and end with."""
+    start = _shared_start(texts)
+    return start + HOLE + _shared_start([text[len(start) :][::-1] for text in texts])[::-1]
+
+
+def _shared_start(texts: list[str]) -> str:
+    columns = takewhile(lambda column: len(set(column)) == 1, zip(*texts, strict=False))
+    return "".join(column[0] for column in columns)
 
 
 def invoke(m: "Machine", callee: Value, args: list[Value], this: Value | None) -> Value:

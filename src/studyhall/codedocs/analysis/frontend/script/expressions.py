@@ -89,7 +89,7 @@ def _object(m: "Machine", node: Node, scope: Scope) -> Value:
         elif kind == "spread_element":
             for source in options(_first(m, part, scope)):
                 _spread(m, record, source)
-    return record
+    return UNKNOWN if record.partial and not record.slots else record
 
 
 def _spread(m: "Machine", record: Record, source: Value) -> None:

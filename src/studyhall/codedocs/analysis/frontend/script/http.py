@@ -47,10 +47,7 @@ def send(m: "Machine", call: Call) -> bool:
     first = call.args[0]
     if verb and strings(first):
         config = None  # the second argument is the data, whatever its keys
-    if config:
-        urls = strings(m.member(config, "url" if "url" in config.slots else "path"))
-    else:
-        urls = strings(first)
+    urls = strings(m.member(config, "url" if "url" in config.slots else "path") if config else first)
     settings = config or call.arg(1)
     methods = [verb] if verb else _methods(m, settings)
     if not is_client and not (methods and any("/" in url for url in urls)):

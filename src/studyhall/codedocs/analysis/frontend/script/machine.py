@@ -84,6 +84,7 @@ class Machine:
         """What every Vue component can reach through `this`."""
         self.components: dict[str, Value] = {}
         self.mixins: list[Value] = []
+        self.route_guards: list[tuple[Value, Spot]] = []
         self.provided: dict[str, Value] = {}
         self.base_url: Value = Literal("")
 

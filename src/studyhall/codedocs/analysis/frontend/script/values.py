@@ -113,6 +113,13 @@ class Getter(Value):
 
 
 @dataclass(slots=True, eq=False)
+class Words(Value):
+    """Text on the screen. Most is never part of a label, so it is worked out only when asked for."""
+
+    read: Callable[[], str]
+
+
+@dataclass(slots=True, eq=False)
 class Written(Value):
     """A slot of state that the handler being followed has set, so that its value is sure."""
 
