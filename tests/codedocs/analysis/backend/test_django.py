@@ -68,9 +68,14 @@ from rest_framework.permissions import IsAdminUser
 from .models import Line, Order, Tag
 
 class Brief(serializers.ModelSerializer):
+    in_group = serializers.SerializerMethodField()
+
+    def get_in_group(self, order):
+        return self.context["request"].user.groups.exists()
+
     class Meta:
         model = Order
-        fields = ["id", "buyer"]
+        fields = ["id", "buyer", "in_group"]
 
 class Full(serializers.ModelSerializer):
     class Meta:
@@ -115,7 +120,7 @@ def shop(tmp_path_factory):
 def test_routes_and_their_tables(shop):
     assert {route: shop.access(route) for route in shop.endpoints} == {
         "POST /token/": "shop_customer >",
-        "GET /shop/orders/": "shop_order >",
+        "GET /shop/orders/": "auth_group shop_customer_groups shop_order >",
         "POST /shop/orders/": "labels > shop_order shop_order_tags",
         "GET /shop/orders/{pk}/": "labels shop_order shop_order_tags >",
         "DELETE /shop/orders/{pk}/": "> shop_line shop_order shop_order_tags shop_trace",

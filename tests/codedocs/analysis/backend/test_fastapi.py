@@ -128,7 +128,7 @@ from alembic import op
 import sqlalchemy as sa
 revision, down_revision = "a", None
 def upgrade():
-    op.create_table("audit", sa.Column("id"), sa.Column("who"), sa.Column("old"), sa.PrimaryKeyConstraint("id"))
+    op.create_table("audit", sa.Column("id"), sa.Column("who"), sa.Column("old"))
     op.create_table("scrap", sa.Column("id"))
 """
 

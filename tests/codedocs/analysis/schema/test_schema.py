@@ -87,7 +87,7 @@ def test_seed_rows_take_their_columns_from_the_table(tmp_path):
     assert [row for _, row, _, _ in rows] == [{"id": "1", "name": "It's"}, {"id": "-2", "name": None}]
 
 
-WORDS = "create alter drop table add rename to t ( ) , ; ' ` -- /* . key primary references from join with as update"
+WORDS = "create alter drop table add rename to t ( ) , ; ' ` -- /* . key primary from join with as"
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)

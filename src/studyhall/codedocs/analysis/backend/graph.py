@@ -1,6 +1,5 @@
 """What the reader of any language returns, and how a route's call graph becomes an endpoint's facts."""
 
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -68,9 +67,11 @@ def gap(file: str, line: int, reason: str, name: str) -> Unresolved:
 
 def nearest(candidates: Sequence[tuple[str, T]], path: str) -> T:
     """Two parts of a repository may declare the same name. Code means the one in the closest file."""
-    if len(candidates) == 1:
-        return candidates[0][1]
-    return max(candidates, key=lambda item: len(posixpath.commonpath([item[0], path])))[1]
+    start = 0
+    while len(candidates) > 1 and start < len(path):
+        start = path.find("/", start) + 1 or len(path)
+        candidates = [item for item in candidates if item[0].startswith(path[:start])] or candidates[:1]
+    return candidates[0][1]
 
 
 def one_line(source: str, limit: int = 200) -> str:

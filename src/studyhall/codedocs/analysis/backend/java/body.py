@@ -279,8 +279,9 @@ class Body:
         call = Call(
             receiver, name, args or [], first, declared, source in self._loaded, self._step.file, line(node)
         )
-        followed = self._follow(receiver, name, args, exact=source == "super")
-        returns = call.returns = self._returns(*methods[0], call.args) if methods else UNKNOWN
+        followed = self._tracer.targets(receiver, name, args, self._this if source == "super" else None)
+        self._step.calls += followed
+        returns = call.returns = self._project.returns(*methods[0], call.args) if methods else UNKNOWN
         if followed and not (call.on_loaded and name.startswith(("get", "set"))):
             return returns
         if outcome := self._query(call):
@@ -304,42 +305,6 @@ class Body:
             ):
                 reason = "not_a_table"
             self._step.unresolved.append(gap(call.file, call.line, reason, declared.title))
-
-    def _follow(self, receiver: Type, name: str, args: list[Type] | None, *, exact: bool) -> bool:
-        """Adds each body that the call may run."""
-        cls = receiver.cls
-        if not cls:
-            return False
-        is_open = not exact and (cls.kind == "interface" or cls.has("abstract"))
-        below = self._project.subclasses(cls) if is_open else []
-        concrete = [item for item in below if item.kind != "interface" and not item.has("abstract")]
-        primary = [item for item in concrete if "Primary" in item.annotations]
-        found = [
-            self._tracer.step(method, self._this if exact else kind)
-            for kind in [type_of(item) for item in primary or concrete] or [receiver]
-            for method in self._bodies(kind, name, args)
-        ]
-        self._step.calls += found
-        return bool(found)
-
-    def _bodies(self, kind: Type, name: str, args: list[Type] | None) -> list[Method]:
-        bodies = []
-        for method, owner in self._project.methods(kind, name, args):
-            if method.body:
-                bodies.append(method)
-            elif owner.cls and owner != kind and kind.cls and kind.cls.kind == "interface":
-                # A repository's custom fragment is implemented beside it, not below it.
-                fragments = [item for item in self._project.subclasses(owner.cls) if item.kind == "class"]
-                bodies += [item for cls in fragments for item in cls.methods.get(name, ()) if item.body]
-        return bodies
-
-    def _returns(self, method: Method, owner: Type, args: list[Type]) -> Type:
-        variables = self._project.variables(owner) | dict.fromkeys(method.type_parameters, UNKNOWN)
-        for parameter, given in zip(method.parameters, args, strict=False) if method.type_parameters else ():
-            base, _, inner = text(parameter.type).rstrip(">").partition("<")
-            if (inner or base) in method.type_parameters:
-                variables[inner or base] = given.element if inner else given
-        return self._project.resolve(method.node.child_by_field_name("type"), method.owner, variables)
 
     def _library(self, call: Call) -> Type:
         """Methods with no source: Lombok's accessors, containers, and Spring's look-ups and events."""

@@ -191,6 +191,14 @@ class Project:
         variables = self.variables(owner) | dict.fromkeys(method.type_parameters, UNKNOWN)
         return [self.resolve(item.type, method.owner, variables) for item in method.parameters]
 
+    def returns(self, method: Method, owner: Type, args: list[Type]) -> Type:
+        variables = self.variables(owner) | dict.fromkeys(method.type_parameters, UNKNOWN)
+        for parameter, given in zip(method.parameters, args, strict=False) if method.type_parameters else ():
+            base, _, inner = text(parameter.type).rstrip(">").partition("<")
+            if (inner or base) in method.type_parameters:
+                variables[inner or base] = given.element if inner else given
+        return self.resolve(method.node.child_by_field_name("type"), method.owner, variables)
+
     def _fit(self, method: Method, wanted: list[Type], args: Sequence[Type]) -> int | None:
         if wanted and method.parameters[-1].is_spread:
             return -1 if len(args) >= len(wanted) - 1 else None

@@ -43,6 +43,32 @@ class Tracer:
             self._pending.append((step, method, this))
         return self._steps[method, this]
 
+    def targets(self, receiver: Type, name: str, args: list[Type] | None, heir: Type | None) -> list[Step]:
+        """Each body that a call may run. `heir` is the object, in a call through `super`."""
+        cls = receiver.cls
+        if not cls:
+            return []
+        is_open = not heir and (cls.kind == "interface" or cls.has("abstract"))
+        below = self.project.subclasses(cls) if is_open else []
+        concrete = [item for item in below if item.kind != "interface" and not item.has("abstract")]
+        primary = [item for item in concrete if "Primary" in item.annotations]
+        return [
+            self.step(method, heir or kind)
+            for kind in [type_of(item) for item in primary or concrete] or [receiver]
+            for method in self._bodies(kind, name, args)
+        ]
+
+    def _bodies(self, kind: Type, name: str, args: list[Type] | None) -> list[Method]:
+        bodies = []
+        for method, owner in self.project.methods(kind, name, args):
+            if method.body:
+                bodies.append(method)
+            elif owner.cls and owner != kind and kind.cls and kind.cls.kind == "interface":
+                # A repository's custom fragment is implemented beside it, not below it.
+                fragments = [item for item in self.project.subclasses(owner.cls) if item.kind == "class"]
+                bodies += [item for cls in fragments for item in cls.methods.get(name, ()) if item.body]
+        return bodies
+
     @cached_property
     def listeners(self) -> list[tuple[Type, Method]]:
         return [

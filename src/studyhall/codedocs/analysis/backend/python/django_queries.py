@@ -41,6 +41,12 @@ class Django(Library):
         if name == "data" and isinstance(owner, Instance) and owner.cls.inherits("Serializer"):
             self._represent(frame, owner.cls, self._model(owner.arg(0, "instance")), [])
             return None
+        if (
+            name == "instance"
+            and isinstance(owner, Instance)
+            and (edited := self._model(owner.cls.option("model")))
+        ):
+            return frame.program.instance(edited.cls)
         if isinstance(owner, Rows):
             return owner.model if name == "model" else None
         model = self._model(owner) if not isinstance(owner, list) else None
@@ -138,12 +144,14 @@ class Django(Library):
         saved = frame.program.instance(model.cls)
         frame.program.call_method(frame, saved, "save", [])
         for field in field_names(form.cls, model):
-            declared, link = form.cls.get(field), model.links.get(field)
+            declared = form.cls.get(field)
+            link = model.links.get((isinstance(declared, Object) and declared.text(-1, "source")) or field)
+            is_nested = isinstance(declared, Instance) and declared.cls.inherits("Serializer")
             is_fixed = field in listed(form.cls.option("read_only_fields")) or (
                 isinstance(declared, Object)
                 and (declared.kwargs.get("read_only") or "Method" in name_of(declared))
             )
-            if link and not is_fixed and not isinstance(declared, Instance):
+            if link and not is_fixed and not is_nested:
                 # Validation looks up the rows whose keys were sent.
                 frame.query(
                     f"{model.cls.name}.{field}", link.target.tables, [link.join_table] * bool(link.join_table)

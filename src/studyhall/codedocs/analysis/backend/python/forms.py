@@ -161,6 +161,8 @@ class Forms(Library):
 
     def call(self, frame: Frame, call: Foreign) -> Value:
         owner = call.owner
+        if call.name in ("get", "__getitem__") and call.text(0) == "request":  # from a serializer's context
+            return Foreign("request")
         if call.name in ("get", "getlist", "__getitem__") and isinstance(owner, Foreign) and call.text(0):
             if name_of(owner.owner) == "request" and owner.name in _REQUEST_PARTS:
                 frame.step.inputs.append(
@@ -187,6 +189,8 @@ class Forms(Library):
             options = Object(kwargs=field.kwargs | (more if isinstance(more, dict) else {}))
             if _is_output(options):
                 continue
+            if isinstance(field, Instance) and field.cls.holder("to_internal_value"):
+                frame.program.call_method(frame, field, "to_internal_value", [None])
             if not name_of(field).endswith(("Key", "ToManyField", "ToOneField", "Nested")):
                 options.kwargs.setdefault("label", field.text(0) or None)
             by_default = cls.inherits("Serializer") or any(
