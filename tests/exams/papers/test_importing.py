@@ -253,7 +253,8 @@ def test_gift(name):
 
 
 def test_aiken():
-    text = "\ufeffA list is?\r\nA. mutable\r\nB) fixed\r\nANSWER: A\r\n哪个？\nＡ．甲\nＢ．乙\nANSWER：Ｂ\n\nNo options\nANSWER: A"
+    text = "\ufeffA list is?\r\nA. mutable\r\nB) fixed\r\nANSWER: A\r\n"
+    text += "哪个？\nＡ．甲\nＢ．乙\nANSWER：Ｂ\n\nNo options\nANSWER: A"
     questions, notes = imported("a.txt", text)
     assert keys(questions) == [("single", "A"), ("single", "B")]
     assert (questions[0].text, notes["unusable"].excerpt) == ("A list is?", "No options")

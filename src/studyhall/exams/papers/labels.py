@@ -11,7 +11,8 @@ _DECORATION = r"[\s\u200b]*(?:(?:#{1,6}|//|/\*|[-*•])\s*)?"
 _NUMBER = re.compile(
     rf"{_DECORATION}(?:"
     r"[【\[(（]?(?:第\s*(?P<ordinal>\d{1,4}|[一二三四五六七八九十]{1,3})\s*小?题"
-    r"|(?:answer (?:to|for) )?(?:question|problem|exercise|task|answer|response|ans|no|ex|q|题目|问题|答案|题)"
+    r"|(?:answer (?:to|for) )?"
+    r"(?:question|problem|exercise|task|answer|response|ans|no|ex|q|题目|问题|答案?|题|a(?=\d+:))"
     r"[ .#]{0,2}(?P<named>\d{1,4}(?:\.\d{1,2}(?=[\s.:)]|$)|[a-z](?=[.:)]))?)(?![\w(\[]|\s*[=+*])"
     r"|(?P<counted>\d{1,4})\s*题)[】\])）]?\s*(?:[.．、:：,，)）]|[-–—](?=\s))?"
     r"|(?P<open>[(（\[【])\s*(?P<bracketed>\d{1,4})\s*[)）\]】][.．、:：]?"
@@ -40,11 +41,12 @@ _SECTION_NUMBER = re.compile(
 )
 # The first that fits decides: 程序填空 is code, and 阅读程序 is a short answer.
 _SECTION_TYPES: dict[QuestionType, str] = {
-    "multiple": r"多项?选择?|不定项(?:选择)?|multiple[- ](?:answers?|select|response)|multi-?select|select all",
+    "multiple": r"多项?选择?|不定项(?:选择)?|multiple[- ](?:answers?|select|response)"
+    r"|multi-?select|select all",
     "single": r"单项?选择?|选择|(?:multiple|single)[- ]choices?|choices?|mcqs?",
     "true_false": r"判断|是非|true\s*(?:or|/|-|and)?\s*false",
-    "short": r"简答|问答|阅读|读程序?|程序阅读|程序分析|改错|程序改错|分析|论述|计算|应用|综合|解答|名词解释|简述|写出"
-    r"|short[- ]answers?|essays?|code reading|read(?:ing)? (?:the )?code|written|open",
+    "short": r"简答|问答|阅读|读程序?|程序阅读|程序分析|改错|程序改错|分析|论述|计算|应用|综合"
+    r"|解答|名词解释|简述|写出|short[- ]answers?|essays?|code reading|read(?:ing)? (?:the )?code|written|open",
     "code": r"编程|程序设计|程序填空|程序补全|完善程序|补全|代码|算法(?:设计)?|编写|programming|coding",
     "blank": r"填空|fill[- ]in(?:[- ]the)?(?:[- ]blanks?)?|blanks?|completion",
 }

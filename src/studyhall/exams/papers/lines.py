@@ -31,6 +31,8 @@ class Line:
     """For a line of a code block, the block's language or an empty string."""
     indent: int = 0
     """The paragraph's indent in Word, in twips."""
+    in_box: bool = False
+    """It stands in a text box, as the labels of a drawing do."""
     picture: str | None = None
     """A data URI. Empty for a picture that cannot be shown."""
     rows: tuple[tuple[tuple["Line", ...], ...], ...] = ()
@@ -100,6 +102,7 @@ def _paragraph_lines(block: Block) -> Iterator[Line]:
         heading=block.kind == "heading",
         fence=block.language if block.kind == "code" and block.language else None,
         indent=block.indent,
+        in_box=block.origin == "text_box",
     )
     start = 0
     for text in whole.text.split("\n"):

@@ -68,7 +68,7 @@ def paper_from_data(name: str, data: object, folder: Path | None = None) -> Pape
         data = {"questions": data}
     if not isinstance(data, dict):
         raise Refused("exams.paper_not_a_paper", name=name)
-    fields = {"title": PurePath(name).stem} | respell_paper(data)
+    fields: dict[str, Any] = {"title": PurePath(name).stem} | respell_paper(data)
     questions = fields["questions"] if isinstance(fields.get("questions"), list) else []
     for question in questions:
         if folder and isinstance(question, dict) and isinstance(question.get("pictures"), list):

@@ -16,8 +16,8 @@ CROSSES = "×✗✘✕✖❌❎☒╳\uf0b4\uf0fb\uf0fd\uf04f"
 _WRAPPING = " \t\n()[]{}【】〔〕「」<>_*`\"'“”‘’.。,、;:!\ufe0f"
 _LEAD_IN = re.compile(
     r"(?:我?(?:认为|觉得)?(?:正确)?(?:答案)?(?:应该?)?(?:是|为|选择?)(?=.)|选项|"
-    r"(?:(?:the|my) )?(?:correct )?(?:answers?|options?|choices?)(?: is| are)?\b|i (?:choose|chose|pick|think)\b"
-    r"|it(?: is|['’]s)\b|both\b)[\s:]*"
+    r"(?:(?:the|my) )?(?:correct )?(?:answers?|options?|choices?)(?: is| are)?\b"
+    r"|i (?:choose|chose|pick|think)\b|it(?: is|['’]s)\b|both\b)[\s:]*"
 )
 _JOINER = re.compile(r"\band\b|[\s,、;/|&+.。和与及()\[\]【】]|选项")
 _LETTERS_THEN_WORDS = re.compile(

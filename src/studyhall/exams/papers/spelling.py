@@ -51,7 +51,7 @@ _PAPER_WIDE = {
     "blank": ("case_sensitive",),
     "code": ("language", "exact", "compiler_flags", "time_limit", "memory_limit"),
 }
-_NO_KEY = (None, "", "null", "~", [])
+_NO_KEY: tuple[object, ...] = (None, "", "null", "~", [])
 _OPTION_LABEL = re.compile(r"\(?([A-Za-z])[.)、．:：]\s*(.+)", re.S)
 
 

@@ -2,28 +2,28 @@
 
 import re
 import textwrap
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from rapidfuzz import fuzz
 
 from studyhall.core.messages import Message
+from studyhall.core.text import words
 from studyhall.exams.papers.labels import ANSWER_LABEL, POINTS_NOTE, leading_number
 from studyhall.exams.papers.lines import Line, text_lines, text_of
-from studyhall.exams.papers.notation import gives_up, ways_to_split
+from studyhall.exams.papers.notation import ways_to_split
 from studyhall.exams.papers.options import find_options
 from studyhall.exams.papers.schema import BlankQuestion, ChoiceQuestion, CodeQuestion, Question
+from studyhall.exams.sheets.code import read_code
 from studyhall.exams.sheets.numbers import fits, is_closed, take_bracketed
 from studyhall.exams.sheets.regions import Region
-from studyhall.exams.sheets.repair import looks_like_code, repair_code
+from studyhall.exams.sheets.repair import looks_like_code
 from studyhall.exams.sheets.schema import Answer
-from studyhall.exams.sheets.wording import letters_of, subtract
+from studyhall.exams.sheets.wording import is_nothing, letters_of, subtract
 
 _LABEL_IN_LINE = re.compile(r"(?<=[\s。？?)）.])(?:答案?|Answer)[:：]")
-_NOTHING = re.compile(r"[\s_＿()（）\[\]【】.。…?？:：|]*|[-=*—]{3,}")
 _PLACEHOLDER = re.compile(
     r"[(（\[【<]?(?:请?在此处?(?:作答|填写|输入|写).{0,8}|单击.{0,8}输入文字。?"
-    r"|第\s*\d+\s*页.{0,10}|page \d+(?: of \d+)?"
+    r"|(?:true|t|对) ?/ ?(?:false|f|错)|第\s*\d+\s*页.{0,10}|page \d+(?: of \d+)?"
     r"|(?:click or tap here|(?:write|type|enter) your (?:answer|code)|your (?:answer|code) here).{0,20}"
     r"|[-—\s]*(?:end of (?:the )?(?:paper|exam|quiz|test)|试卷结束|以下空白)[-—\s.]*)[)）\]】>]?",
     re.I,
@@ -33,8 +33,7 @@ _TICKED = re.compile(r"[☑☒■●√✓✔]|\[[xX]\]")
 _HINT = re.compile(
     r"[(（\[【](?:[多单]选题?|判断(?:题|对错)|true or false|(?:select|choose) [\w ]{1,30})[)）\]】]", re.I
 )
-_REWORDED_RATIO = 70
-_TWIPS_PER_LEVEL = 200
+_REWORDED_RATIO = 65
 
 
 @dataclass
@@ -52,20 +51,24 @@ class _Parts:
 
 
 def read_region(question: Question, region: Region, *, from_word: bool) -> Reading:
-    above, below = _at_label(question, _without_placeholders(region.lines))
+    lines = _without_placeholders(region.lines)
+    above, below = _at_label(question, _short_label_spelled_out(lines) if region.printed else lines)
     parts = _without_paper(question, above, printed=region.printed, labelled=below is not None)
+    if below and region.printed and isinstance(question, ChoiceQuestion) and not find_options(above):
+        listed = find_options(below, len(question.options))  # the label stands above the options
+        below = [*listed.before, *listed.after] if listed else below
     written = [line for line in _without_placeholders(below or []) if line.picture is None]
     own = [line for line in parts.own if line.picture is None]
     doubts, stray = [], ""
-    if _is_nothing(text_of(written)):
+    if is_nothing(text_of(written)):
         written = own
-    elif not _is_nothing(text_of(own)) and not is_closed(question):
+    elif not is_nothing(text_of(own)) and not is_closed(question):
         stray = text_of(own)
         if not isinstance(question, CodeQuestion) or looks_like_code(stray):
             doubts.append(Message("exams.sheet_doubt_above"))
 
     if isinstance(question, CodeQuestion):
-        answer = _code(question, written, from_word=from_word)
+        answer = read_code(question, written, from_word=from_word)
     elif is_closed(question) or isinstance(question, BlankQuestion):
         answer, stray = _objective(question, parts.inline, written)
     else:
@@ -84,7 +87,7 @@ def read_region(question: Question, region: Region, *, from_word: bool) -> Readi
 def read_cell(question: Question, text: str) -> Answer:
     """The answer in a table's cell, which holds nothing else."""
     if isinstance(question, CodeQuestion):
-        return _code(question, text_lines(text), from_word=False)
+        return read_code(question, text_lines(text), from_word=False)
     label = ANSWER_LABEL.match(text)
     return Answer(text=(label and text[label.end() :].strip()) or text.strip())
 
@@ -93,8 +96,12 @@ def _without_placeholders(lines: list[Line]) -> list[Line]:
     return [line for line in lines if not _PLACEHOLDER.fullmatch(line.text.strip())]
 
 
-def _is_nothing(text: str) -> bool:
-    return bool(_NOTHING.fullmatch(text))
+def _short_label_spelled_out(lines: list[Line]) -> list[Line]:
+    """`A:` below a question means "Answer:", unless a `B:` makes it an option."""
+    if any(re.match(r"\s*B[:：]", line.text) for line in lines):
+        return lines
+    spelled = (replace(line, text=re.sub(r"^A[:：](?=\s*\S)", "Answer:", line.text)) for line in lines[1:])
+    return [*lines[:1], *spelled]
 
 
 def _is_rule(text: str) -> bool:
@@ -172,11 +179,11 @@ def _without_stem(
             if isinstance(question, BlankQuestion):
                 inline += [_off_the_line(gap, question) for gap in found.gaps]
             elif not is_code:
-                inline += [text for text in (*taken, *found.gaps) if not _is_nothing(text)]
+                inline += [text for text in (*taken, *found.gaps) if not is_nothing(text)]
             if is_closed(question) and fits(question, found.before):
                 inline.append(found.before)
-            if not _is_nothing(after := found.after.lstrip("。？?：:| ").removeprefix(". ")):
-                own.append(Line(after))
+            if not is_nothing(after := found.after.lstrip("。？?：:| ").removeprefix(". ")):
+                own += _without_placeholders([Line(after)])
             break
         else:
             own.append(line)
@@ -190,7 +197,9 @@ def _is_reworded(question: Question, text: str, *, labelled: bool) -> bool:
     if labelled or POINTS_NOTE.search(text):
         return True
     asks = bool(take_bracketed(question, text)[0]) or text.rstrip().endswith(("?", "？"))
-    return asks and fuzz.ratio(letters_of(text), letters_of(question.text)) >= _REWORDED_RATIO
+    return (
+        asks and fuzz.token_set_ratio(*(" ".join(words(t)) for t in (text, question.text))) >= _REWORDED_RATIO
+    )
 
 
 def _without_bare_options(question: ChoiceQuestion, lines: list[Line], inline: list[str]) -> list[Line]:
@@ -256,35 +265,3 @@ def _closed(question: Question, inline: list[str], texts: list[str]) -> tuple[An
     answer = Answer(text=candidates[0])
     stray = "\n".join(text for text in texts if text != candidates[0])
     return answer.doubted(Message("exams.sheet_doubt_twice")) if len(rivals) > 1 else answer, stray
-
-
-def _code(question: CodeQuestion, lines: list[Line], *, from_word: bool) -> Answer:
-    fenced = [line for line in lines if line.fence not in {None, "text", "output", "console", "bash"}]
-    tagged = [line for line in fenced if line.fence]
-    lines = tagged or (lines if fenced and not looks_like_code(text_of(fenced)) else fenced) or lines
-    code = "\n".join(_indented(lines)).rstrip()
-    if inline := re.fullmatch(r"\s*`([^`]+)`", code):
-        code = inline[1]
-    given = [question.starter, text_of(line for line in text_lines(question.text) if line.fence is not None)]
-    if gives_up(code) or _is_nothing(code) or any(code.split() == text.split() for text in given):
-        return Answer()
-    answer = repair_code(code, question.language, from_word=from_word)
-    return answer if looks_like_code(answer.text) else answer.doubted(Message("exams.sheet_doubt_not_code"))
-
-
-def _indented(lines: Iterable[Line]) -> list[str]:
-    """Word turns a Tab at the start of a paragraph into an indent, and may number the lines."""
-    lines = list(lines)
-    levels = sorted({round(line.indent / _TWIPS_PER_LEVEL) for line in lines if line.text.strip()})
-    texts = [line.text[len(line.label) + 1 :] if line.label else line.text for line in lines]
-    if not any(text[:1].isspace() for text in texts if text.strip()) and len(levels) > 1:
-        depth = {level: at for at, level in enumerate(levels)}
-        texts = [
-            "    " * depth.get(round(line.indent / _TWIPS_PER_LEVEL), 0) + text
-            for line, text in zip(lines, texts, strict=True)
-        ]
-    first, *rest = texts or [""]
-    # Below "7. n = 1", the other lines are often lined up with the first.
-    if first.strip() and not first[0].isspace() and not re.search(r"[:：{(\[,\\]\s*(?:#.*)?$", first[-200:]):
-        return [first, *textwrap.dedent("\n".join(rest)).split("\n")]
-    return texts

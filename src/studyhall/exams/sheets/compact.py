@@ -158,6 +158,10 @@ def is_range(text: str) -> bool:
     return bool(_RANGE.match(text.strip()))
 
 
+def _is_left_empty(answer: str) -> bool:
+    return bool(re.fullmatch(r"[(（]\s*[)）]", answer))
+
+
 def _in_a_row(line: Line, index: QuestionIndex) -> list[Line]:
     """`1、B  2、A C  3、正确`"""
     parts, start, number = [], 0, leading_number(line.text)
@@ -172,7 +176,7 @@ def _in_a_row(line: Line, index: QuestionIndex) -> list[Line]:
         rest = line.text[following.end :]
         alike = following.style == number.style != "" and line.text[place - 1] in " \t\u3000\xa0|;；，"
         if is_closed(question):
-            splits = fits(question, answer) or (alike and len(answer) < 8)
+            splits = fits(question, answer) or (alike and len(answer) < 8) or _is_left_empty(answer)
         else:
             next_fits = fits(index.questions[later], (rest.split() or [""])[0])
             splits = isinstance(question, BlankQuestion) and alike and (later == at + 1 or next_fits)

@@ -10,14 +10,20 @@ from studyhall.core.language import HAN
 from studyhall.exams.papers.lines import Line, text_of, unfold
 
 ID_HEADINGS = (
-    "学号", "学生学号", "学生编号", "考号", "准考证号", "student number", "student no", "id number", "sis user id",
-    "student id", "id", "sid", "username", "student",
+    "学号", "学生学号", "学生编号", "考号", "准考证号", "student number", "student no", "id number",
+    "sis user id", "student id", "id", "sid", "username", "student",
 )  # fmt: skip
 NAME_HEADINGS = ("姓名", "学生姓名", "名字", "student name", "full name")
 
-_ID = r"(?:学生)?学\s*号|学生编号|(?:准)?考证?号|student[ _]?(?:id|number|no\b\.?|#)|\bid(?: number)?\b|roll (?:no\b\.?|number)"
+_ID = (
+    r"(?:学生)?学\s*号|学生编号|(?:准)?考证?号|student[ _]?(?:id|number|no\b\.?|#)"
+    r"|\bid(?: number)?\b|roll (?:no\b\.?|number)"
+)
 _NAME = r"(?:学生|考生)?姓\s*名|名字|(?:student |full )?\bname\b"
-_OTHER = r"班\s*级|专\s*业|学\s*院|院\s*系|日\s*期|得\s*分|成\s*绩|座位号|\b(?:class|date|section|course|score|email)\b"
+_OTHER = (
+    r"班\s*级|专\s*业|学\s*院|院\s*系|日\s*期|得\s*分|成\s*绩|座位号"
+    r"|\b(?:class|date|section|course|score|email)\b"
+)
 _FIELD = re.compile(rf"(?P<id>{_ID})|(?P<name>{_NAME})|{_OTHER}", re.I)
 _FILLER = " \t\xa0\u3000_＿:：|,，;；*#/()（）[]【】-"
 _NUMBER = re.compile(r"(?<![A-Za-z0-9])(?:[A-Za-z]{0,4}\d{3,20}[A-Za-z]?|[Ss]\d{1,2})(?![A-Za-z0-9])")

@@ -10,7 +10,7 @@ from studyhall.exams.papers.schema import BLANK, ChoiceQuestion, Paper, Question
 from studyhall.exams.sheets.wording import letters_of, subtract
 
 _OPENING = 4
-_BRACKETED = re.compile(r"[(（\[【]([^()（）\[\]【】]{0,20})[)）\]】]|[_＿]+([^_＿]{1,12})[_＿]+")
+_BRACKETED = re.compile(r"[(（\[【]([^()（）\[\]【】]{0,20})[)）\]】]|(?<![_＿])[_＿]+([^_＿]{1,12})[_＿]+")
 
 
 class QuestionIndex:

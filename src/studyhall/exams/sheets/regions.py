@@ -186,7 +186,8 @@ class _Walk:
         if self._is_listed(number):
             return self._ends_list(row, number, at)
         if current is None or is_closed(self.questions[current]) or at == self.last + 1:
-            return None if not self.seen and self._is_instruction(row) else Region(at)
+            in_list = not self.seen and (number.value == "1" or self._goes_on(number))
+            return None if in_list and self._is_instruction(row) else Region(at)
         alike = number.style == self.style
         if at in self.seen:
             return Region(at) if alike and not is_closed(question) else None

@@ -32,14 +32,15 @@ _STRINGS = "|".join(
         *(rf"[{quotes}](?:\\.|[^{quotes}\\\n])*[{quotes}]" for quotes in (_DOUBLE, _SINGLE)),
     ]
 )
-_PYTHON_TOKEN = re.compile(rf"(#.*|{_STRINGS})")
-_C_TOKEN = re.compile(rf"(//.*|/\*(?s:.*?)(?:\*/|\Z)|{_STRINGS})")
+_PYTHON_TOKEN = re.compile(rf"(#.*|(?<!\\)(?:{_STRINGS}))")
+_C_TOKEN = re.compile(rf"(//.*|/\*(?s:.*?)(?:\*/|\Z)|(?<!\\)(?:{_STRINGS}))")
 _WORD = re.compile(r"(?<![\w.])[A-Za-z_]\w*")
 _OPENING_WORD = re.compile(r"(?m)^[ \t]*([A-Z][a-z0-9_]*)\b(?=(.{0,4}))")
 _PYTHON_WORDS = frozenset({*keyword.kwlist, "print", "input"})
 _C_WORDS = frozenset(
-    """int long short char float double void bool boolean unsigned const static struct class public private if else
-    for while do switch case default break continue return import using try catch printf scanf puts cout cin std
+    """int long short char float double void bool boolean unsigned const static struct class public
+    private if else for while do switch case default break continue return import using try catch
+    printf scanf puts cout cin std
     """.split()  # noqa: SIM905
 )
 _CODE_SIGN = re.compile(
@@ -48,7 +49,8 @@ _CODE_SIGN = re.compile(
     re.I,
 )
 _PROSE = re.compile(
-    rf"[{HAN}][^=(){{}}\[\];#\"'“”]*|[A-Z][a-z']*,?(?: [A-Za-z']+,?){{1,60}}[.!:]?|[-=_*—]{{3,}}"
+    rf"[-—（]*[{HAN}][^=(){{}}\[\];#\"'“”]*|[A-Z][a-z']*,?(?: [A-Za-z']+,?){{1,60}}[.!:]?"
+    r"|Thanks[.!]?|[-=_*—]{3,}"
 )
 _OUTPUT_LABEL = re.compile(
     r"(?:(?:程序)?(?:运行|输出|测试|执行)(?:结果|截图|示例)(?:如下)?|输出|(?:解题)?思路|说明|解释"

@@ -14,6 +14,7 @@ LONGEST_LINE = 3000
 _GAP = re.compile(r"[_＿]{3,}|（\s*）|\(\s+\)")
 _WORD_END = re.compile(r"\w{0,2}(?=\s*(?:[^\w\s]|_|$))")
 _SHORTEST_INEXACT = 8
+_NOTHING = re.compile(r"[\s_＿()（）\[\]【】.。…?？:：|]*|[-=*—]{3,}")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,10 @@ class Insertions:
 def letters_of(text: str) -> str:
     """The text without case, spacing and punctuation, which differ between a paper and its printed form."""
     return "".join(filter(str.isalnum, fold(text)))
+
+
+def is_nothing(text: str) -> bool:
+    return bool(_NOTHING.fullmatch(text))
 
 
 def subtract(printed: str, text: str) -> Insertions | None:

@@ -25,7 +25,8 @@ from studyhall.exams.papers.spelling import LETTERS
 
 _PART = re.compile(
     r"[\s>*【\[-]*(?:(?P<explanation>(?:答案)?解析|explanation|feedback)|(?P<tags>知识点|考点|tags?|topics?)"
-    r"|(?P<marking>评分标准|marking(?: notes| scheme)?|rubric)|(?P<points>分值|points|marks))\s*[】\]:：]+\s*",
+    r"|(?P<marking>评分标准|marking(?: notes| scheme)?|rubric)"
+    r"|(?P<points>分值|points|marks))\s*[】\]:：]+\s*",
     re.I,
 )
 _INNER_LABEL = re.compile(r"(?<=\s)(?:正确)?答案[:：]|【答案】|(?<=\s)Answer:")
@@ -65,6 +66,8 @@ def read_item(item: Item, siblings: int, language: CodeLanguage | None) -> Found
     found.fields["tags"] = [tag for tag in re.split("[,，、;；]", text_of(parts.tags)) if tag.strip()]
     if any(line.picture is not None for line in parts.answer):
         found.notes.append(Note("answer_picture"))
+    if any(line.in_box for line in (*parts.stem, *parts.answer)):
+        found.notes.append(Note("drawing"))
     if parts.marking:
         found.notes.append(Note("marking", text_of(parts.marking)))
     return found

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from rapidfuzz import fuzz
 
@@ -19,8 +19,8 @@ from studyhall.exams.papers.lines import UNDERLINED, Line, text_of, unfold
 from studyhall.exams.papers.options import find_options
 
 _KEY_HEADING = re.compile(
-    r"[#\s【]*(?:.{0,20}(?:参考|标准)答案(?:[及与和].{2,6})?|答案(?:[及与和].{2,6})?|answer key|answers|solutions|key)"
-    r"[】:：\s]*",
+    r"[#\s【]*(?:.{0,20}(?:参考|标准)答案(?:[及与和].{2,6})?|答案(?:[及与和].{2,6})?"
+    r"|answer key|answers|solutions|key)[】:：\s]*",
     re.I,
 )
 _FURNITURE = re.compile(r"装订线|密封线|得分\|?|评卷人|第\d+页.{0,8}|题号\|.*总分|-{3,}")
@@ -79,7 +79,7 @@ def _plain_lines(line: Line) -> list[Line]:
             *(found.end() for found in _GLUED.finditer(part.text)),
             len(part.text),
         ]
-        plain += [part[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+        plain += [part[start:end] for start, end in pairwise(cuts)]
     return plain
 
 
@@ -169,7 +169,9 @@ class _Walk:
         if self._goes_on(number):
             return value == self.last + 1 and number.style == self.style and not self._comes_again(row, value)
         if value == 1:
-            return self.last > 1 and self.section.type is None and bool(find_options(self.current.lines))
+            return (
+                self.last > 1 and self.section.type is None and bool(find_options(self.current.lines[-30:]))
+            )
         return value == self.last + 1 or (self.last < value <= self.last + 3 and number.style == self.style)
 
     def _is_rule(self, row: int) -> bool:

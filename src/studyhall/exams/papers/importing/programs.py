@@ -10,7 +10,8 @@ from studyhall.exams.papers.spelling import LANGUAGE_ALIASES
 ASKS_FOR_CODE = re.compile(
     r"编写.{0,12}(?:程序|函数|算法|方法|类)|编程|写一个.{0,8}(?:程序|函数)|补全|补充完整"
     r"|^(?:读入|输入).{1,60}输出|^read .{1,60} (?:print|output)\b"
-    r"|\b(?:write|implement|complete) (?:an? |the |this )?(?:[\w+]+ ){0,2}(?:program|function|method|class|code)\b",
+    r"|\b(?:write|implement|complete) (?:an? |the |this )?(?:[\w+]+ ){0,2}"
+    r"(?:program|function|method|class|code)\b",
     re.I,
 )
 _LISTING = re.compile(

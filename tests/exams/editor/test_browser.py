@@ -1,0 +1,64 @@
+"""A teacher imports and edits a paper, and a student sits it."""
+
+from playwright.sync_api import expect
+
+QUIZ = b"""# Quiz
+1. Which is immutable?
+A. list
+B. tuple
+Answer: B
+
+2. Use ____ to count and ____ to define.
+"""
+
+
+def test_from_import_to_hand_in(school, live, visit, no_encoder):
+    live.start()
+    page = visit(school.teacher, "/courses/py/exams/new")
+    page.get_by_role("tab", name="Import a file").click()
+    page.set_input_files("#view-import input", {"name": "quiz.md", "mimeType": "text/plain", "buffer": QUIZ})
+    expect(page.locator("#report")).to_contain_text("have no key")
+    page.get_by_role("button", name="Code", exact=True).click()
+    card = page.locator("section").last
+    card.get_by_label("Text", exact=True).fill("Double a number.")
+    card.get_by_role("button", name="Input and output test").click()
+    card.get_by_label("Input", exact=True).fill("2")
+    card.get_by_label("Expected output").fill("4")
+    card.get_by_label("Reference solution").fill("print(3 * int(input()))")
+    page.click("#check")
+    expect(page.locator("#report")).to_contain_text("does not pass")
+
+    page.get_by_role("tab", name="YAML").click()
+    yaml = page.locator("#view-yaml textarea")
+    expect(yaml).to_be_visible()
+    yaml.fill(yaml.input_value().replace("3 * int", "2 * int"))
+    page.click("#check")
+    expect(page.locator("#report")).to_contain_text("passes every test")
+    with page.expect_navigation():
+        page.click("#save")
+    exam = f"/exams/{page.url.rpartition('/')[2]}"
+    school.teacher.api("POST", f"{exam}/open")
+
+    page = visit(school.student, f"{exam}/sit")
+    page.get_by_label("tuple").check()
+    page.get_by_label("Blank 2").fill("def")
+    page.locator("[data-code]").focus()
+    page.keyboard.type("if True:\nn = int(input())\n")
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Tab")
+    page.keyboard.type("print(2 * n)")
+    for key in ("Escape", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("[data-findings] .ok")).to_be_visible()
+    expect(page.locator("#saving")).to_have_text("Saved")
+    page.reload()
+    expect(page.get_by_label("tuple")).to_be_checked()
+    expect(page.get_by_label("Blank 2")).to_have_value("def")
+    expect(page.locator("[data-code]")).to_have_value("if True:\n    n = int(input())\n    print(2 * n)")
+
+    page.get_by_text("Upload an answer sheet").click()
+    sheet = "3. print(“4”)".encode()
+    page.set_input_files("#upload input", {"name": "mine.txt", "mimeType": "text/plain", "buffer": sheet})
+    expect(page.locator("#preview")).to_contain_text("Curly quotes were made straight")
+    page.get_by_role("button", name="Hand in these answers").click()
+    expect(page.locator("#handed-in dl")).to_contain_text('print("4")')
