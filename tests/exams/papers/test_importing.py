@@ -93,6 +93,13 @@ def test_a_second_printing_or_a_closing_list_gives_the_key():
     assert keys(imported("a.txt", reprinted)[0]) == keys(imported("a.txt", listed)[0]) == expected
 
 
+def test_questions_with_points_but_no_numbers():
+    questions, _ = imported(
+        "a.txt", "简答题：\nWhy? (4 points)\nBe brief.\nHow? (6 points)\n填空部分\n1. 用什么"
+    )
+    assert [(q.type, q.points) for q in questions] == [("short", 4), ("short", 6), ("blank", 1)]
+
+
 MARKDOWN = """# Quiz
 
 ## Question 1 (2 points)

@@ -46,12 +46,13 @@ _SECTION_TYPES: dict[QuestionType, str] = {
     "single": r"单项?选择?|选择|(?:multiple|single)[- ]choices?|choices?|mcqs?",
     "true_false": r"判断|是非|true\s*(?:or|/|-|and)?\s*false",
     "short": r"简答|问答|阅读|读程序?|程序阅读|程序分析|改错|程序改错|分析|论述|计算|应用|综合"
-    r"|解答|名词解释|简述|写出|short[- ]answers?|essays?|code reading|read(?:ing)? (?:the )?code|written|open",
+    r"|解答|名词解释|简述|写出|short[- ]answers?|essays?|code reading"
+    r"|read(?:ing)? (?:the )?code|written|open",
     "code": r"编程|程序设计|程序填空|程序补全|完善程序|补全|代码|算法(?:设计)?|编写|programming|coding",
     "blank": r"填空|fill[- ]in(?:[- ]the)?(?:[- ]blanks?)?|blanks?|completion",
 }
 _BARE_SECTION = re.compile(
-    rf"{_DECORATION}(?=(?:(?:{'|'.join(_SECTION_TYPES.values())}|客观|主观)(?:题| questions?| problems?)"
+    rf"{_DECORATION}(?=(?:(?:{'|'.join(_SECTION_TYPES.values())}|客观|主观)(?:题目?|部分| questions?| problems?)"
     r"|multiple[- ]choice|true\s*(?:or|/)\s*false|short[- ]answers?|fill in the blanks?|programming)"
     r"(?:答案)?\s*(?:[(（:：]|$))",
     re.I,

@@ -124,8 +124,15 @@ class _Walk:
         return self.items
 
     def _close_section(self) -> None:
-        """A section with text but no numbers is one question. Numbers above all sections may be rules."""
-        if self.section.type in {"short", "code"} and not self.current and len(text_of(self.unnumbered)) > 60:
+        """Without numbers, each line that states its points opens a question, or the section is one."""
+        starts = [row for row, line in enumerate(self.unnumbered) if POINTS_NOTE.search(line.text)]
+        if len(starts) > 1 and self.section.title:
+            self.loose += self.unnumbered[: starts[0]]
+            spans = pairwise([*starts, len(self.unnumbered)])
+            self.items += [Item(None, self.section, self.unnumbered[start:end]) for start, end in spans]
+        elif (
+            self.section.type in {"short", "code"} and not self.current and len(text_of(self.unnumbered)) > 60
+        ):
             self.items.append(Item(None, self.section, self.unnumbered))
         else:
             self.loose += self.unnumbered
