@@ -52,7 +52,8 @@ _SECTION_TYPES: dict[QuestionType, str] = {
     "blank": r"填空|fill[- ]in(?:[- ]the)?(?:[- ]blanks?)?|blanks?|completion",
 }
 _BARE_SECTION = re.compile(
-    rf"{_DECORATION}(?=(?:(?:{'|'.join(_SECTION_TYPES.values())}|客观|主观)(?:题目?|部分| questions?| problems?)"
+    rf"{_DECORATION}(?=(?:(?:{'|'.join(_SECTION_TYPES.values())}|客观|主观)"
+    r"(?:题目?|部分| questions?| problems?)"
     r"|multiple[- ]choice|true\s*(?:or|/)\s*false|short[- ]answers?|fill in the blanks?|programming)"
     r"(?:答案)?\s*(?:[(（:：]|$))",
     re.I,
