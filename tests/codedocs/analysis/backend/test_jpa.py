@@ -97,3 +97,9 @@ def test_entities_become_tables(school):
 
 def test_a_missing_row_is_a_rule(school):
     assert school.rules("GET /one") == {"No course": "courses.findById(1).isEmpty()"}
+
+
+def test_a_half_typed_field_loses_no_route(school, tmp_path):
+    broken = Analysed(tmp_path, SCHOOL.replace("@Transient int score;", "private Map<A, B> ;"))
+    assert broken.endpoints.keys() == school.endpoints.keys()
+    assert ("syntax_broken", "Course.java") in broken.gaps

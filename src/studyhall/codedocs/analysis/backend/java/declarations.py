@@ -145,6 +145,12 @@ class Variable(Member):
         self.is_spread = node.type == "spread_parameter"
         self.type = parts(node)[-2] if self.is_spread else node.child_by_field_name("type")
 
+    @property
+    def property_annotations(self) -> dict[str, Annotation]:
+        """A field's own, and those of its getter."""
+        getters = self.owner.methods.get(f"get{self.name[:1].upper()}{self.name[1:]}", ())
+        return self.annotations | {name: mark for get in getters for name, mark in get.annotations.items()}
+
 
 def _parameters(node: Node, owner: "Class") -> list[Variable]:
     return [

@@ -77,10 +77,7 @@ class Inputs:
     def _fields(self, owner: Type, place: Place, groups: set[str], prefix: str) -> Iterator[Input]:
         """A nested object is opened only if validation goes into it."""
         for field, kind in self._project.fields(owner):
-            getters = field.owner.methods.get(f"get{field.name[0].upper()}{field.name[1:]}", ())
-            marks = field.annotations | {
-                name: mark for get in getters for name, mark in get.annotations.items()
-            }
+            marks = field.property_annotations
             if "JsonIgnore" in marks:
                 continue
             name = prefix + (self._constants.first(marks.get("JsonProperty"), "value") or field.name)

@@ -93,10 +93,7 @@ class Mapping:
     def _persistent(self, owner: Type) -> list[tuple[Variable, Type, Marks]]:
         found = []
         for member, kind in self._project.fields(owner):
-            getters = member.owner.methods.get(f"get{member.name[0].upper()}{member.name[1:]}", ())
-            marks = member.annotations | {
-                name: mark for get in getters for name, mark in get.annotations.items()
-            }
+            marks = member.property_annotations
             mapped = member.owner.annotations.keys() & {"Entity", "MappedSuperclass", "Embeddable"}
             if mapped and not member.has("transient") and not marks.keys() & {"Transient", "Formula"}:
                 found.append((member, kind, marks))
