@@ -239,6 +239,24 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_exams_course_id"), "exams", ["course_id"], unique=False)
     op.create_table(
+        "interview_questions",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("author_id", sa.Text(), nullable=True),
+        sa.Column("question", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["author_id"], ["users.id"], name=op.f("fk_interview_questions_author_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_interview_questions_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_interview_questions")),
+    )
+    op.create_index(
+        op.f("ix_interview_questions_author_id"), "interview_questions", ["author_id"], unique=False
+    )
+    op.create_table(
         "jobs",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("tenant_id", sa.Text(), nullable=False),
@@ -543,6 +561,34 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_exam_submissions_exam_id"), "exam_submissions", ["exam_id"], unique=False)
     op.create_index(op.f("ix_exam_submissions_student_id"), "exam_submissions", ["student_id"], unique=False)
+    op.create_table(
+        "interviews",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("resume_review_id", sa.Text(), nullable=True),
+        sa.Column("session_id", sa.Text(), nullable=True),
+        sa.Column("opening", sa.Text(), nullable=False),
+        sa.Column("turns", sa.Integer(), nullable=False),
+        sa.Column("state", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["resume_review_id"],
+            ["resume_reviews.id"],
+            name=op.f("fk_interviews_resume_review_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_interviews_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_interviews_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_interviews")),
+        sa.UniqueConstraint("user_id", "session_id", name=op.f("uq_interviews_user_id_session_id")),
+    )
+    op.create_index(op.f("ix_interviews_resume_review_id"), "interviews", ["resume_review_id"], unique=False)
+    op.create_index(op.f("ix_interviews_user_id"), "interviews", ["user_id"], unique=False)
     op.create_table(
         "passages",
         sa.Column("tenant_id", sa.Text(), nullable=False),
