@@ -17,7 +17,7 @@ HELD = Submission.status.in_(("unmatched", "duplicate"))
 
 
 def digest_of(sheet: Sheet) -> str:
-    """The same for the same work, whatever the file was called, unless that name is all that identifies it."""
+    """The same for the same work, whatever the file was called, unless only that name identifies it."""
     unnamed = {"source"} if sheet.student_id else None
     return sha256(sheet.model_dump_json(exclude=unnamed).encode()).hexdigest()
 

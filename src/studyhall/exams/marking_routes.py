@@ -73,7 +73,7 @@ def upload_class(
 
     taken = intake.upload(exam, entries(), user)
     refused = [error.render(language) for error in (*unopened, *taken.refused)]
-    return Uploaded(**vars(taken) | {"refused": refused})
+    return Uploaded.model_validate(vars(taken) | {"refused": refused})
 
 
 @router.post("/sheets/{sheet_id}/assign", status_code=202)

@@ -126,9 +126,7 @@ def _student_lines(session: SchoolSession, exam: Exam, students: Sequence[Actor]
 
 def _question_lines(session: SchoolSession, exam: Exam) -> list[QuestionLine]:
     averages = store.answers_of(exam, AnswerRow.question_id, func.avg(_STANDING_SCORE))
-    means = {
-        question_id: mean for question_id, mean in session.execute(averages.group_by(AnswerRow.question_id))
-    }
+    means: dict[str, float | None] = dict(session.execute(averages.group_by(AnswerRow.question_id)).all())
     progress = store.progress_by(session, exam, AnswerRow.question_id)
     return [
         QuestionLine(

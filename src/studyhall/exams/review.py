@@ -71,7 +71,7 @@ def review_queue(
     uncertain: bool = False,
 ) -> list[Group]:
     """The answers that meet all the given conditions. Appeals are never grouped."""
-    conditions = [store.APPEALED] if appeals else []
+    conditions: list[ColumnElement[bool]] = [store.APPEALED] if appeals else []
     if uncertain:
         conditions.append(store.TO_REVIEW)
     if question_id is not None:

@@ -60,7 +60,7 @@ def _counting(exam: Exam) -> list[ColumnElement[bool]]:
     ]
 
 
-def answers_of(exam: Exam, *columns: Any) -> Select[Any]:
+def answers_of(exam: Exam, *columns: Any) -> Select[*tuple[Any, ...]]:
     return select(*(columns or [AnswerRow])).where(*_counting(exam))
 
 

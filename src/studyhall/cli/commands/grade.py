@@ -114,7 +114,7 @@ def _line(paper: "Paper", graded: "GradedSheet") -> dict[str, Any]:
         "source": sheet.source,
         "student_id": sheet.student_id,
         "name": sheet.name,
-        "total": number(sum((draft.score or 0 for draft in graded.drafts.values()), Decimal(0))),
+        "total": number(sum((draft.score or Decimal(0) for draft in graded.drafts.values()), Decimal(0))),
         "items": items,
         "unassigned": sheet.unassigned,
     }
