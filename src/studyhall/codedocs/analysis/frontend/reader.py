@@ -120,6 +120,7 @@ class _AppReader:
         except RecursionError:
             self.unreadable.append(Unresolved(file, 1, Message("codedocs.too_tangled")))
             return None
+        heading = "" if heading in self._app.env.values() else heading  # the site's name, not the page's
         self._rendered.update(element.component_file for element in root.walk())
         gaps = () if mounter.elements_left > 0 else (Unresolved(file, 1, Message("codedocs.page_too_large")),)
         name = posixpath.basename(posixpath.splitext(file)[0].removesuffix("/index").removesuffix("/page"))

@@ -50,7 +50,8 @@ def _element(m: Machine, call: Call) -> Value:
     slots |= {f"on{name.title()}": handler for name, handler in m.entries(slots.get("on", UNKNOWN)).items()}
     children = call.args[2:] if isinstance(props, Record) or call.args[2:] else call.args[1:]
     if children and isinstance(children[0], Record):
-        children = list(m.entries(children[0]).values())
+        named = m.entries(children[0])
+        children = [named["trigger"]] if "trigger" in named else list(named.values())
     tag = string(kind) or (kind.name if isinstance(kind, Opaque) else "")
     return Markup(tag, call.spot, slots, children, None if string(kind) else kind)
 

@@ -1,8 +1,10 @@
 """Vue's composition API, and what an entry file installs for every component."""
 
 import re
+from functools import lru_cache
 
 from studyhall.codedocs.analysis.frontend.script.machine import Behaviour, Machine, Owner
+from studyhall.codedocs.analysis.frontend.script.statements import named
 from studyhall.codedocs.analysis.frontend.script.values import (
     FALSE,
     TRUE,
@@ -21,10 +23,12 @@ from studyhall.codedocs.analysis.frontend.script.values import (
 )
 
 
+@lru_cache(maxsize=2048)
 def camel(name: str) -> str:
     return re.sub(r"-(\w)", lambda letter: letter[1].upper(), name) if "-" in name else name
 
 
+@lru_cache(maxsize=2048)
 def pascal(name: str) -> str:
     return camel(name[:1].upper() + name[1:])
 
@@ -85,7 +89,7 @@ def _watch(m: Machine, call: Call) -> Value:
 
 
 def on_load(m: Machine, call: Call) -> Value:
-    m.owner.on_load.append(call.arg(0))
+    m.owner.on_load.append(named(call.arg(0), call.name))
     return UNKNOWN
 
 

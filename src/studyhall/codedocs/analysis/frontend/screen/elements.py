@@ -27,8 +27,10 @@ class Element:
     kind: str = field(init=False)
     """The tag in a form that is the same for `el-button` and `ElButton`."""
     is_dialog: bool = field(init=False)
+    depth: int = field(init=False)
 
     def __post_init__(self) -> None:
+        self.depth = self.parent.depth + 1 if self.parent else 0
         self.kind = self.markup.tag.lower().replace("-", "").replace(".", "")
         self.is_dialog = _DIALOG.search(self.kind) is not None
 
@@ -41,7 +43,8 @@ class Element:
         while pending:
             element = pending.pop()
             yield element
-            pending += reversed(element.children + element.inner if inner else element.children)
+            if element.content or element.inner:
+                pending += reversed(element.children + element.inner if inner else element.children)
 
     def lineage(self) -> Iterator["Element"]:
         element: Element | None = self

@@ -10,7 +10,15 @@ from studyhall.codedocs.analysis.frontend.screen.elements import Element
 from studyhall.codedocs.analysis.frontend.screen.fields import fields
 from studyhall.codedocs.analysis.frontend.script.http import Sent
 from studyhall.codedocs.analysis.frontend.script.machine import Machine, Owner, Trace
-from studyhall.codedocs.analysis.frontend.script.values import Either, Literal, Opaque, Value, options, truth
+from studyhall.codedocs.analysis.frontend.script.values import (
+    Either,
+    Literal,
+    Opaque,
+    Value,
+    Written,
+    options,
+    truth,
+)
 
 _OPEN_PROPS = ("open", "visible", "show", "isOpen", "opened", "modelValue", "value", "isVisible")
 _INCIDENTAL = ("onKey", "onPressEnter", "onClear", "onBlur", "onInput")
@@ -90,7 +98,7 @@ class FeatureFinder:
         with m.trial() as trace:
             m.call(control.handler)
             outcome = _Outcome(trace, [control.opens] if control.opens else [])
-            if trace.undo:
+            if any(isinstance(slots.get(key), Written) for slots, key, _ in trace.undo):
                 self._react()
                 with m.trial(in_dialog=True):
                     outcome.opened += [

@@ -38,6 +38,7 @@ def label(m: Machine, element: Element, event: str = "") -> str:
         return PAGING
     is_container = element.kind.endswith(("select", "table", "tree", "tabs", "group", "form"))
     written = "" if is_container else own_text(element)
+    written = written if re.search(r"\w", written) else ""  # an arrow or a cross
     found = (written if len(written) <= _MAX_LABEL else "") or element.said(
         m, "text", "label", "title", "ariaLabel", "aria-label", "tooltip"
     )

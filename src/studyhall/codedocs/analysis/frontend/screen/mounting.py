@@ -35,6 +35,7 @@ MAX_NESTING = 12
 _HOLDS_MARKUP = re.compile(
     r"(?i)column|action|render|footer|extra|trigger|items|menu|toolbar|overlay|content|tabs|button|cell|^label$"
 )
+_MAX_DEPTH = 80
 _LOADERS = ("request", "api", "fetchData")
 _MAKES_MARKUP = re.compile(r"</|/>|\bh\(|createElement\(")
 
@@ -94,7 +95,7 @@ class Mounter:
         if isinstance(wrapper, Opaque):  # a wrapper may add props of its own
             props.partial = True
             props.slots |= m.entries(m.member((wrapper.args or [UNKNOWN])[-1], "props"))
-        outer, owner = m.owner, Owner(props)
+        outer, owner = m.owner, Owner(props, m.owner)
         m.owner, m.trace.calls_left = owner, MAX_CALLS
         self.owners.append(owner)
         self._open.append(place)
@@ -177,7 +178,7 @@ class Mounter:
         element = Element(markup, m.owner, parent, slot or string(markup.props.get("slot", UNDEFINED)))
         for child in markup.children:
             element.content += self._content(child, element, "")
-        if sum(1 for _ in element.lineage()) < 80:
+        if element.depth < _MAX_DEPTH:
             for name, prop in markup.props.items():
                 if _HOLDS_MARKUP.search(name) and not name.startswith(("on", "v-")):
                     element.content += self._content(prop, element, name)

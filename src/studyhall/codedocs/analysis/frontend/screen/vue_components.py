@@ -43,7 +43,6 @@ from studyhall.codedocs.analysis.syntax import parse, parts
 MODEL = "v-model"
 """The prop that holds the source text of what an input is bound to."""
 _LOAD_HOOKS = (
-    "beforeCreate",
     "created",
     "beforeMount",
     "mounted",
@@ -52,8 +51,24 @@ _LOAD_HOOKS = (
     "onLoad",
     "onShow",
 )
+_VUE_OPTIONS = {
+    *_LOAD_HOOKS,
+    *(
+        "name",
+        "components",
+        "props",
+        "data",
+        "computed",
+        "methods",
+        "watch",
+        "mixins",
+        "filters",
+        "directives",
+    ),
+    *("setup", "emits", "render", "functional", "beforeCreate", "beforeDestroy", "destroyed"),
+}
 _LOOP = re.compile(r"\(?\s*(\w+)[^)]*?\)?\s+(?:in|of)\s+(.+)", re.DOTALL)
-_HTML = re.compile("button|dialog|footer|form|header|input|label|main|menu|nav|section|select|table")
+_HTML = re.compile("a|button|dialog|div|footer|form|header|i|input|label|main|menu|nav|p|select|span|table")
 
 
 def render(m: Machine, component: VueFile | Record) -> Value:
@@ -64,7 +79,13 @@ def render(m: Machine, component: VueFile | Record) -> Value:
     definition = m.member(module.exports, "default") if module else component
     if isinstance(definition, Opaque) and definition.args:  # Vue.extend({...})
         definition = definition.args[0]
-    instance.slots |= {"$refs": owner.refs, "$emit": emitter(m, owner)}
+    instance.slots |= {
+        "$refs": owner.refs,
+        "$emit": emitter(m, owner),
+        "$attrs": Getter(lambda: Record(owner.props.slots)),
+    }
+    if owner.parent:
+        instance.slots["$parent"] = owner.parent.instance
     instance.slots["$options"] = Getter(lambda: definition if isinstance(definition, Record) else Record())
     definitions = _with_mixins(m, definition)
     for one in definitions:
@@ -123,7 +144,13 @@ def _apply_options(m: Machine, definitions: list[Value]) -> Value:
         instance.slots |= {
             name: computed(m, g, instance) for name, g in m.entries(m.member(one, "computed")).items()
         }
+    # A global mixin's hooks run for every component, but act only on one that asks with an option of its own.
+    if all(name in _VUE_OPTIONS for name in m.entries(definitions[-1] if definitions else UNKNOWN)):
+        definitions = [one for one in definitions if one not in m.mixins]
     for one in definitions:
+        m.call(m.member(one, "beforeCreate"), [], instance)
+    for one in definitions:
+        derived = m.entries(m.member(one, "computed"))
         context = Record({"emit": instance.slots["$emit"]}, partial=True)
         for made in (
             m.call(m.member(one, "setup"), [owner.props, context]),
@@ -134,7 +161,8 @@ def _apply_options(m: Machine, definitions: list[Value]) -> Value:
         owner.on_load += [bound(hook) for name in _LOAD_HOOKS if is_callable(hook := m.member(one, name))]
         for name, watcher in m.entries(m.member(one, "watch")).items():
             handler = bound(m.member(watcher, "handler") if isinstance(watcher, Record) else watcher)
-            owner.watchers.append((m.alias(instance, name), handler))
+            if name not in derived:  # a handler sets data and props, and working these out is costly
+                owner.watchers.append((m.alias(instance, name), handler))
             owner.on_load += [handler] if truth(m.member(watcher, "immediate")) else []
     return rendered
 

@@ -39,6 +39,8 @@ def method(m: "Machine", call: Call) -> Value | None:
     if name in ("map", "forEach", "flatMap"):
         known = m.elements(receiver)[:_MAX_ITEMS]
         return Items([m.call(call.arg(0), [item, UNKNOWN]) for item in known or [UNKNOWN]])
+    if name == "hasOwnProperty" and isinstance(receiver, Record) and not (receiver.partial or receiver.state):
+        return Literal(string(call.arg(0)) in receiver.slots) if string(call.arg(0)) else UNKNOWN
     if isinstance(receiver, Opaque):
         return _object(m, call) if receiver.name == "Object" else None
     if is_callable(receiver):

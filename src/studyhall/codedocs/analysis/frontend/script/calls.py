@@ -158,14 +158,17 @@ def invoke(m: "Machine", callee: Value, args: list[Value], this: Value | None) -
 
 def _enter(m: "Machine", function: Function, args: list[Value], this: Value | None) -> Value:
     trace, node = m.trace, function.node
-    if node.id in trace.running or len(trace.running) >= MAX_DEPTH or trace.calls_left <= 0:
+    # Recursion is followed only from one component up to its parent, which must end.
+    subject = args[0] if args and isinstance(args[0], Record) and args[0].fallback else None
+    activation = (node.id, id(subject))
+    if activation in trace.running or len(trace.running) >= MAX_DEPTH or trace.calls_left <= 0:
         return UNKNOWN
     trace.calls_left -= 1
     scope = function.scope.child()
     scope.doubt = trace.doubt
     if node.type != "arrow_function":
         scope.this = function.this or this or scope.this
-    trace.running.add(node.id)
+    trace.running.add(activation)
     if function.name:
         trace.stack.append(scope.spot(function.name, node))
     _bind_parameters(m, node, args, scope)
@@ -178,8 +181,8 @@ def _enter(m: "Machine", function: Function, args: list[Value], this: Value | No
         results.append(m.evaluate(body, scope))
     if function.name:
         trace.stack.pop()
-    trace.running.discard(node.id)
-    return either(results)
+    trace.running.discard(activation)
+    return statements.named(either(results), function.name)  # a thunk goes by the name of its creator
 
 
 def _bind_parameters(m: "Machine", node: Node, args: list[Value], scope: Scope) -> None:

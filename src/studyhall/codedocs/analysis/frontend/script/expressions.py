@@ -39,11 +39,6 @@ if TYPE_CHECKING:
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
 
 
-def evaluate(m: "Machine", node: Node, scope: Scope) -> Value:
-    rule = _RULES.get(node.type)
-    return rule(m, node, scope) if rule else UNKNOWN
-
-
 def _unescape(source: str) -> str:
     def plain(found: re.Match[str]) -> str:
         code = found[1]
@@ -72,7 +67,7 @@ def _first(m: "Machine", node: Node, scope: Scope) -> Value:
 
 
 def _last(m: "Machine", node: Node, scope: Scope) -> Value:
-    return [UNDEFINED, *(evaluate(m, part, scope) for part in parts(node))][-1]
+    return [UNDEFINED, *(m.evaluate(part, scope) for part in parts(node))][-1]
 
 
 def _object(m: "Machine", node: Node, scope: Scope) -> Value:
@@ -108,7 +103,7 @@ def items(m: "Machine", node: Node | None, scope: Scope) -> list[Value]:
         if part.type == "spread_element":
             found += m.elements(_first(m, part, scope))[:200] or [UNKNOWN]
         else:
-            found.append(evaluate(m, part, scope))
+            found.append(m.evaluate(part, scope))
     return found
 
 
@@ -154,6 +149,12 @@ def equal(left: Value, right: Value) -> bool | None:
     return None
 
 
+def _instance_of(value: Value, kind: Value) -> Value:
+    built_in = {"Array": Items, "Function": Function}.get(kind.name) if isinstance(kind, Opaque) else None
+    is_known = isinstance(value, Items | Function | Record)
+    return Literal(isinstance(value, built_in)) if built_in and is_known else UNKNOWN
+
+
 def _binary(m: "Machine", node: Node, scope: Scope) -> Value:
     operator = field_text(node, "operator")
     first, second = node.child_by_field_name("left"), node.child_by_field_name("right")
@@ -169,6 +170,8 @@ def _binary(m: "Machine", node: Node, scope: Scope) -> Value:
             return right  # a variable that no .env file sets
         return either([UNKNOWN if wanted else left, right])
     right = m.evaluate(second, scope)
+    if operator == "instanceof":
+        return _instance_of(left, right)
     if operator == "+":
         return concatenate(left, right) if string(left) or string(right) else UNKNOWN
     same = equal(left, right) if operator in ("==", "===", "!=", "!==") else None
@@ -219,7 +222,7 @@ def _function(m: "Machine", node: Node, scope: Scope) -> Value:
     return Function(node, scope, field_text(node, "name"))
 
 
-_RULES: dict[str, Callable[["Machine", Node, Scope], Value]] = {
+RULES: dict[str, Callable[["Machine", Node, Scope], Value]] = {
     "identifier": lambda m, node, scope: m.lookup(text(node), scope),
     "this": lambda m, node, scope: scope.this or UNKNOWN,
     "super": lambda m, node, scope: m.lookup("super", scope),

@@ -50,7 +50,7 @@ class Trace:
     notices: list[Notice] = field(default_factory=list)
     goes_to: str = ""
     stack: list[Spot] = field(default_factory=list)
-    running: set[int] = field(default_factory=set)
+    running: set[tuple[int, int]] = field(default_factory=set)
     calls_left: int = MAX_CALLS
     doubt: int = 0
     undo: list[tuple[dict[str, Value], str, Value | None]] = field(default_factory=list)
@@ -65,6 +65,7 @@ class Owner:
     """One use of a component."""
 
     props: Record
+    parent: "Owner | None" = None
     instance: Record = field(default_factory=lambda: Record(partial=True, state=True))
     refs: Record = field(default_factory=lambda: Record(partial=True))
     on_load: list[Value] = field(default_factory=list)
@@ -89,7 +90,10 @@ class Machine:
         self.base_url: Value = Literal("")
 
     def evaluate(self, node: Node | None, scope: Scope) -> Value:
-        return UNDEFINED if node is None else expressions.evaluate(self, node, scope)
+        if node is None:
+            return UNDEFINED
+        rule = expressions.RULES.get(node.type)
+        return rule(self, node, scope) if rule else UNKNOWN
 
     def call(self, callee: Value, args: list[Value] | None = None, this: Value | None = None) -> Value:
         """With no `args`, every parameter is unknown."""
@@ -229,6 +233,8 @@ class Machine:
             slots[key] = value
 
     def entries(self, value: Value) -> dict[str, Value]:
+        if isinstance(value, Either):
+            return max(map(self.entries, value.options), key=len)
         return (
             {key: self.member(value, key) for key in list(value.slots)} if isinstance(value, Record) else {}
         )
