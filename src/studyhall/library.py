@@ -16,7 +16,7 @@ class Orchestrator:
         self._services = Services()
 
     async def run(self, request: AgentRequest) -> AgentResponse:
-        """`tenant_id` may also be the school's short name, and `student_id` a login name or student number."""
+        """`tenant_id` may be the school's short name, and `student_id` a login name or student number."""
         language = language_of(request.user_message, self._services.settings.command_language)
         try:
             accounts = await self._services.get("accounts")

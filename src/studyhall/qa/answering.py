@@ -89,12 +89,7 @@ class Writer:
             "qa.broke_off" if draft.said else "qa.extract_lead" if sure else "qa.extract_lead_weak"
         )
         for number, quote in enumerate(quotes, 1):
-            quoted = "".join(f"> {line}\n" for line in quote.markdown.split("\n"))
-            draft.say(
-                f"\n\n{quoted}\n[{number}]"
-                if _ends_in_block(quote.markdown)
-                else f"\n\n{quoted[:-1]} [{number}]"
-            )
+            draft.say(f"\n\n{_blockquote(quote.markdown, number)}")
         ordered = {hit.passage_id: hit for hit in (*(quote.hit for quote in quotes), *hits)}
         return draft.finish("extract", _sources(list(ordered.values()), range(1, len(quotes) + 1)))
 
@@ -172,8 +167,9 @@ def _sources(hits: Sequence[Hit], cited: Collection[int]) -> list[dict[str, Any]
     return [view | {"cited": number in cited} for number, view in enumerate(views, 1)]
 
 
-def _ends_in_block(markdown: str) -> bool:
-    return markdown.rstrip().endswith(("```", "|"))
+def _blockquote(markdown: str, number: int) -> str:
+    gap = "\n\n" if markdown.endswith(("```", "|")) else " "  # a fence or a table's row must end its line
+    return "\n".join(f"> {line}" for line in f"{markdown}{gap}[{number}]".split("\n"))
 
 
 def _without_citations(answer: str) -> str:

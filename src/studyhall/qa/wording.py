@@ -13,62 +13,17 @@ _LONGEST_FOLLOW_UP = 160
 _CARRIED_CHARACTERS = 200
 # Words that ask for more without saying of what.
 _ASKS_FOR_MORE = frozenset(
-    terms(
-        "example another more else again detail explain elaborate tell show give go continue mean work use "
-        "one other not no don get understand still simpler simply please ok okay just really code difference "
-        "come way case exactly happen need also like instead"
+    map(
+        stem,
+        """
+        example another more else again detail explain elaborate tell show give go continue mean work use one
+        other not no don get understand still simpler simply please ok okay just really code difference come
+        way case exactly happen need also like instead
+        举个 举例 例子 举 个 再 还 还有 还是 详细 具体 简单 一点 点 些 说 说说 讲 讲讲 解释
+        意思 继续 然后 所以 为啥 啥 不 没 不太 太 懂 不懂 明白 理解 看 给 用 使用 代码 示例
+        区别 别的 其他 这样 那样 那么 种 能不能 展开
+        """.split(),  # noqa: SIM905
     )
-    + [
-        "举个",
-        "举例",
-        "例子",
-        "举",
-        "个",
-        "再",
-        "还",
-        "还有",
-        "还是",
-        "详细",
-        "具体",
-        "简单",
-        "一点",
-        "点",
-        "些",
-        "说",
-        "说说",
-        "讲",
-        "讲讲",
-        "解释",
-        "意思",
-        "继续",
-        "然后",
-        "所以",
-        "为啥",
-        "啥",
-        "不",
-        "没",
-        "不太",
-        "太",
-        "懂",
-        "不懂",
-        "明白",
-        "理解",
-        "看",
-        "给",
-        "用",
-        "使用",
-        "代码",
-        "示例",
-        "区别",
-        "别的",
-        "其他",
-        "这样",
-        "那样",
-        "那么",
-        "种",
-        "能不能",
-        "展开",
-    ]
 )
 _POINTS_BACK = re.compile(
     r"\b(?:it|its|they|them|their|that|this|these|those|both|the (?:former|latter|above|other|same))\b"
@@ -87,7 +42,8 @@ _BROAD = re.compile(
     r"|区别|异同|对比|比较|总结|概述|概括|有哪些|优缺点|分别|所有|梳理"
 )
 _VAGUE = re.compile(
-    r"\b(?:thing|stuff|somehow|something|weird|strange|confus\w+|stuck|wrong|broken)\b|n['’]?t (?:work|get|understand)"
+    r"\b(?:thing|stuff|somehow|something|weird|strange|confus\w+|stuck|wrong|broken)\b"
+    r"|n['’]?t (?:work|get|understand)"
     r"|东西|玩意|不懂|不明白|不对|不行|奇怪|怎么回事|咋|搞不|卡住"
 )
 

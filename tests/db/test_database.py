@@ -1,0 +1,69 @@
+import subprocess
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import delete, func, select, text, update
+
+from studyhall.core.errors import Unavailable
+from studyhall.courses.tables import CourseRow, Enrolment
+from studyhall.db import Base, Database, TenantOwned
+from studyhall.db.blobs import get_blob, put_blob, release_blob
+from studyhall.db.tables import Blob
+from tests.support.commands import STUDYHALL
+
+
+def test_the_migrations_make_the_tables_that_the_code_declares(school):
+    with school.services.db.engine.connect() as connection:
+        differences = compare_metadata(MigrationContext.configure(connection), Base.metadata)
+    full_text_index = "passage_words"
+    assert [change for change in differences if full_text_index not in str(change)] == []
+
+
+def test_every_table_belongs_to_a_school_unless_it_is_named_here(school):
+    shared = {
+        mapper.local_table.name
+        for mapper in Base.registry.mappers
+        if not issubclass(mapper.class_, TenantOwned)
+    }
+    assert shared == {"tenants", "login_attempts", "setup_codes", "worker_heartbeats"}
+
+
+@pytest.mark.both_databases
+def test_a_session_cannot_reach_another_school(school):
+    other, db = school.another_school(), school.services.db
+    assert other.student
+    with db.write(school.tenant_id) as session:
+        assert session.get(CourseRow, other.course.id) is None
+        assert session.scalar(select(func.count(CourseRow.id))) == 1
+        assert session.scalars(select(CourseRow.id).join(Enrolment)).all() == []
+        session.execute(update(CourseRow).values(title="changed"))
+        session.execute(delete(Enrolment))
+    assert [course.title for course in school.services.courses.visible_to(other.student.actor)] == ["Python"]
+    with pytest.raises(PermissionError), db.write(school.tenant_id) as session:
+        session.add(CourseRow(tenant_id=other.tenant_id, slug="x", title="x"))
+
+
+@pytest.mark.both_databases
+def test_a_file_is_stored_once_until_its_last_holder_lets_go(school):
+    with school.services.db.write(school.tenant_id) as session:
+        [digest] = {put_blob(session, b"\0data"), put_blob(session, b"\0data")}
+        release_blob(session, digest)
+        assert get_blob(session, digest) == b"\0data"
+        release_blob(session, digest)
+        assert session.scalars(select(Blob.digest)).all() == []
+
+
+def test_a_database_from_a_newer_release_is_refused(services):
+    with services.db.write_all_schools() as session:
+        session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(Unavailable, match="newer Studyhall"):
+        Database(services.db.url)
+
+
+@pytest.mark.parametrize("on_postgres", [False, True])
+def test_processes_that_start_together_migrate_once(on_postgres, request, monkeypatch):
+    if on_postgres:
+        monkeypatch.setenv("STUDYHALL_DATABASE_URL", request.getfixturevalue("postgres").new_database())
+    started = [subprocess.Popen([STUDYHALL, "course", "add", slug]) for slug in "abc"]
+    assert [process.wait(300) for process in started] == [0, 0, 0]
