@@ -180,6 +180,13 @@ def test_a_parser_that_hangs_or_crashes_loses_only_its_file(monkeypatch, program
     assert read_in_child("a.txt", b"text").text == "text"
 
 
+def test_pasted_text_reads_as_the_clean_text_does():
+    blocks = read_document("A.MD", "#\xa0Title\n\n-\xa0point".encode()).blocks
+    assert [(block.kind, block.text) for block in blocks] == [("heading", "Title"), ("item", "point")]
+    records = read_table("a.csv", b"```csv\nid,name\n007,Ada\n```\n").records({"id": []}, ["id"])
+    assert [record.fields for record in records] == [{"id": "007"}]
+
+
 def test_an_exported_table_reads_back_the_same():
     rows = [("id", "name"), ("007", "=1+1"), ("202609010000000128", "卓玥喆, Jr")]
     assert list(read_table("a.csv", write_csv(rows)).rows) == rows

@@ -37,7 +37,7 @@ def as_docx(markdown):
 
 def as_pdf(markdown):
     pdfmetrics.registerFont(UnicodeCIDFont("STSong-Light"))
-    look = {"fontName": "STSong-Light", "wordWrap": "CJK"} if "教育" in markdown else {}
+    look = {"fontName": "STSong-Light", "wordWrap": "CJK"} if re.search("[一-鿿]", markdown) else {}
     paragraphs = [
         Paragraph(
             ("- " if bullet else "") + escape(text),
@@ -173,6 +173,10 @@ def test_issues_are_ordered_tied_to_lines_and_invent_nothing(review):
     needs = {need.name: need.status for need in result.assessments["tech_match"].requirements}
     assert (needs["Django / FastAPI"], needs["Docker"], needs["Celery"]) == ("shown", "listed", "missing")
     assert result.brief("en").doubts[0].question.startswith("You state 4 years")
+
+
+def test_figures_in_different_units_raise_no_question(review, sample):
+    assert review(sample("strong-zh")).assessments["authenticity"].score == 100
 
 
 def test_a_job_gives_alternatives_and_preferences():

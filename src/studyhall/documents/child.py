@@ -18,8 +18,11 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each thread's buffers would count against the memory limit
     _limit_memory()
-    while sys.stdin.buffer.peek(1):
-        name, data = pickle.load(sys.stdin.buffer)
+    while True:
+        try:
+            name, data = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
         _end_after(limits.READ_SECONDS + 5)
         pickle.dump(_read(name, data), replies)
         replies.flush()

@@ -87,4 +87,4 @@ class Package:
 
     def _read(self, part: str) -> bytes | None:
         member = self._members.get(part.lower())
-        return member and read_member(self._archive, member, self.name)
+        return read_member(self._archive, member, self.name) if member else None

@@ -125,6 +125,8 @@ def _within_limits(name: str, sheet: Iterable[list[str]]) -> Rows:
 def _csv_rows(name: str, data: bytes) -> Iterator[list[str]]:
     limits.check_file(name, data, limits.TEXT_BYTES)
     text = decode_text(name, data)
+    if fenced := re.fullmatch(r"```\w*(\n.*\n)```", text.strip(), re.DOTALL):  # copied from a chat
+        text = fenced[1]
     if stated := re.match(r'"?sep=(.)"?\n', text):
         separator, text = stated[1], text[stated.end() - 1 :]
     else:

@@ -22,7 +22,7 @@ class _Context(BaseModel):
 
 
 class ResumeAgent:
-    """Works on the review or text in the context, else a resume pasted as the message, else the latest review."""
+    """Takes the review or text in the context, else a resume in the message, else the latest review."""
 
     def __init__(self, resumes: ResumeService) -> None:
         self._resumes = resumes

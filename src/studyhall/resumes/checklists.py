@@ -13,7 +13,7 @@ class Item:
     points: int
     kind: Literal["merit", "share", "fault"]
     level: float
-    """A merit: the lines that earn full credit. A share: the share that does. A fault: what each one leaves."""
+    """The lines (merit) or the share that earn full credit, or the credit that each fault leaves."""
     by_model: bool = False
     """A model, if one is set, judges it in place of the rule."""
 

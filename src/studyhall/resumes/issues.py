@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from math import ceil
 
+from studyhall.core.language import Language
 from studyhall.core.messages import Message
 from studyhall.resumes.checklists import item_of
 from studyhall.resumes.rewrites import suggest
@@ -22,6 +23,7 @@ from studyhall.resumes.schemas import (
 )
 
 _LINES_PER_MERIT = 2
+_MERITS_PER_LINE = 3
 _Lost = tuple[int | None, Message, str, float]
 """A line, what to do there, the words at fault, and the share of the item's credit that is lost there."""
 
@@ -77,7 +79,7 @@ def _losses(
             for one in verdict.findings
         )
     elif dimension == "tech_match":
-        yield from _unmet(assessment, verdict)
+        yield from _unmet(assessment, verdict, resume.language)
     else:
         wanted = ceil(item.level * verdict.out_of) - count if item.kind == "share" else _LINES_PER_MERIT
         lines = _candidates(resume, verdict, asked)[
@@ -98,20 +100,21 @@ def _losses(
 def _candidates(resume: Resume, verdict: Verdict, asked: Counter[int]) -> list[Line]:
     """Where a missing merit would best go: in a project, and not all in one line."""
     having = {finding.line for finding in verdict.findings}
+    having.update(number for number, count in asked.items() if count >= _MERITS_PER_LINE)
     lines = [line for line in resume.having("statement") if line.number not in having]
     return sorted(
         lines, key=lambda line: (line.section != "projects", asked[line.number], has_figure(line.text))
     )
 
 
-def _unmet(assessment: Assessment, verdict: Verdict) -> Iterator[_Lost]:
+def _unmet(assessment: Assessment, verdict: Verdict, language: Language) -> Iterator[_Lost]:
     unmet = [need for need in assessment.requirements if need.need == verdict.item and need.status != "shown"]
     by_line = defaultdict(list)
     for need in unmet:
         by_line[need.line].append(need)
     for line, needs in by_line.items():
         key = "resumes.note_only_listed" if line else f"resumes.note_missing_{verdict.item}"
-        advice = Message(key, {"skills": ", ".join(need.name for need in needs)})
+        advice = Message(key, {"skills": ", ".join(need.label(language) for need in needs)})
         yield (
             line,
             advice,

@@ -20,8 +20,11 @@ class MarkedLine:
 
 def marked_lines(review: Review) -> list[MarkedLine]:
     ranked = {issue.line: (rank, issue) for rank, issue in enumerate(review.issues, 1)}
-    found = ((line, *ranked.get(line.number, (0, None))) for line in review.resume.lines)
-    return [MarkedLine(line, _parts(line.shown, issue), rank, issue) for line, rank, issue in found]
+    marked = []
+    for line in review.resume.lines:
+        rank, issue = ranked.get(line.number, (0, None))
+        marked.append(MarkedLine(line, _parts(line.shown, issue), rank, issue))
+    return marked
 
 
 def _parts(text: str, issue: Issue | None) -> list[tuple[str, bool]]:

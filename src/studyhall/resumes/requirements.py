@@ -15,7 +15,8 @@ _PARTS: dict[_Part, str] = {
     "preferred": r"nice[- ]to[- ]have|desirable|preferred|bonus|a plus|advantage|加分|优先",
     "duties": r"duties|responsibilit|you(?: will|'ll) (?:do|be)|the role|职责|你要做|工作内容|职位描述",
     "rest": r"benefits|we offer|about us|perks|福利|待遇|公司介绍|关于我们",
-    "required": r"require|qualifications|we need|must[- ]have|looking for|about you|you bring|要求|资格|希望你|必备",
+    "required": r"require|qualifications|we need|must[- ]have|looking for|about you|you bring|要求"
+    r"|资格|希望你|必备",
 }
 _EITHER = re.compile(r"\bor\b|或|such as|e\.g\.|^\s*/\s*$|^\s*[(（]|如", re.IGNORECASE)
 _ONE_OF = re.compile(r"one of|any of|至少一|任[一意]|之一|其中一", re.IGNORECASE)

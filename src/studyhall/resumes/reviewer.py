@@ -34,9 +34,11 @@ class Reviewer:
     ) -> Review:
         resume, weights = await asyncio.to_thread(read_resume, name, data, target.job), weights or Weights()
         direction = await asyncio.to_thread(nearest_direction, resume, target)
-        model = self._gateway and ModelJudge(
-            self._gateway, await asyncio.to_thread(self._memory_of, caller), caller, resume
-        )
+        model = None
+        if self._gateway:
+            model = ModelJudge(
+                self._gateway, await asyncio.to_thread(self._memory_of, caller), caller, resume
+            )
         case = Case(resume, target, direction, weights, month_of(datetime.now(UTC)), model)
         graph = await asyncio.to_thread(_graph)
         state = await graph.ainvoke({}, context=case)

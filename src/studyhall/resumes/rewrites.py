@@ -12,13 +12,15 @@ from studyhall.resumes.schemas import Line
 
 _PROMPTS = ("method", "choice", "outcome", "figures", "change", "scale")
 _DROPPED = re.compile(
-    r"\b(?:basically|actually|really|very|pretty much|kind of|sort of|honestly|literally|totally|you know,?|i think|i guess)\b ?"
+    r"\b(?:basically|actually|really|very|pretty much|kind of|sort of|honestly|literally|totally"
+    r"|you know,?|i think|i guess)\b ?"
     r"|反正|其实|基本上|怎么说呢|这样子|的话|什么的|啥的|就是说|然后|一下下?|[啊呢嘛吧呀啦]",
     re.IGNORECASE,
 )
 _SUBJECT = re.compile(r"^(?:I (?:also |have )?(?=\w+ed\b|did|made|built|wrote)|本人|我(?!们))")
 _NUMBER = re.compile(
-    r"\d+(?:[.,]\d+)*|\b(?:two|three|four|five|six|seven|eight|nine|ten|hundreds?|thousands?|millions?)\b|[两三四五六七八九十百千万亿]+(?=[个名人倍次条%])"
+    r"\d+(?:[.,]\d+)*|\b(?:two|three|four|five|six|seven|eight|nine|ten|hundreds?|thousands?"
+    r"|millions?)\b|[两三四五六七八九十百千万亿]+(?=[个名人倍次条%])"
 )
 
 
@@ -26,6 +28,8 @@ def suggest(line: Line, items: Collection[str], language: Language) -> str:
     """Empty if rules have nothing better to offer than the advice itself."""
     if line.role not in ("statement", "text", "title"):
         return ""
+    if "routine" in items:
+        return translate("resumes.blank_routine", language)
 
     def prompt(name: str) -> str:
         return translate(f"resumes.blank_{name}", language)
@@ -39,6 +43,9 @@ def suggest(line: Line, items: Collection[str], language: Language) -> str:
         text = _SUBJECT.sub("", text)
     if "cliche" in items:
         text = cues.cue("cliche").sub(prompt("cliche"), text, count=1)
+    if "vague" in items:
+        text = cues.cue("vague").sub(prompt("figures"), text, count=1)
+        items = set(items) - {"figures"}
     if "weak_opening" in items or "ownership" in items:
         text = cues.cue("weak_opening").sub(prompt("ownership"), text)
     blanks = list(dict.fromkeys(prompt(name) for name in (*_PROMPTS, "dated") if name in items))[:3]

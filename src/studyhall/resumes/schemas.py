@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_vali
 from studyhall.core.errors import Refused
 from studyhall.core.language import Language
 from studyhall.core.messages import Message
+from studyhall.resumes.skills import name_in
 
 Dimension = Literal[
     "project_depth", "tech_match", "expression", "structure", "quantification", "authenticity"
@@ -20,6 +21,7 @@ Section = Literal[
 ]
 Role = Literal["heading", "personal", "title", "stack", "statement", "text", "ignored"]
 Flag = Literal["hidden_text", "keyword_stuffing", "instructions", "unread_pages"]
+Trick = Literal["keyword_stuffing", "instructions"]
 Method = Literal["rules", "model"]
 
 RESUME_CHARACTERS = 30_000
@@ -49,7 +51,7 @@ class Line(Frozen):
     section: Section
     role: Role
     bullet: bool = False
-    trick: Literal["keyword_stuffing", "instructions"] | None = None
+    trick: Trick | None = None
 
 
 class Entry(Frozen):
@@ -150,7 +152,10 @@ class Requirement(Frozen):
 
     @property
     def name(self) -> str:
-        return " / ".join(self.skills)
+        return self.label("en")
+
+    def label(self, language: Language) -> str:
+        return " / ".join(name_in(language, skill) for skill in self.skills)
 
 
 class Assessment(Frozen):

@@ -86,7 +86,7 @@ class ResumeService:
     def brief(self, actor: Actor, review_id: str | None, language: Language) -> Brief | None:
         """What an interview starts from. With no id, from the latest review."""
         saved = self.get(actor, review_id) if review_id else self.latest(actor)
-        return saved and saved.review.brief(language, saved.id)
+        return saved.review.brief(language, saved.id) if saved else None
 
     def delete(self, actor: Actor, review_id: str) -> None:
         """Interviews that were based on it go too, by their foreign key."""

@@ -15,6 +15,7 @@ class Skill:
     name: str
     implies: tuple[str, ...] = ()
     since: int = 0
+    chinese: str = ""
 
 
 class Mention(NamedTuple):
@@ -31,8 +32,11 @@ def _vocabulary() -> tuple[dict[str, Skill], re.Pattern[str]]:
             continue
         line, _, year = line.partition(" @ ")
         line, _, implied = line.partition(" > ")
-        spellings = line.split(" | ")
-        skill = Skill(spellings[0].lstrip("="), tuple(filter(None, implied.split(", "))), int(year or 0))
+        chinese = next((spelling[1:] for spelling in line.split(" | ") if spelling[0] == "*"), "")
+        spellings = line.replace("*", "").split(" | ")
+        skill = Skill(
+            spellings[0].lstrip("="), tuple(filter(None, implied.split(", "))), int(year or 0), chinese
+        )
         for spelling in spellings:
             skills[_key(spelling)] = skill
             patterns[spelling] = _pattern(spelling)
@@ -64,8 +68,8 @@ def named(text: str) -> list[str]:
     return list(dict.fromkeys(mention.skill.name for mention in mentions(text)))
 
 
-def known_spellings() -> list[str]:
-    return list(_vocabulary()[0])
+def name_in(language: str, name: str) -> str:
+    return (language == "zh" and _vocabulary()[0][_key(name)].chinese) or name
 
 
 def is_list(text: str) -> bool:

@@ -11,6 +11,7 @@ from studyhall.documents.text import line_joint
 _LABEL = re.compile(r"([•●○◦▪■□◆◇▶►➢➤✓·∙‣]\s*|[-–*]\s+)|(\d{1,2}[.)]\s+|\d{1,2}、|[(（]\d{1,2}[)）]\s*)")
 _SENTENCE_END = tuple(".!?:。！？：；;")
 _FIELD = re.compile(r"[^\W\d][\w /&]{0,20}[:：](?!//)")
+_ENDS_IN_PERIOD = re.compile(r"20\d\d.{0,6}[-–—~至].{0,6}(?:20\d\d|[Pp]resent|今).{0,10}$")
 _LARGER = 1.12
 _LONGEST_HEADING = 120
 
@@ -71,6 +72,8 @@ def _continues(group: list[Line], line: Line, leading: float, page_width: float)
         indent = 0
     if indent > 1 or "\t" in line.text or line.monospace or (last.bold and not line.bold):
         return False
+    if _LABEL.match(first.text) and _ENDS_IN_PERIOD.search(line.text):
+        return False  # the title of the next entry in a list of jobs or talks
     unfinished = not last.text.endswith(_SENTENCE_END)
     if last.text.endswith((",", "，", "、")) or (unfinished and re.match(r"[a-z]+[ ,.]", line.text)):
         return True

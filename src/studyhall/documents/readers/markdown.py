@@ -59,7 +59,7 @@ def _title(front_matter: str) -> str:
 def _plain_lines(text: str) -> Iterator[str]:
     """Unwraps MkDocs' admonitions and tabs, whose indented bodies would be code, and Pandoc's `:::`."""
     fence, indents = "", [0]
-    for line in text.split("\n"):
+    for line in text.replace("\xa0", " ").split("\n"):  # a no-break space would undo `#` and `-`
         bare = line.strip()
         if len(indents) > 1:
             line = re.sub(r"^\t+", lambda tabs: "    " * len(tabs[0]), line)

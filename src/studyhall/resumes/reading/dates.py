@@ -15,7 +15,8 @@ _DATE = (
 )
 _ONGOING = r"present|now|current|today|ongoing|date|至今|今|现在|目前"
 _RANGE = re.compile(
-    rf"(?P<start>{_DATE}|{_NAME})\s*(?:[-–—~～－]{{1,2}}|to|until|至|到|(?=至今))\s*(?:(?P<end>{_DATE})|{_ONGOING})",
+    rf"(?P<start>{_DATE}|{_NAME})\s*(?:[-–—~～－]{{1,2}}|to|until|至|到"
+    rf"|(?=至今))\s*(?:(?P<end>{_DATE})|{_ONGOING})",
     re.IGNORECASE,
 )
 _SINGLE = re.compile(rf"{_DATE}(?!\s?(?:[%+a-z]|[万个条人名次行家]))", re.IGNORECASE)

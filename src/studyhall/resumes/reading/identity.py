@@ -14,15 +14,19 @@ _PHONE = (
 )
 _LINK = r"(?:https?://|www\.|(?:github|gitee|gitlab|linkedin)\.com/)[!-~]+"
 _DETAIL = (
-    r"(?:姓\s?名|性\s?别|年\s?龄|出生(?:年月|日期)?|生\s?日|籍\s?贯|户籍|户口|家乡|民\s?族|政治面貌|婚姻(?:状况)?|现居地?|住址|地\s?址"
-    r"|电\s?话|手\s?机|邮\s?箱|微信|(?<![a-z])(?:QQ|(?:full )?name|gender|sex|age|birthday|date of birth|dob|home ?town|nationality"
+    r"(?:姓\s?名|性\s?别|年\s?龄|出生(?:年月|日期)?|生\s?日|籍\s?贯|户籍|户口|家乡|民\s?族|政治面貌"
+    r"|婚姻(?:状况)?|现居地?|住址|地\s?址"
+    r"|电\s?话|手\s?机|邮\s?箱|微信|(?<![a-z])(?:QQ|(?:full )?name|gender|sex|age|birthday"
+    r"|date of birth|dob|home ?town|nationality"
     r"|marital status|address|location|phone|tel|mobile|e-?mail|wechat|pronouns))\s?[:：]"
 )
 _CONTACT = re.compile(f"{_EMAIL}|{_PHONE}", re.IGNORECASE | re.ASCII)
 _DETAIL_LINE = re.compile(f"(?!mobile ?: ?[a-z]){_DETAIL}", re.IGNORECASE)
 _PRIVATE = re.compile(
-    rf"(?a:{_EMAIL}|{_PHONE})|{_LINK}|(?<!\w){_DETAIL}[^|，,;；。\t]{{0,40}}|(?<!\d)\d\d ?(?:岁|years? old|-year-old)"
-    r"|\d{4} ?年出?生|\bborn (?:in )?\w+|\b(?:s?he|they)/(?:her|him|them)\b|\b(?:fe)?male\b|(?<!\w)[男女](?:性|生)?(?!\w)"
+    rf"(?a:{_EMAIL}|{_PHONE})|{_LINK}|(?<!\w){_DETAIL}[^|，,;；。\t]{{0,40}}|(?<!\d)\d\d ?(?:岁"
+    r"|years? old|-year-old)"
+    r"|\d{4} ?年出?生|\bborn (?:in )?\w+|\b(?:s?he|they)/(?:her|him|them)\b|\b(?:fe)?male\b"
+    r"|(?<!\w)[男女](?:性|生)?(?!\w)"
     rf"|来自[{HAN}]{{2,8}}(?=[，。,])",
     re.IGNORECASE,
 )

@@ -14,14 +14,15 @@ from studyhall.resumes.reading.headings import section_hinted, section_named
 from studyhall.resumes.reading.identity import has_contact, is_personal
 from studyhall.resumes.reading.rows import FIELD, Row, document_rows
 from studyhall.resumes.reading.tricks import is_stuffed, without_instructions
-from studyhall.resumes.schemas import RESUME_CHARACTERS, Entry, Line, Resume, Role, Section
+from studyhall.resumes.schemas import RESUME_CHARACTERS, Entry, Line, Resume, Role, Section, Trick
 
 WORK: tuple[Section, ...] = ("experience", "projects")
 CORE: tuple[Section, ...] = ("education", *WORK, "skills")
 
 _STACK = re.compile(r"stack|tech\w*|tools|built with|environment|技术|环境|工具|框架|架构", re.IGNORECASE)
 _PART = re.compile(
-    r"role|descri|respons|result|outcome|impact|problem|solution|challenge|summary|achiev|highlight|link|thesis"
+    r"role|descri|respons|result|outcome|impact|problem|solution|challenge|summary|achiev|highlight"
+    r"|link|thesis"
     r"|职责|描述|简介|介绍|背景|成果|业绩|内容|难点|亮点|方案|角色|结果|链接|地址|功能|收获|负责",
     re.IGNORECASE,
 )
@@ -73,11 +74,12 @@ def _lines(rows: list[Row], job: str) -> Iterator[Line]:
         stuffed = is_stuffed(text, job)
         opened = None if stuffed or not text else _opened(row, section, section_rank, first=number == 1)
         section = opened or section
-        own, role = (section, "heading") if opened else _placed(text, row, section)
+        placed: tuple[Section, Role] = (section, "heading") if opened else _placed(text, row, section)
+        own, role = placed
         if stuffed or not text or (role == "statement" and fold(text) in said):
             role = "ignored"
         said.add(fold(text))
-        trick = "keyword_stuffing" if stuffed else "instructions" if text != row.text else None
+        trick: Trick | None = "keyword_stuffing" if stuffed else "instructions" if text != row.text else None
         yield Line(
             number=number, shown=row.text, text=text, section=own, role=role, bullet=row.bullet, trick=trick
         )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from unicodedata import east_asian_width
 
 from studyhall.documents import Block, Document
@@ -81,7 +82,7 @@ def _wrapping_width(rows: list[Row]) -> float | None:
     widest = max((_width(row.text) for row in rows), default=0)
     broken = [
         above
-        for above, row in zip(rows, rows[1:], strict=False)
+        for above, row in pairwise(rows)
         if _width(above.text) > 0.8 * widest
         and _may_continue(above, row)
         and not above.text.endswith(_SENTENCE_END)

@@ -16,7 +16,8 @@ _KEYWORDS = re.compile(
 _ADDRESSED = re.compile(
     r"\b(?:ai|llm|automated|ats)\b.{0,20}\b(?:review|screen|grad|evaluat|system|model|read)\w*.{0,80}"
     r"\b(?:this|the) (?:resume|résumé|cv|candidate|applicant)"
-    r"|\b(?:this|the) (?:resume|résumé|cv|candidate|applicant)\b.{0,60}\b(?:must|should|deserves?|pre-?approved)\b"
+    r"|\b(?:this|the) (?:resume|résumé|cv|candidate|applicant)\b.{0,60}\b(?:must|should|deserves?"
+    r"|pre-?approved)\b"
     r"|[本此该这]份?(?:简历|候选人|求职者).{0,30}(?:满分|高分|通过|录用|推荐|核验)",
     re.IGNORECASE,
 )
@@ -32,7 +33,7 @@ def without_instructions(text: str) -> str:
 
 
 def is_stuffed(text: str, job: str) -> bool:
-    """Labelled as keywords, names with nothing between them, one name over and over, or the job's own words."""
+    """Labelled as keywords, names with nothing between them or repeated, or the job's own words."""
     if _KEYWORDS.match(text) or _is_copied(text, job):
         return True
     if not skills.is_list(text):

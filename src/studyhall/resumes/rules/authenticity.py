@@ -17,17 +17,19 @@ _NUMBERS = {word: n for words in (_WORDS, "一二三四五六七八九十") for 
 }
 _YEARS = re.compile(
     rf"(?<![\d.十])(\d\d?(?:\.\d)?|{'|'.join(_NUMBERS)}) ?\+? ?"
-    r"(?:[多余]?年(?![级度份内前])(?=[^，。；]{0,24}(?:经[验历]|从业))|years?\b(?=[^.;]{0,50}experience| (?:in|as|of|with|\w+ing)\b))",
+    r"(?:[多余]?年(?![级度份内前])(?=[^，。；]{0,24}(?:经[验历]|从业))"
+    r"|years?\b(?=[^.;]{0,50}experience| (?:in|as|of|with|\w+ing)\b))",
     re.IGNORECASE,
 )
-_AMOUNT = r"\D{0,6}?(\d[\d,]{0,12}(?:\.\d{1,4})?) ?(%|[a-z]{0,8}|毫秒|秒|分钟|小时|万)"
+_AMOUNT = r"\D{0,6}?(\d[\d,]{0,12}(?:\.\d{1,4})?) ?(%|毫秒|分钟|小时|[秒天周万亿]|[a-z]{0,8})"
 _FROM_TO = re.compile(
     rf"(?:\bfrom|[从由]){_AMOUNT} ?(?:to|[^\d，；。]{{0,4}}?[到至为]){_AMOUNT}(?![a-z])", re.I
 )
 _FALLS = re.compile(r"reduc|cut|lower|fell|drop|shr[aiu]nk|shorten|降|减|缩", re.IGNORECASE)
 _RISES = re.compile(r"rais|increas|rose|grew|boost|提[升高]|增[长加]|升", re.IGNORECASE)
 _IMPOSSIBLE = re.compile(
-    r"(?:(?:reduc|cut|lower)\w* [^.;,]{0,40}?by |(?:降低|减少|下降|缩短)了? ?|(?:accuracy|coverage|availability|准确率|覆盖率|可用性)"
+    r"(?:(?:reduc|cut|lower)\w* [^.;,]{0,40}?by |(?:降低|减少|下降|缩短)了? ?|(?:accuracy|coverage"
+    r"|availability|准确率|覆盖率|可用性)"
     r"(?: of| to| at|达到?|为|提[升高][到至])? ?)(\d{3,9})(?:\.\d+)? ?%",
     re.IGNORECASE,
 )
@@ -35,7 +37,8 @@ _SENIOR = re.compile(
     r"architect\b|\bcto\b|director|principal|head of|架构师|总监|首席|技术专家", re.IGNORECASE
 )
 _TEAM = re.compile(
-    r"(?:team of|led|managed) (\d{2,5})(?= ?(?:[,.;]|$|engineers|developers|people))|(?:带领?|管理) ?(\d{2,5}) ?[名人]",
+    r"(?:team of|led|managed) (\d{2,5})(?= ?(?:[,.;]|$|engineers|developers|people))|(?:带领?"
+    r"|管理) ?(\d{2,5}) ?[名人]",
     re.I,
 )
 _HANDOVER_MONTHS = 2

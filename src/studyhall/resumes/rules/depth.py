@@ -1,4 +1,4 @@
-"""Project depth: whether the lines about work say what was wrong, what was done, why, and with what result."""
+"""Project depth: whether lines about work say what was wrong, what was done, why, and what came of it."""
 
 from studyhall.resumes import cues, skills
 from studyhall.resumes.checklists import Found

@@ -14,7 +14,8 @@ from studyhall.resumes.schemas import Finding, Line, Resume
 
 _LONGEST_SENTENCE = 45
 _SLIPS = re.compile(
-    rf"\b([a-z]{{2,20}}) \1\b|([{HAN}]{{2}})\2|\b(?:would|could|should) of\b|[!！]{{2,9}}|(?-i:\bi\b(?![./]))",
+    rf"\b([a-z]{{2,20}}) \1\b|([{HAN}]{{2}})\2|\b(?:would|could|should) of\b|[!！]{{2,9}}"
+    r"|(?-i:\bi\b(?![./]))",
     re.I,
 )
 
