@@ -82,6 +82,6 @@ def test_failures_are_a_page_for_a_page_and_json_for_the_api(school):
     assert "default-src 'self'" in page.headers["content-security-policy"]
     assert school.student.api("GET", "/courses/none", status=404)["code"] == "courses.missing"
     school.student.api("GET", "/courses/a%00b", status=400)
-    school.student.api("POST", "/unified/stream", {"message": "x" * 2_000_000}, status=413)
+    assert school.student.post("/api/v1/unified/stream", json={"message": "x" * 2_000_000}).status_code == 413
     broken = {"content": b'{"message": "\\ud800"}', "headers": {"Content-Type": "application/json"}}
     school.student.api("POST", "/unified/stream", **broken, status=422)

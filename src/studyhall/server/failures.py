@@ -59,7 +59,7 @@ def _explain(error: Exception) -> tuple[int, Message]:
         case HTTPException(status_code=404):
             return 404, Message("web.no_such_address")
         case HTTPException(status_code=413):
-            return 413, Message("web.request_too_large")
+            return 413, Message("web.js_too_large")
         case HTTPException():
             return error.status_code, Message("web.bad_request", {"cause": error.detail})
         case IntegrityError():

@@ -39,7 +39,7 @@ export function isPlainEnter(event) {
 
 export class ApiError extends Error {
   constructor(status, body) {
-    super(body?.detail ?? (status ? t("web.js_failed", { status }) : t("web.js_offline")));
+    super(body?.detail ?? t({ 0: "web.js_offline", 413: "web.js_too_large" }[status] ?? "web.js_failed", { status }));
     this.status = status;
     this.code = body?.code;
   }
