@@ -8,7 +8,8 @@ is six words of one passage, encoded by the real encoder. The two sizes are sear
 
 import sys
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -67,6 +68,26 @@ def draft(words: np.ndarray) -> Draft:
     return Draft(None, "", "", (Part("paragraph", " ".join(VOCABULARY[words])),), False, codes)
 
 
+@contextmanager
+def indexed_afterwards(services: Services) -> Iterator[None]:
+    """PostgreSQL builds its two search indexes much faster at once than row by row."""
+    with services.db.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        run = connection.exec_driver_sql
+        indexes = run(
+            "SELECT indexname, indexdef FROM pg_indexes WHERE indexname ~ '^passage_(words|nearest)'"
+        ).all()
+        for name, _ in indexes:
+            run(f"DROP INDEX {name}")
+        yield
+        for statement in (
+            "SET maintenance_work_mem = '512MB'",
+            "SET max_parallel_maintenance_workers = 0",
+            *(made for _, made in indexes),
+            "VACUUM ANALYZE",
+        ):
+            run(statement)
+
+
 def main(postgresql: bool) -> None:
     with ExitStack() as stack:
         server = stack.enter_context(Postgres()) if postgresql else None
@@ -76,12 +97,8 @@ def main(postgresql: bool) -> None:
             services = stack.enter_context(
                 Services(Settings(home=home, database_url=server and server.new_database()))
             )
-            course, questions = fill(services, size)
-            if server:  # as autovacuum soon would
-                with services.db.engine.connect().execution_options(
-                    isolation_level="AUTOCOMMIT"
-                ) as connection:
-                    connection.exec_driver_sql("VACUUM ANALYZE")
+            with indexed_afterwards(services) if server else nullcontext():
+                course, questions = fill(services, size)
             services.knowledge.search(course, "warm up")
             filled.append((services.knowledge, course, questions))
         seconds = np.empty((QUESTIONS, len(SIZES)))

@@ -151,5 +151,7 @@ def test_a_slip_in_a_long_word_is_mended(school, no_encoder):
     for name in ("one", "two"):
         school.services.material.add_text(school.course, name, name, f"A dictionary in a flash, part {name}.")
     search = school.services.knowledge.search
-    assert search(school.course, "what is a dictoinary").verdict == "covered"
+    mended = search(school.course, "what is a dictoinary")
+    assert mended.hits
+    assert mended == search(school.course, "what is a dictionary")
     assert search(school.course, "what is flask").hits == []
