@@ -15,6 +15,7 @@ class Course(BaseModel):
     title: str
     hints_only: bool
     general_answers: bool
+    web_answers: bool
     teaches: bool
 
 
@@ -29,6 +30,7 @@ class CourseChange(BaseModel):
     title: Name = ""
     hints_only: bool = False
     general_answers: bool = False
+    web_answers: bool = False
 
 
 class NewMember(BaseModel):

@@ -12,6 +12,7 @@ class CourseRow(Row):
     title: Mapped[str]
     hints_only: Mapped[bool] = mapped_column(default=False)
     general_answers: Mapped[bool] = mapped_column(default=False)
+    web_answers: Mapped[bool] = mapped_column(default=False)
 
 
 class Enrolment(Row):

@@ -57,6 +57,7 @@ def upgrade() -> None:
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("hints_only", sa.Boolean(), nullable=False),
         sa.Column("general_answers", sa.Boolean(), nullable=False),
+        sa.Column("web_answers", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["tenant_id"], ["tenants.id"], name=op.f("fk_courses_tenant_id"), ondelete="CASCADE"
