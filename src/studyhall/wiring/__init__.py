@@ -11,6 +11,7 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
 from studyhall.core.settings import Settings
+from studyhall.core.tracing import TraceSettings, exporting
 
 if TYPE_CHECKING:
     from studyhall.accounts.logins import LoginService
@@ -29,11 +30,13 @@ if TYPE_CHECKING:
     from studyhall.exams.service import ExamService
     from studyhall.exams.sittings import SittingService
     from studyhall.exams.tracks import Tracks
+    from studyhall.interviews.service import InterviewService
     from studyhall.jobs.service import Handler, JobService
     from studyhall.knowledge.material import MaterialService
     from studyhall.knowledge.service import KnowledgeService
     from studyhall.knowledge.uploads import UploadService
     from studyhall.llm import Gateway
+    from studyhall.mcp_servers.http import Endpoint
     from studyhall.qa.graph import QaGraph
     from studyhall.qa.memory import Memories
     from studyhall.qa.queue import QuestionQueue
@@ -79,6 +82,7 @@ class Services:
     router: Lazy["Router"] = Lazy()
     resume_reviewer: Lazy["Reviewer"] = Lazy()
     resumes: Lazy["ResumeService"] = Lazy()
+    interviews: Lazy["InterviewService"] = Lazy()
     usage: Lazy["UsageService"] = Lazy()
     qa: Lazy["QaGraph"] = Lazy()
     memories: Lazy["Memories"] = Lazy()
@@ -86,12 +90,14 @@ class Services:
     orchestrator: Lazy["Orchestrator"] = Lazy()
     conversations: Lazy["Conversations"] = Lazy()
     chat: Lazy["Chat"] = Lazy()
+    mcp: Lazy["dict[str, Endpoint]"] = Lazy()
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
         self.building = RLock()
         self.resources = ExitStack()
         """What must be closed with the services."""
+        self.resources.enter_context(exporting(TraceSettings()))
 
     def __enter__(self) -> Self:
         return self
