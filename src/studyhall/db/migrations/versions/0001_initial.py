@@ -412,6 +412,29 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
+        "asked_questions",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("memory_id", sa.Text(), nullable=False),
+        sa.Column("course_id", sa.Text(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("covered", sa.Boolean(), nullable=False),
+        sa.Column("passage_id", sa.Integer(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_asked_questions_course_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["memory_id"], ["qa_memories.id"], name=op.f("fk_asked_questions_memory_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_asked_questions_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_asked_questions")),
+    )
+    op.create_index(op.f("ix_asked_questions_course_id"), "asked_questions", ["course_id"], unique=False)
+    op.create_index(op.f("ix_asked_questions_memory_id"), "asked_questions", ["memory_id"], unique=False)
+    op.create_table(
         "chat_turns",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("tenant_id", sa.Text(), nullable=False),
@@ -590,6 +613,34 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_interviews_resume_review_id"), "interviews", ["resume_review_id"], unique=False)
     op.create_index(op.f("ix_interviews_user_id"), "interviews", ["user_id"], unique=False)
+    op.create_table(
+        "notebook_retries",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("student_id", sa.Text(), nullable=False),
+        sa.Column("exam_id", sa.Text(), nullable=False),
+        sa.Column("question_id", sa.Text(), nullable=False),
+        sa.Column("retry", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["exam_id"], ["exams.id"], name=op.f("fk_notebook_retries_exam_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["student_id"], ["users.id"], name=op.f("fk_notebook_retries_student_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_notebook_retries_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_notebook_retries")),
+        sa.UniqueConstraint(
+            "student_id",
+            "exam_id",
+            "question_id",
+            name=op.f("uq_notebook_retries_student_id_exam_id_question_id"),
+        ),
+    )
+    op.create_index(op.f("ix_notebook_retries_exam_id"), "notebook_retries", ["exam_id"], unique=False)
+    op.create_index(op.f("ix_notebook_retries_student_id"), "notebook_retries", ["student_id"], unique=False)
     op.create_table(
         "passages",
         sa.Column("tenant_id", sa.Text(), nullable=False),
