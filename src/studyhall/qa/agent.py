@@ -11,7 +11,7 @@ from studyhall.courses.schemas import Course
 from studyhall.courses.service import CourseService
 from studyhall.llm import Caller
 from studyhall.qa.graph import QaGraph
-from studyhall.qa.memory import Memories, remembered
+from studyhall.qa.memory import Memories
 from studyhall.qa.queue import QuestionQueue
 from studyhall.qa.schemas import Answer, Asking
 
@@ -62,7 +62,7 @@ class QaAgent:
         return Asking(call.message, courses, call.language, caller, memory, call.emit)
 
     def _record(self, call: AgentCall, asking: Asking, answer: Answer) -> str | None:
-        self._memories.save(call.actor, call.session_id, remembered(asking.memory, answer))
+        self._memories.save(call.actor, call.session_id, asking.memory, answer)
         if answer.answer_mode in ("course", "extract") or call.actor.is_staff:
             return None
         given = "" if answer.answer_mode == "not_found" else answer.answer

@@ -10,19 +10,20 @@ from studyhall.core.text import sentences
 from studyhall.db import Database
 from studyhall.db.upsert import upsert
 from studyhall.qa.schemas import Answer, Exchange, Memory
-from studyhall.qa.tables import MemoryRow
+from studyhall.qa.tables import AskedQuestion, MemoryRow
 
 RECENT_TURNS = 3
 _SUMMARY_LINES = 12
 _KEPT_CHARACTERS = 900
 _LINE_CHARACTERS = 100
+_LOGGED_CHARACTERS = 200
 
 
 def remembered(memory: Memory, answer: Answer) -> Memory:
     latest = Exchange(
         question=answer.question[:_KEPT_CHARACTERS],
         answer="" if answer.answer_mode == "not_found" else answer.answer[:_KEPT_CHARACTERS],
-        passage_ids=[source["passage_id"] for source in answer.sources if source.get("cited")],
+        passage_ids=answer.cited_passages,
     )
     turns = [*memory.recent, latest]
     summary = memory.summary + [_line(turn) for turn in turns[:-RECENT_TURNS]]
@@ -46,14 +47,25 @@ class Memories:
             stored = session.scalar(select(MemoryRow.memory).where(_own(actor, session_id)))
         return Memory.model_validate(stored or {})
 
-    def save(self, actor: Actor, session_id: str, memory: Memory) -> None:
-        change = {"memory": memory.model_dump()}
+    def save(self, actor: Actor, session_id: str, before: Memory, answer: Answer) -> None:
+        change = {"memory": remembered(before, answer).model_dump()}
         with self._db.write(actor.tenant_id) as session:
-            session.execute(
+            memory_id = session.scalar(
                 upsert(session, MemoryRow)
                 .values(tenant_id=actor.tenant_id, user_id=actor.id, session_id=session_id, **change)
                 .on_conflict_do_update(index_elements=["user_id", "session_id"], set_=change)
+                .returning(MemoryRow.id)
             )
+            if not actor.is_staff:
+                session.add(
+                    AskedQuestion(
+                        memory_id=memory_id,
+                        course_id=answer.course_id,
+                        question=" ".join(answer.question.split())[:_LOGGED_CHARACTERS],
+                        covered=answer.answer_mode in ("course", "extract"),
+                        passage_id=next(iter(answer.cited_passages), None),
+                    )
+                )
 
     def forget(self, actor: Actor, session_id: str) -> None:
         with self._db.write(actor.tenant_id) as session:

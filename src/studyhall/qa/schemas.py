@@ -49,3 +49,9 @@ class Answer(BaseModel):
     question: str
     course_id: str
     course: str
+
+    @property
+    def cited_passages(self) -> list[int]:
+        return [
+            source["passage_id"] for source in self.sources if source.get("cited") and "passage_id" in source
+        ]

@@ -18,6 +18,19 @@ class MemoryRow(Row):
     memory: Mapped[dict[str, Any]]
 
 
+class AskedQuestion(Row):
+    """A student's question, for the class's statistics. It goes when its conversation is deleted."""
+
+    __tablename__ = "asked_questions"
+
+    memory_id: Mapped[str] = references("qa_memories")
+    course_id: Mapped[str] = references("courses")
+    question: Mapped[str]
+    covered: Mapped[bool]
+    passage_id: Mapped[int | None]
+    """The first one cited. It is no foreign key, since a file may be replaced while the answer is written."""
+
+
 class QueuedQuestion(Row):
     """A question for the teacher."""
 

@@ -1,0 +1,1 @@
+"""What the other parts know, put together: a student's notebook, and a teacher's view of the class."""
