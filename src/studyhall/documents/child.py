@@ -17,16 +17,16 @@ def serve() -> None:
     os.dup2(2, 1)  # whatever a library prints must not get among the replies
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each thread's buffers would count against the memory limit
-    _limit_memory()
+    limit_memory()
     while True:
         try:
             name, data = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
-        _end_after(limits.READ_SECONDS + 5)
+        end_after(limits.READ_SECONDS + 5)
         pickle.dump(_read(name, data), replies)
         replies.flush()
-        _end_after(0)
+        end_after(0)
 
 
 def _read(name: str, data: bytes) -> Document | StudyhallError:
@@ -39,7 +39,7 @@ def _read(name: str, data: bytes) -> Document | StudyhallError:
         return Refused("documents.too_complex", name=name)
 
 
-def _limit_memory() -> None:
+def limit_memory() -> None:
     if sys.platform == "linux":
         import resource
 
@@ -48,7 +48,7 @@ def _limit_memory() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (limits.READ_MEMORY_BYTES, most))
 
 
-def _end_after(seconds: int) -> None:
+def end_after(seconds: int) -> None:
     """The parent keeps the time limit. This one ends a hung child whose parent was killed."""
     if sys.platform != "win32":
         signal.alarm(seconds)

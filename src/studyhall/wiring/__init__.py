@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from studyhall.knowledge.uploads import UploadService
     from studyhall.llm import Gateway
     from studyhall.mcp_servers.http import Endpoint
+    from studyhall.projects.service import ProjectService
     from studyhall.qa.graph import QaGraph
     from studyhall.qa.memory import Memories
     from studyhall.qa.queue import QuestionQueue
@@ -83,6 +84,7 @@ class Services:
     resume_reviewer: Lazy["Reviewer"] = Lazy()
     resumes: Lazy["ResumeService"] = Lazy()
     interviews: Lazy["InterviewService"] = Lazy()
+    projects: Lazy["ProjectService"] = Lazy()
     usage: Lazy["UsageService"] = Lazy()
     qa: Lazy["QaGraph"] = Lazy()
     memories: Lazy["Memories"] = Lazy()

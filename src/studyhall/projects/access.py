@@ -1,0 +1,19 @@
+"""Route parameter types."""
+
+from typing import Annotated
+
+from fastapi import Depends
+
+from studyhall.accounts.access import CurrentUser
+from studyhall.projects.schemas import Project
+from studyhall.projects.service import ProjectService
+from studyhall.web import service
+
+Projects = Annotated[ProjectService, service("projects")]
+
+
+def _visible(project_id: str, user: CurrentUser, projects: Projects) -> Project:
+    return projects.get(user, project_id)
+
+
+VisibleProject = Annotated[Project, Depends(_visible)]

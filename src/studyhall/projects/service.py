@@ -1,0 +1,180 @@
+"""Projects, and who may see each: a course's members see its own, and a person's is theirs and their teachers'."""
+
+from sqlalchemy import ColumnElement, Select, delete, false, func, select, true
+from sqlalchemy.orm import undefer
+
+from studyhall.accounts.tables import User
+from studyhall.core.actor import Actor
+from studyhall.core.errors import Conflict, Forbidden, NotFound, Refused
+from studyhall.core.language import Language
+from studyhall.courses.schemas import Course
+from studyhall.courses.service import CourseService
+from studyhall.courses.tables import Enrolment
+from studyhall.db import Database, new_id, now
+from studyhall.db.blobs import put_blob, release_blob
+from studyhall.db.tenancy import SchoolSession
+from studyhall.documents import suffix_of, unpack
+from studyhall.interviews.schemas import Probe
+from studyhall.jobs.service import JobService
+from studyhall.jobs.tables import Job
+from studyhall.knowledge.material import MaterialService
+from studyhall.projects.schemas import Accepted, Comparison, Project, Sighting
+from studyhall.projects.skills import compare
+from studyhall.projects.tables import ProjectDocument, ProjectRow
+from studyhall.resumes.schemas import Brief
+
+READ_JOB = "project"
+MOST_PROJECTS = 20
+_NAME_CHARACTERS = 60
+
+
+def text_prefix(project_id: str) -> str:
+    """What the keys of a project's texts in its course's knowledge start with."""
+    return f"project:{project_id}/"
+
+
+class ProjectService:
+    def __init__(
+        self, db: Database, jobs: JobService, courses: CourseService, material: MaterialService
+    ) -> None:
+        self._db = db
+        self._jobs = jobs
+        self._courses = courses
+        self._material = material
+
+    def get(self, actor: Actor, project_id: str) -> Project:
+        joined = true() if actor.is_admin else ProjectRow.course_id.in_(_courses_of(actor))
+        visible = (
+            (ProjectRow.course_id.is_not(None) & joined) | (ProjectRow.owner_id == actor.id) | _taught(actor)
+        )
+        if found := self._list(actor, visible & (ProjectRow.id == project_id)):
+            return found[0]
+        raise NotFound("projects.missing")
+
+    def own(self, actor: Actor) -> list[Project]:
+        return self._list(actor, ProjectRow.owner_id == actor.id)
+
+    def in_course(self, actor: Actor, course: Course) -> list[Project]:
+        return self._list(actor, ProjectRow.course_id == course.id)
+
+    def of_students(self, actor: Actor) -> list[Project]:
+        return self._list(actor, _taught(actor))
+
+    def add(
+        self, actor: Actor, course: Course | None, file_name: str, data: bytes, language: Language
+    ) -> Accepted:
+        """With no course, it is the actor's own. It replaces a project of the same name."""
+        name = _checked_name(file_name, data)
+        beside = ProjectRow.course_id == course.id if course else ProjectRow.owner_id == actor.id
+        with self._db.write(actor.tenant_id) as session:
+            row = session.scalar(select(ProjectRow).where(beside, ProjectRow.name == name).with_for_update())
+            if row is None:
+                if session.scalars(select(func.count(ProjectRow.id)).where(beside)).one() >= MOST_PROJECTS:
+                    raise Conflict("projects.too_many", limit=MOST_PROJECTS)
+                holder = {"course_id": course.id} if course else {"owner_id": actor.id}
+                row = ProjectRow(id=new_id(), name=name, **holder)
+            return self._queue(session, actor, row, data, language)
+
+    def replace(
+        self, actor: Actor, project: Project, file_name: str, data: bytes, language: Language
+    ) -> Accepted:
+        """The project keeps its name, and its documents until the new ones are ready."""
+        _checked_name(file_name, data)
+        with self._db.write(actor.tenant_id) as session:
+            return self._queue(session, actor, _to_change(session, project), data, language)
+
+    def delete(self, project: Project) -> None:
+        with self._db.write(project.tenant_id) as session:
+            row = _to_change(session, project)
+            _drop_upload(session, row)
+            session.delete(row)
+        if project.course_id:
+            course = self._courses.for_operator(project.tenant_id, project.course_id)
+            self._material.remove_texts(course, text_prefix(project.id))
+
+    def document(self, project: Project, path: str) -> str:
+        wanted = (ProjectDocument.project_id == project.id) & (ProjectDocument.path == path)
+        with self._db.read(project.tenant_id) as session:
+            content = session.scalar(select(ProjectDocument.content).where(wanted))
+        if content is None:
+            raise NotFound("projects.no_document")
+        return content
+
+    def questions(self, actor: Actor, project_id: str, language: Language) -> tuple[Probe, ...]:
+        stored = self._analysed(self.get(actor, project_id)).questions or {}
+        return tuple(map(Probe.model_validate, stored[language]))
+
+    def skills(self, project: Project) -> dict[str, Sighting]:
+        stored = self._analysed(project).skills or {}
+        return {name: Sighting.model_validate(sighting) for name, sighting in stored.items()}
+
+    def compare(self, actor: Actor, brief: Brief) -> list[Comparison]:
+        """The resume against each of the actor's own projects."""
+        projects = [project for project in self.own(actor) if project.summary]
+        return [compare(brief, project, self.skills(project)) for project in projects]
+
+    def _analysed(self, project: Project) -> ProjectRow:
+        with self._db.read(project.tenant_id) as session:
+            row = session.get(ProjectRow, project.id, options=[undefer("*")])
+        if row is None or row.summary is None:
+            raise Conflict("projects.not_ready", name=project.name)
+        return row
+
+    def _list(self, actor: Actor, wanted: ColumnElement[bool]) -> list[Project]:
+        rows = select(ProjectRow, User.name).outerjoin(User, User.id == ProjectRow.owner_id).where(wanted)
+        with self._db.read(actor.tenant_id) as session:
+            found = session.execute(rows.order_by(ProjectRow.uploaded_at.desc()))
+            return [_view(actor, row, owner) for row, owner in found]
+
+    def _queue(
+        self, session: SchoolSession, actor: Actor, row: ProjectRow, data: bytes, language: Language
+    ) -> Accepted:
+        _drop_upload(session, row)
+        row.upload, row.uploaded_at, row.language = put_blob(session, data), now(), language
+        row.job_id = self._jobs.submit(session, READ_JOB, row.id, course_id=row.course_id, user_id=actor.id)
+        session.add(row)
+        return Accepted(id=row.id, job_id=row.job_id)
+
+
+def _courses_of(actor: Actor) -> Select[str]:
+    return select(Enrolment.course_id).where(Enrolment.user_id == actor.id)
+
+
+def _taught(actor: Actor) -> ColumnElement[bool]:
+    """Being an admin is not enough: one must teach a course that the student takes."""
+    if not actor.is_staff:
+        return false()
+    students = select(Enrolment.user_id).where(Enrolment.course_id.in_(_courses_of(actor)))
+    return ProjectRow.owner_id.in_(students) & (User.role == "student")
+
+
+def _view(actor: Actor, row: ProjectRow, owner: str | None) -> Project:
+    may_change = actor.is_staff if row.course_id else row.owner_id == actor.id
+    stored = {
+        name: getattr(row, name)
+        for name in ("id", "tenant_id", "name", "course_id", "uploaded_at", "summary")
+    }
+    return Project(**stored, owner=owner, job_id=row.job_id if may_change else None, may_change=may_change)
+
+
+def _checked_name(file_name: str, data: bytes) -> str:
+    if suffix_of(file_name) != ".zip":
+        raise Refused("projects.not_zip", name=file_name)
+    unpack(file_name, data)
+    return file_name.strip().rpartition("/")[2][: -len(".zip")].strip()[:_NAME_CHARACTERS]
+
+
+def _to_change(session: SchoolSession, project: Project) -> ProjectRow:
+    if not project.may_change:
+        raise Forbidden("projects.not_yours")
+    row = session.get(ProjectRow, project.id, with_for_update=True)
+    if row is None:
+        raise NotFound("projects.missing")
+    return row
+
+
+def _drop_upload(session: SchoolSession, row: ProjectRow) -> None:
+    """A failed job that is left behind could only be retried in vain."""
+    if row.upload:
+        release_blob(session, row.upload)
+        session.execute(delete(Job).where(Job.id == row.job_id, Job.state == "failed"))
