@@ -90,6 +90,15 @@ def model(monkeypatch):
 
 
 @pytest.fixture
+def searxng(monkeypatch):
+    """A stand-in for SearXNG, set as the school's."""
+    from tests.support.stand_ins import Searxng
+
+    with Searxng() as server:
+        yield server.configure(monkeypatch)
+
+
+@pytest.fixture
 def live(database, tmp_path):
     """A server process on the same database as `school`. The test calls `start`."""
     from tests.support.live import LiveServer

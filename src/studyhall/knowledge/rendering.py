@@ -23,10 +23,10 @@ def _block(part: Part) -> str:
             return f"{fence}{re.sub(r'[^A-Za-z0-9+#]', '', part.language)}\n{part.text}\n{fence}"
         case "table":
             width = max(map(len, part.rows))
-            head, *body = ([*map(_escaped, row), *[""] * (width - len(row))] for row in part.rows)
+            head, *body = ([*map(escaped, row), *[""] * (width - len(row))] for row in part.rows)
             return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * width, *body))
         case "heading":
-            return f"{'#' * min(max(part.level, 1) + 1, 6)} {_escaped(part.text)}"
+            return f"{'#' * min(max(part.level, 1) + 1, 6)} {escaped(part.text)}"
         case "item":
             number = _NUMBERED.match(part.text)
             label = number or _BULLET.match(part.text)
@@ -43,14 +43,14 @@ def _prose(part: Part) -> str:
     for start, end in part.inline_code:
         code = part.text[start:end]
         if code.strip() and not set(code) & set("`\n") and (start > done or not pieces):
-            pieces += [_escaped(part.text[done:start]), f"`{code}`"]
+            pieces += [escaped(part.text[done:start]), f"`{code}`"]
             done = end
     lines = [
-        line.expandtabs(4).rstrip() for line in "".join([*pieces, _escaped(part.text[done:])]).split("\n")
+        line.expandtabs(4).rstrip() for line in "".join([*pieces, escaped(part.text[done:])]).split("\n")
     ]
     # Indentation is kept, since a slide or a text file shows its code that way.
     return "  \n".join("\u00a0" * (len(line) - len(line.lstrip())) + line.lstrip() for line in lines if line)
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", text)

@@ -1,12 +1,15 @@
 """The graph's second half: writes the answer, with a model or by quoting, and streams it."""
 
 import asyncio
+import logging
 from collections.abc import Collection, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from studyhall.core import tracing
 from studyhall.core.messages import Message
+from studyhall.knowledge.rendering import escaped
 from studyhall.knowledge.results import Hit
 from studyhall.knowledge.schemas import HitView
 from studyhall.knowledge.service import KnowledgeService
@@ -15,7 +18,12 @@ from studyhall.qa import prompts
 from studyhall.qa.citations import Citations
 from studyhall.qa.schemas import Answer, AnswerMode, Asking
 from studyhall.qa.searching import Found, Question
+from studyhall.qa.web import WebSearch, web_sources
+from studyhall.websearch import SearchError, WebResult
 
+log = logging.getLogger(__name__)
+
+_QUOTED_PAGES = 3
 _DECORATION = " \n*`\"'"
 
 
@@ -93,6 +101,26 @@ class Writer:
         ordered = {hit.passage_id: hit for hit in (*(quote.hit for quote in quotes), *hits)}
         return draft.finish("extract", _sources(list(ordered.values()), range(1, len(quotes) + 1)))
 
+    async def from_web(self, draft: Draft, web: WebSearch) -> Answer | None:
+        try:
+            with tracing.step("web_search"):
+                pages = await web.search(draft.question.text)
+        except SearchError as error:
+            log.warning("web search failed: %s", error)
+            draft.notices.append(Message("qa.web_failed"))
+            return None
+        if not pages:
+            return None
+        if self.has_model(draft):
+            texts = [f"{page.title}\n{page.snippet}" for page in pages]
+            if citations := await self._stream(draft, prompts.WEB, texts, lead="qa.web_lead"):
+                if not citations.cited:
+                    draft.notices.append(Message("qa.uncited"))
+                return draft.finish("web", web_sources(pages, citations.cited))
+            if draft.failure is None:
+                return None
+        return _quoting_pages(draft, pages)
+
     async def from_general_knowledge(self, draft: Draft) -> Answer | None:
         if await self._stream(draft, prompts.GENERAL, [], lead="qa.general_lead") is None:
             return None
@@ -160,6 +188,15 @@ class Writer:
             else:
                 break
         return variables, history
+
+
+def _quoting_pages(draft: Draft, pages: Sequence[WebResult]) -> Answer:
+    """A snippet may be a whole solution, so a course that wants hints gets only the titles."""
+    draft.say_message("qa.web_broke_off" if draft.said else "qa.web_extract_lead")
+    for number, page in enumerate(pages[:_QUOTED_PAGES], 1):
+        snippet = "" if draft.found.course.hints_only else page.snippet
+        draft.say(f"\n\n> {escaped(snippet or page.title or page.url)} [{number}]")
+    return draft.finish("web", web_sources(pages, range(1, _QUOTED_PAGES + 1)))
 
 
 def _sources(hits: Sequence[Hit], cited: Collection[int]) -> list[dict[str, Any]]:

@@ -1,8 +1,8 @@
 """The Q&A graph.
 
-resolve → search → (widen) → write → quote → general → not_found
+resolve → search → (widen) → write → quote → web → general → not_found
 
-Each of the last four is entered only if it can apply, and ends the run if it answers.
+Each of the last five is entered only if it can apply, and ends the run if it answers.
 """
 
 import asyncio
@@ -10,12 +10,15 @@ from typing import TypedDict
 
 from langgraph.graph import END, START, StateGraph
 
+from studyhall.core import metrics
 from studyhall.core.messages import translate
+from studyhall.core.tracing import traced
 from studyhall.knowledge.service import KnowledgeService
 from studyhall.llm import Gateway
 from studyhall.qa.answering import Draft, Writer
 from studyhall.qa.schemas import Answer, Asking
 from studyhall.qa.searching import Found, Question, Searcher
+from studyhall.qa.web import WebSearch
 
 
 class State(TypedDict, total=False):
@@ -26,7 +29,8 @@ class State(TypedDict, total=False):
 
 
 class QaGraph:
-    def __init__(self, knowledge: KnowledgeService, gateway: Gateway) -> None:
+    def __init__(self, knowledge: KnowledgeService, gateway: Gateway, web: WebSearch | None = None) -> None:
+        self._web = web
         self._searcher = Searcher(knowledge, gateway)
         self._writer = Writer(knowledge, gateway)
         graph = StateGraph(State)
@@ -36,21 +40,24 @@ class QaGraph:
             self.widen,
             self.write,
             self.quote,
+            self.web,
             self.general,
             self.not_found,
         ):
-            graph.add_node(step)
+            graph.add_node(step.__name__, traced(f"qa.{step.__name__}", step))
         graph.add_edge(START, "resolve")
         graph.add_edge("resolve", "search")
         graph.add_conditional_edges("search", self._after_search)
         graph.add_conditional_edges("widen", self._how_to_answer)
         graph.add_conditional_edges("write", self._after_writing)
-        graph.add_conditional_edges("quote", self._unless_answered)
+        graph.add_conditional_edges("quote", self._after_quoting)
+        graph.add_conditional_edges("web", self._after_web)
         graph.add_conditional_edges("general", self._unless_answered)
         self._graph = graph.compile()
 
     async def answer(self, asking: Asking) -> Answer:
-        answer: Answer = (await self._graph.ainvoke(State(asking=asking), {"recursion_limit": 10}))["answer"]
+        answer: Answer = (await self._graph.ainvoke(State(asking=asking), {"recursion_limit": 12}))["answer"]
+        metrics.ANSWERS.labels(answer.answer_mode).inc()
         return answer
 
     async def resolve(self, state: State) -> State:
@@ -72,6 +79,11 @@ class QaGraph:
 
     async def quote(self, state: State) -> State:
         return {"answer": await self._writer.by_quoting(state["draft"])}
+
+    async def web(self, state: State) -> State:
+        assert self._web
+        _progress(state["asking"], "web")
+        return {"answer": await self._writer.from_web(state["draft"], self._web)}
 
     async def general(self, state: State) -> State:
         _progress(state["asking"], "writing")
@@ -97,10 +109,21 @@ class QaGraph:
             return END
         return "quote" if state["draft"].failure else self._beyond_the_material(state["draft"])
 
+    async def _after_quoting(self, state: State) -> str:
+        return END if state["answer"] else self._beyond_the_material(state["draft"])
+
+    async def _after_web(self, state: State) -> str:
+        return END if state["answer"] else self._last_resort(state["draft"])
+
     async def _unless_answered(self, state: State) -> str:
         return END if state["answer"] else "not_found"
 
     def _beyond_the_material(self, draft: Draft) -> str:
+        # Citations already on the screen are numbers of passages, and would come to mean pages.
+        allowed = self._web and draft.found.course.web_answers and not draft.said
+        return "web" if allowed else self._last_resort(draft)
+
+    def _last_resort(self, draft: Draft) -> str:
         return (
             "general" if draft.found.course.general_answers and self._writer.has_model(draft) else "not_found"
         )

@@ -1,6 +1,7 @@
 """One search, put to SearXNG or Tavily."""
 
 import asyncio
+import re
 from contextlib import suppress
 
 import httpx2
@@ -9,6 +10,8 @@ from studyhall.websearch.results import QUERY_CHARACTERS, Cause, SearchError, We
 from studyhall.websearch.settings import SearchSettings
 
 _RETRY_SECONDS = 0.3
+# Before a word, these marks would choose SearXNG's engine, language or time-out.
+_SEARXNG_SYNTAX = re.compile(r"(?<!\S)[!:<]+(?=\w)")
 _SEARXNG_REFUSALS: dict[int, Cause] = {403: "json_off", 429: "rate_limited"}
 _TAVILY_REFUSALS: dict[int, Cause] = {401: "auth", 429: "rate_limited", 432: "quota", 433: "quota"}
 
@@ -38,8 +41,7 @@ async def search_web(settings: SearchSettings, query: str, limit: int) -> list[W
 
 def _request(settings: SearchSettings, query: str, limit: int) -> httpx2.Request:
     if settings.searxng_url:
-        # A word that starts with one of these would choose SearXNG's engine, language or time-out.
-        plain = " ".join(word.lstrip("!:<") for word in query.split())
+        plain = _SEARXNG_SYNTAX.sub("", query)
         return httpx2.Request("GET", _search_url(settings.searxng_url), params={"q": plain, "format": "json"})
     if settings.tavily_api_key is None:
         raise SearchError("not_configured")

@@ -33,9 +33,11 @@ document.getElementById("turns").addEventListener("click", (event) => {
   if (!link || event.ctrlKey || event.metaKey) return;
   const number = link.dataset.source ?? parseInt(link.hash.slice("#source-".length));
   const source = link.closest(".turn").querySelector(`[data-source="${number}"]`);
+  if (link === source && !source.dataset.passage) return; // a web page, which the link itself opens
   event.preventDefault();
   opener = link;
-  if (source) open(source.dataset.passage).catch((error) => toast(error.message, "bad"));
+  if (source?.dataset.passage) open(source.dataset.passage).catch((error) => toast(error.message, "bad"));
+  else source?.click();
 });
 part("close").addEventListener("click", close);
 document.addEventListener("keydown", ({ key }) => key === "Escape" && !panel.hidden && close());

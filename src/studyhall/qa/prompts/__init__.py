@@ -18,6 +18,7 @@ class Standalone(BaseModel):
 
 _HERE = Path(__file__).parent
 ANSWER = Prompt(_HERE / "answer.jinja")
+WEB = Prompt(_HERE / "web.jinja")
 GENERAL = Prompt(_HERE / "general.jinja")
 RESOLVE = Prompt(_HERE / "resolve.jinja", output=Standalone)
 WIDEN = Prompt(_HERE / "widen.jinja", output=Searches)
