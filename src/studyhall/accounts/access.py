@@ -9,6 +9,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from studyhall.accounts.logins import LoginService
 from studyhall.accounts.passwords import digest_of
 from studyhall.accounts.service import AccountService
+from studyhall.core import tracing
 from studyhall.core.actor import Actor
 from studyhall.core.errors import Forbidden, Unauthenticated
 from studyhall.web import service
@@ -41,6 +42,7 @@ def _identified(request: Request, logins: Logins, bearer: _Bearer) -> Actor:
         ):
             raise Forbidden("accounts.stale_page")
     request.state.user = actor
+    tracing.identify(user=actor.id, school=actor.tenant_id)
     return actor
 
 

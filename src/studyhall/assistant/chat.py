@@ -10,6 +10,7 @@ from studyhall.assistant.conversations import Conversations
 from studyhall.assistant.orchestrator import Orchestrator
 from studyhall.assistant.routing import TEMPLATE_LABELS, Label, PreviousTurn, Route, Router
 from studyhall.assistant.tables import ChatTurn
+from studyhall.core import tracing
 from studyhall.core.actor import Actor
 from studyhall.core.agents import AgentCall, Event
 from studyhall.core.language import Language
@@ -57,6 +58,7 @@ class Chat:
 
     async def stream(self, said: Said) -> AsyncIterator[Event]:
         """Always ends with `done`. A reader who leaves stops the work, and what was said so far is kept."""
+        tracing.identify(session=said.session_id)
         reply = _Reply(said.message)
         work = asyncio.create_task(self._respond_and_keep(said, reply))
         self._running.add(work)  # the loop holds tasks only weakly, and this one outlives its reader

@@ -12,6 +12,7 @@ from typing import Any
 
 from studyhall.assistant.cards import clarification
 from studyhall.assistant.pipelines import DEFAULT_PIPELINE, Step
+from studyhall.core import tracing
 from studyhall.core.agents import Agent, AgentCall, AgentResponse
 from studyhall.core.errors import StudyhallError
 from studyhall.core.messages import translate
@@ -31,7 +32,9 @@ class Orchestrator:
 
     async def run(self, agent_type: str, call: AgentCall, *, pipeline_mode: bool = False) -> AgentResponse:
         if pipeline_mode or agent_type == "multi_agent":
-            return await self._pipeline(call)
+            with tracing.step("pipeline"):
+                tracing.identify(session=call.session_id)
+                return await self._pipeline(call)
         if agent_type == "clarify":
             card = clarification(list(self._builders), call.language)
             structured = {"choices": card["choices"]}
@@ -53,7 +56,13 @@ class Orchestrator:
             )
             return AgentResponse.failure(agent_type, unknown)
         try:
-            return await (await self.agent(agent_type)).run(call)
+            with tracing.step(f"agent.{agent_type}") as step:
+                tracing.identify(user=call.actor.id, school=call.actor.tenant_id, session=call.session_id)
+                step.text("input", call.message)
+                response = await (await self.agent(agent_type)).run(call)
+                step.note({"success": response.success, "fallback_used": response.fallback_used})
+                step.text("output", response.content)
+                return response
         except StudyhallError as error:
             return AgentResponse.failure(agent_type, error.render(call.language))
         except Exception:

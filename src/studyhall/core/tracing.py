@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from pydantic import HttpUrl, SecretStr
 
 from studyhall.core import metrics
+from studyhall.core.errors import StudyhallError
 from studyhall.core.settings import EnvSettings
 
 if TYPE_CHECKING:
@@ -71,9 +72,12 @@ def exporting(settings: TraceSettings) -> Iterator[None]:
 
 
 def identify(**ids: str | None) -> None:
-    """Says whom the running request or job is for: `user=` becomes `user.id` on its spans and log lines."""
+    """Says whom the running request or job is for: `user=` becomes `user.id` on its spans.
+
+    The first value stands, so that the steps of a pipeline stay in its session.
+    """
     if (known := _ids.get()) is not None:
-        known.update((name, value) for name, value in ids.items() if value)
+        known.update({name: value for name, value in ids.items() if value and name not in known})
 
 
 def current_ids() -> dict[str, str]:
@@ -108,7 +112,9 @@ def step(name: str, *, root: bool = False) -> Iterator[Step]:
             try:
                 yield current
             except Exception as error:
-                current.error = str(getattr(error, "cause", type(error).__name__))
+                current.error = (
+                    error.message.key if isinstance(error, StudyhallError) else type(error).__name__
+                )
                 raise
     finally:
         metrics.STEPS.labels(name, "failed" if current.error else "ok").observe(time.perf_counter() - started)

@@ -7,18 +7,20 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import event, select, update
+from sqlalchemy import event, func, select, update
 from sqlalchemy.exc import OperationalError
 
+from studyhall.core import tracing
 from studyhall.core.errors import Conflict, NotFound, StudyhallError
 from studyhall.core.messages import Message
 from studyhall.db import Database
 from studyhall.db.tenancy import SchoolSession
-from studyhall.jobs.tables import Job
+from studyhall.jobs.tables import Job, JobState
 
 log = logging.getLogger(__name__)
 
 _PROGRESS_INTERVAL_SECONDS = 0.5
+_FAILURES_LISTED = 100
 
 
 class JobRun:
@@ -79,6 +81,22 @@ class JobService:
             jobs = select(Job).where(Job.course_id == course_id, Job.state != "done")
             return list(session.scalars(jobs.order_by(Job.created_at)))
 
+    def failed(self, tenant_id: str) -> list[Job]:
+        """Newest first."""
+        with self._db.read(tenant_id) as session:
+            jobs = select(Job).where(Job.state == "failed").order_by(Job.created_at.desc())
+            return list(session.scalars(jobs.limit(_FAILURES_LISTED)))
+
+    def backlog(self) -> list[tuple[str, JobState, int]]:
+        """How many jobs of each kind are in each state but done, over all schools."""
+        counts = select(Job.kind, Job.state, func.count()).where(
+            Job.state.in_(("queued", "running", "failed"))
+        )
+        with self._db.read_all_schools() as session:
+            return [
+                (kind, state, n) for kind, state, n in session.execute(counts.group_by(Job.kind, Job.state))
+            ]
+
     def retry(self, job: Job) -> None:
         with self._db.write(job.tenant_id) as session:
             retried = session.scalar(
@@ -99,7 +117,9 @@ class JobService:
         run = JobRun(self._db, job)
         failure = None
         try:
-            await handlers[job.kind](run)
+            with tracing.step(f"job.{job.kind}", root=True):
+                tracing.identify(job=job.id, user=job.user_id, school=job.tenant_id)
+                await handlers[job.kind](run)
         except OperationalError:
             raise
         except StudyhallError as error:

@@ -14,6 +14,8 @@ from datetime import timedelta
 from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
 from sqlalchemy import delete, select, update
 
+from studyhall.core.health import Check
+from studyhall.core.messages import Message
 from studyhall.db import Database, new_id, now
 from studyhall.db.upsert import upsert
 from studyhall.jobs.service import Handler, JobService
@@ -26,6 +28,17 @@ log = logging.getLogger(__name__)
 _WORKFLOW_VERSION = "1"
 _BEAT_SECONDS = 3
 _DEAD_AFTER = timedelta(seconds=20)
+
+
+def check_workers(db: Database) -> Check:
+    """On SQLite the server that asks is itself the worker."""
+    with db.read_all_schools() as session:
+        alive = db.is_sqlite or session.scalar(
+            select(Heartbeat).where(Heartbeat.at >= now() - _DEAD_AFTER).limit(1)
+        )
+    if alive:
+        return Check("worker", "ok", Message("jobs.worker_ready"))
+    return Check("worker", "broken", Message("jobs.no_worker"))
 
 
 @asynccontextmanager

@@ -10,6 +10,7 @@ from statistics import fmean
 import numpy as np
 from sqlalchemy import select
 
+from studyhall.core import tracing
 from studyhall.core.errors import NotFound, Unavailable
 from studyhall.courses.schemas import Course
 from studyhall.db import Database
@@ -56,7 +57,14 @@ class KnowledgeService:
 
     def search(self, course: Course, question: str, *, also: Sequence[str] = (), k: int = 5) -> Retrieval:
         """`also` holds other wordings or parts of the question. Each gets its turn among the hits."""
-        k = min(k, MAX_HITS)
+        with tracing.step("retrieval") as step:
+            step.text("input", question)
+            found = self._search(course, question, also, min(k, MAX_HITS))
+            step.note({"course.id": course.id, "hits": len(found.hits), "verdict": found.verdict})
+            step.text("output", "\n".join(f"{hit.source}, {hit.locator}" for hit in found.hits))
+            return found
+
+    def _search(self, course: Course, question: str, also: Sequence[str], k: int) -> Retrieval:
         questions = [text for text in dict.fromkeys((*searches_for(question), *map(clip, also))) if text]
         encoder_name, meanings = self._meanings(course, questions)
         with self._db.read(course.tenant_id) as session:

@@ -11,6 +11,7 @@ from studyhall.llm.accounting import Caller, Purpose, UsageLedger
 from studyhall.llm.chat import Chat
 from studyhall.llm.errors import ModelError
 from studyhall.llm.limits import Breaker, Pace, Slots
+from studyhall.llm.observing import observed
 from studyhall.llm.settings import ModelSettings
 
 log = logging.getLogger(__name__)
@@ -75,10 +76,11 @@ class Dispatcher:
         deadline = time.monotonic() + seconds
         for tried in range(1, tries + 1):
             try:
-                async with asyncio.timeout(deadline - time.monotonic()):
-                    if tried > 1:
-                        await self._pace.wait()
-                    await chat.send()
+                with observed(chat, call.purpose, call.caller):
+                    async with asyncio.timeout(deadline - time.monotonic()):
+                        if tried > 1:
+                            await self._pace.wait()
+                        await chat.send()
                 return
             except TimeoutError:
                 raise ModelError("timeout", f"{seconds:g} s") from None

@@ -76,8 +76,16 @@ class Chat:
         model.profile = profile
         self._finish()
 
+    @property
+    def prompt_text(self) -> str:
+        return "\n\n".join(f"{turn.role}: {turn.content}" for turn in self._turns)
+
+    @property
+    def raw_text(self) -> str:
+        return "".join(self._pieces)
+
     def whole_text(self) -> str:
-        raw = "".join(self._pieces)
+        raw = self.raw_text
         # A tag inside a bare JSON object is part of a quote from a user's text.
         return raw if is_json_object(raw) else self.visible.take().rstrip()
 
@@ -87,7 +95,7 @@ class Chat:
                 min(prompt, reply) >= 0 and prompt + reply < _MOST_TOKENS
             ):
                 return Usage(caller, self.model.name, prompt, reply, estimated=False)
-        reply = estimate_tokens("".join(self._pieces))
+        reply = estimate_tokens(self.raw_text)
         return Usage(caller, self.model.name, size_of(self._turns), reply, estimated=True)
 
     def _add(self, chunk: dict[str, Any]) -> None:

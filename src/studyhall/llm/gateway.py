@@ -123,12 +123,18 @@ class Gateway:
             call.cancel()
             await asyncio.gather(call, return_exceptions=True)
 
+    def check_settings(self) -> Check:
+        """Calls nothing."""
+        settings = self._settings
+        if self.configured:
+            return Check("model", "ok", Message("llm.set_up", {"models": ", ".join(self._models)}))
+        half_set = settings.llm_base_url or settings.llm_model or settings.llm_api_key
+        return Check("model", "broken" if half_set else "limited", ModelError("not_configured").message)
+
     async def check(self) -> Check:
         """Calls each chat model, even one that is thought to be down."""
-        settings = self._settings
         if not self.configured:
-            half_set = settings.llm_base_url or settings.llm_model or settings.llm_api_key
-            return Check("model", "broken" if half_set else "limited", ModelError("not_configured").message)
+            return self.check_settings()
         for name, model in self._models.items():
             self._dispatcher.forget_outage(name)
             chat = Chat(model, [_GREETING], None, shown_live=False)

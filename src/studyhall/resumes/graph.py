@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypedDict
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
+from studyhall.core.tracing import traced
 from studyhall.llm import ModelError
 from studyhall.resumes.assessing import Case, assess
 from studyhall.resumes.issues import find_issues
@@ -31,9 +32,9 @@ def review_graph() -> Any:
     """It has no checkpoints: nothing waits for a person, and a deleted resume must leave no copy."""
     graph = StateGraph(State, context_schema=Case)
     for dimension in DIMENSIONS:
-        graph.add_node(dimension, _assessor(dimension))
+        graph.add_node(dimension, traced(f"resume.{dimension}", _assessor(dimension)))
         graph.add_edge(START, dimension)
-    graph.add_node("reason", _reason)
+    graph.add_node("reason", traced("resume.reason", _reason))
     graph.add_edge(list(DIMENSIONS), "reason")
     graph.add_edge("reason", END)
     return graph.compile(checkpointer=False)

@@ -8,16 +8,36 @@ from importlib.metadata import version
 
 from fastapi import APIRouter, FastAPI, Request
 from sqlalchemy import select
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from studyhall.core.messages import PACKAGE_ROOT
 from studyhall.jobs.worker import working
-from studyhall.server import failures
+from studyhall.server import failures, scraping
 from studyhall.server.guards import Guards
+from studyhall.server.observing import API_PREFIX, Observed
 from studyhall.web.assets import PackageAssets
 from studyhall.wiring import Services
 
 BODY_BYTES = 1024 * 1024
 """Routes that take files set a larger limit of their own."""
+
+
+class _App(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        """Added middleware sits inside the handler of faults, and would miss the responses that it sends."""
+        return Observed(super().build_middleware_stack())
+
+
+class _McpRoute:
+    """Builds the MCP servers on their first call."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        endpoints = await scope["app"].state.services.get("mcp")
+        await endpoints[self._name](scope, receive, send)
 
 
 def create_app(services: Services, *, with_worker: bool = False) -> FastAPI:
@@ -29,7 +49,7 @@ def create_app(services: Services, *, with_worker: bool = False) -> FastAPI:
                 await running.enter_async_context(working(services.db, services.jobs, handlers))
             yield
 
-    app = FastAPI(
+    app = _App(
         title="Studyhall",
         version=version("studyhall"),
         lifespan=lifespan,
@@ -42,10 +62,12 @@ def create_app(services: Services, *, with_worker: bool = False) -> FastAPI:
     app.add_middleware(Guards)
     failures.install(app)
     for router in _routers("routes"):
-        app.include_router(router, prefix="/api/v1")
+        app.include_router(router, prefix=API_PREFIX)
     for router in _routers("pages"):
         app.include_router(router, include_in_schema=False)
     app.add_api_route("/healthz", healthz, tags=["health"])
+    app.add_api_route("/metrics", scraping.metrics, tags=["health"])
+    app.router.routes += [Route(f"/mcp/{name}", _McpRoute(name)) for name in ("kb", "search")]
     app.mount("/static", PackageAssets())
     return app
 

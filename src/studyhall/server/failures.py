@@ -39,7 +39,7 @@ def install(app: FastAPI) -> None:
 def _respond(request: Request, error: Exception) -> Response:
     status, message = _explain(error)
     text = message.render(request_language(request)).encode(errors="replace").decode()
-    if request.url.path.startswith(("/api/", "/healthz", "/static/")):
+    if request.url.path.startswith(("/api/", "/healthz", "/metrics", "/mcp", "/static/")):
         headers = {"WWW-Authenticate": "Bearer"} if status == 401 else getattr(error, "headers", None)
         return JSONResponse(Failure(detail=text, code=message.key).model_dump(), status, headers)
     if isinstance(error, Unauthenticated):

@@ -1,6 +1,7 @@
 """Runs the server, or a worker alone, until it is told to stop."""
 
 import asyncio
+import logging
 import signal
 import socket
 from contextlib import suppress
@@ -8,6 +9,7 @@ from contextlib import suppress
 import uvicorn
 
 from studyhall.core.errors import Refused
+from studyhall.core.logs import LogSettings, start_logging
 from studyhall.jobs.worker import working
 from studyhall.server.app import create_app
 from studyhall.wiring import Services
@@ -26,7 +28,12 @@ def listen(host: str, port: int) -> tuple[socket.socket, str]:
 
 def serve(services: Services, listener: socket.socket, *, with_worker: bool) -> None:
     app = create_app(services, with_worker=with_worker)
-    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=5, server_header=False)
+    start_logging(LogSettings())
+    # A request's fault has been logged already, with the request's id.
+    logging.getLogger("uvicorn.error").addFilter(lambda line: "Exception in ASGI app" not in str(line.msg))
+    config = uvicorn.Config(
+        app, log_config=None, access_log=False, timeout_graceful_shutdown=5, server_header=False
+    )
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 
@@ -34,6 +41,7 @@ def serve(services: Services, listener: socket.socket, *, with_worker: bool) -> 
 async def work(services: Services) -> None:
     if services.db.is_sqlite:
         raise Refused("jobs.needs_postgres")
+    start_logging(LogSettings())
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for kind in (signal.SIGINT, signal.SIGTERM):
         signal.signal(kind, lambda *_: loop.call_soon_threadsafe(stop.set))

@@ -1,11 +1,13 @@
 """Asks each part how it is."""
 
 import asyncio
+from collections.abc import Callable
 
 from studyhall.core.errors import StudyhallError
 from studyhall.core.health import Check
 from studyhall.core.messages import Message
 from studyhall.encoder import check_encoder
+from studyhall.websearch import SearchSettings
 from studyhall.wiring import Services
 
 
@@ -18,6 +20,21 @@ async def check_all(services: Services) -> list[Check]:
             asyncio.to_thread(lambda: services.sandbox.check()),
         )
     )
+
+
+async def check_running(services: Services) -> list[Check]:
+    """For a page of the running server: it calls neither the chat model nor the search service."""
+    from studyhall.jobs.worker import check_workers  # DBOS is slow to import, and `doctor` needs none of it
+
+    checks: list[Callable[[], Check]] = [
+        lambda: _check_database(services),
+        lambda: check_workers(services.db),
+        check_encoder,
+        lambda: services.gateway.check_settings(),
+        lambda: services.sandbox.check(),
+        SearchSettings().check,
+    ]
+    return await asyncio.gather(*(asyncio.to_thread(check) for check in checks))
 
 
 def _check_database(services: Services) -> Check:

@@ -24,6 +24,7 @@ from studyhall.assistant.routing.schemas import (
 )
 from studyhall.assistant.routing.small_talk import read_small_talk
 from studyhall.assistant.routing.training import load_classifier, vectors_of
+from studyhall.core import tracing
 from studyhall.core.errors import Unavailable
 from studyhall.core.messages import Message
 from studyhall.encoder import Encoder
@@ -56,7 +57,17 @@ class Router:
 
     async def route(self, message: str, *, caller: Caller, previous: PreviousTurn | None = None) -> Route:
         try:
-            return await self._route(message.strip(), caller, previous)
+            with tracing.step("routing") as step:
+                step.text("input", message)
+                route = await self._route(message.strip(), caller, previous)
+                step.note(
+                    {
+                        "label": route.label,
+                        "confidence": float(route.confidence),
+                        "decided_by": route.decided_by,
+                    }
+                )
+                return route
         except Exception:  # Q&A can say something useful about any message, and an error page cannot
             log.exception("Routing failed")
             return Route("qa", 0, _reason("failed"), "fallback")
