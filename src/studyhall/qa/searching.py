@@ -13,6 +13,7 @@ from studyhall.qa.schemas import Asking
 from studyhall.qa.wording import FollowUp, read_follow_up, separate_questions, strategy_for
 
 PASSAGES = 5
+_SHOWN_PENALTY = 0.1
 
 
 @dataclass(frozen=True)
@@ -41,16 +42,16 @@ class Searcher:
         if follow_up is None:
             return Question(asking.message)
         by_rule = Question(follow_up.question, follow_up)
-        if not self._gateway.model_for("routing"):
+        if not self._gateway.model_for("answering"):
             return by_rule
         recent = [turn.model_dump(include={"question", "answer"}) for turn in memory.recent]
         variables = {"summary": memory.summary, "recent": recent, "message": asking.message}
         try:
             rewritten = await self._gateway.ask(
-                prompts.RESOLVE, variables, purpose="routing", caller=asking.caller
+                prompts.RESOLVE, variables, purpose="answering", caller=asking.caller
             )
         except ModelError as error:
-            return self._after(by_rule, error)
+            return _after(by_rule, error)
         return Question(rewritten.question)
 
     def search(self, asking: Asking, question: Question) -> Found:
@@ -80,20 +81,14 @@ class Searcher:
         try:
             searches = await self._gateway.ask(prompts.WIDEN, variables, purpose="answering", caller=caller)
         except ModelError as error:
-            return self._after(question, error), found
+            return _after(question, error), found
         retrieval = await asyncio.to_thread(
             self._knowledge.search, found.course, question.text, also=searches.texts[:3], k=PASSAGES + 1
         )
         return question, Found(found.course, retrieval)
 
-    def _after(self, question: Question, error: ModelError) -> Question:
-        """A model that only wrote poor JSON, or a routing model of its own, may still write the answer."""
-        same_model = self._gateway.model_for("routing") == self._gateway.model_for("answering")
-        unusable = error.cause in ("invalid_reply", "cut_off", "too_long", "bad_request")
-        return replace(question, failure=error) if same_model and not unusable else question
-
     def _moved_on(self, asking: Asking, found: Found, follow_up: FollowUp) -> Found:
-        """Puts first the passages on what the follow-up adds, and then those not yet shown."""
+        """Puts first the passages on what the follow-up adds, and then good ones not yet shown."""
         news = set(terms(follow_up.news))
         shown = {passage_id for turn in asking.memory.recent for passage_id in turn.passage_ids}
         hits = found.retrieval.hits
@@ -101,6 +96,15 @@ class Searcher:
         if news and not any(shared.values()):
             # Only the earlier question was matched, so the follow-up must earn its answer alone.
             return Found(found.course, self._knowledge.search(found.course, follow_up.news, k=PASSAGES))
-        order = sorted(hits, key=lambda hit: (-shared[hit.passage_id], hit.passage_id in shown))
+        order = sorted(
+            hits,
+            key=lambda hit: (-shared[hit.passage_id], _SHOWN_PENALTY * (hit.passage_id in shown) - hit.score),
+        )
         moved = [replace(hit, score=place.score) for hit, place in zip(order, hits, strict=True)]
         return Found(found.course, replace(found.retrieval, hits=moved))
+
+
+def _after(question: Question, error: ModelError) -> Question:
+    """A model that only wrote poor JSON may still write the answer."""
+    unusable = error.cause in ("invalid_reply", "cut_off", "too_long", "bad_request")
+    return question if unusable else replace(question, failure=error)
