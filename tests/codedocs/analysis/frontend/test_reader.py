@@ -50,8 +50,10 @@ CASES = {
     ),
     "a Vuex action, a prototype function and a translated label": (
         {
-            "main.js": "import axios from 'axios'; Vue.prototype.$wipe = url => axios({url, method: 'delete'})",
-            "store/notes.js": "import axios from 'axios'; export default {actions: {add: () => axios.post('/notes')}}",
+            "main.js": """import axios from 'axios'
+                Vue.prototype.$wipe = url => axios({url, method: 'delete'})""",
+            "store/notes.js": """import axios from 'axios'
+                export default {actions: {add: () => axios.post('/notes')}}""",
             "locales/en.json": '{"note": {"add": "Add"}}',
             "views/A.vue": vue(
                 """<p><a @click="$store.dispatch('notes/add')">{{ $t('note.add') }}</a>
@@ -65,7 +67,8 @@ CASES = {
         {
             "notes.js": """import axios from 'axios'; export const useNotes = defineStore('n', {actions: {
                 save(note) { return note.id ? axios.put(`/notes/${note.id}`) : axios.post('/notes') }}})""",
-            "Editor.vue": """<template><el-dialog v-model="shown"><button @click="notes.save(note)">OK</button>
+            "Editor.vue": """<template><el-dialog v-model="shown">
+                <button @click="notes.save(note)">OK</button>
                 </el-dialog></template><script setup>import {useNotes} from './notes'
                 const notes = useNotes(), shown = ref(false), note = ref({})
                 defineExpose({open(given) { note.value = given; shown.value = true }})</script>""",
@@ -80,7 +83,8 @@ CASES = {
             "client.ts": """export class Notes {
                 static list() { return request(api, {method: 'GET', url: '/notes'}) }
                 static drop(id: string) { return request(api, {method: 'DELETE', url: '/notes/{id}'}) } }""",
-            "useNotes.ts": """import {Notes} from './client'; export default () => { useQuery({queryFn: Notes.list})
+            "useNotes.ts": """import {Notes} from './client'
+                export default () => { useQuery({queryFn: Notes.list})
                 return {drop: useMutation({mutationFn: Notes.drop}),
                         add: useMutation({mutationFn: () => fetch('/notes', {method: 'POST'})})} }""",
             "pages/A.tsx": """import useNotes from '../useNotes'; export default function A() {
@@ -106,8 +110,10 @@ CASES = {
         {
             "api.js": """export const {useListQuery, useAddMutation} = createApi({
                 baseQuery: fetchBaseQuery({baseUrl: '/notes'}), endpoints: build => ({
-                list: build.query({query: () => '/'}), add: build.mutation({query: () => ({url: '', method: 'POST'})})})})""",
-            "pages/A.jsx": """import {useListQuery, useAddMutation} from '../api'; export default () => {
+                list: build.query({query: () => '/'}),
+                add: build.mutation({query: () => ({url: '', method: 'POST'})})})})""",
+            "pages/A.jsx": """import {useListQuery, useAddMutation} from '../api'
+                export default () => {
                 useListQuery(); const [add] = useAddMutation(); return <button onClick={add}>Add</button> }""",
         },
         {"(load)": ["GET /notes"], "Add": ["POST /notes"]},
@@ -134,11 +140,12 @@ def test_routes_schemas_and_guards(read):
     [page] = read(
         {
             "App.jsx": """import A from './A'; export default () =>
-                <Routes><Route path="notes"><Route path=":id" element={<Guard><A /></Guard>} /></Route></Routes>""",
+                <Routes><Route path="notes">
+                <Route path=":id" element={<Guard><A /></Guard>} /></Route></Routes>""",
             "A.jsx": """const schema = z.object({title: z.string().min(1, 'Needed').max(40)})
                 export default function A() { const form = useForm({resolver: zodResolver(schema)})
-                return <form onSubmit={form.handleSubmit(() => fetch('/notes', {method: 'POST'}))}><h1>Note</h1>
-                <label>Title</label><input {...form.register('title')} />
+                return <form onSubmit={form.handleSubmit(() => fetch('/notes', {method: 'POST'}))}>
+                <h1>Note</h1><label>Title</label><input {...form.register('title')} />
                 {hasPermission('note:add') && <button type="submit">Save</button>}</form> }""",
         }
     ).pages

@@ -68,9 +68,9 @@ class _AppReader:
                 m.modules.start(entry)
             routes = [*menu_routes(m, menus), *declared_routes(m)]
             proxies = dev_proxies(m)
-        except RecursionError:
+        except Exception as error:  # the pages below views/ can still be read
             routes, proxies = [], []
-            self.unreadable.append(Unresolved(f"{app.root}package.json", 1, Message("codedocs.too_tangled")))
+            self.unreadable.append(Unresolved(f"{app.root}package.json", 1, _failure(error)))
         firsts: dict[Spot, Route] = {}
         for route in sorted(routes, key=lambda route: route.is_layout):
             firsts.setdefault(route.place, route)
@@ -117,8 +117,8 @@ class _AppReader:
                 root = mounter.page(route.component)
                 features = FeatureFinder(m, root, mounter.owners, _requests).features()
                 heading = "" if route.is_layout else route.title or labels.heading(root)
-        except RecursionError:
-            self.unreadable.append(Unresolved(file, 1, Message("codedocs.too_tangled")))
+        except Exception as error:  # code that trips the reader must not cost the other pages
+            self.unreadable.append(Unresolved(file, 1, _failure(error)))
             return None
         heading = "" if heading in self._app.env.values() else heading  # the site's name, not the page's
         self._rendered.update(element.component_file for element in root.walk())
@@ -158,6 +158,12 @@ def _link(page: Page, matched: dict[tuple[str, str], str]) -> Page:
     kept = tuple(after for after, before in features if after.requests or not before.requests)
     gaps = [_gap(request) for feature in kept for request in feature.requests if not request.endpoint]
     return replace(page, features=kept, unresolved=distinct([*page.unresolved, *gaps]))
+
+
+def _failure(error: Exception) -> Message:
+    if isinstance(error, RecursionError):
+        return Message("codedocs.too_tangled")
+    return Message("codedocs.not_followed", {"cause": type(error).__name__})
 
 
 def _gap(request: Request) -> Unresolved:

@@ -14,6 +14,7 @@ from studyhall.codedocs.analysis.frontend.screen.labels import codes
 from studyhall.codedocs.analysis.frontend.screen.mounting import home, resolve
 from studyhall.codedocs.analysis.frontend.script.machine import Machine
 from studyhall.codedocs.analysis.frontend.script.values import (
+    HOLE,
     UNDEFINED,
     Function,
     Literal,
@@ -48,6 +49,7 @@ class Route:
 
 def join(parent: str, path: str) -> str:
     whole = path if path.startswith("/") else f"{parent}/{path}"
+    whole = whole.replace(HOLE, "{}")
     named = _PARAMETER.sub(lambda found: f"{{{found[1] or found[2]}}}", whole)
     return "/" + "/".join(part for part in named.split("/") if part not in ("", "*"))
 
