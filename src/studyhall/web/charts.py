@@ -1,7 +1,9 @@
 """The geometry of the charts in `templates/charts.html`."""
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from unicodedata import east_asian_width
 
 
 def spoke(index: int, count: int, length: float) -> tuple[float, float]:
@@ -14,3 +16,31 @@ def outline(scores: Sequence[float | None]) -> str:
     """The points of a polygon through scores out of 100. It passes by an axis that has no score."""
     corners = (spoke(index, len(scores), score) for index, score in enumerate(scores) if score is not None)
     return " ".join(f"{x},{y}" for x, y in corners)
+
+
+def ticks(highest: int) -> range:
+    """At most six round counts, from zero to `highest` or just above it."""
+    steps = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
+    step = next(step for step in steps if 5 * step >= highest)
+    return range(0, max(highest, 1) + step, step)
+
+
+def cells(text: str) -> int:
+    """The width of `text` in Latin letters, of which a Chinese character takes two."""
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def clipped(text: str, most_cells: int) -> str:
+    """SVG text neither wraps nor ends in an ellipsis by itself."""
+    if cells(text) <= most_cells:
+        return text
+    return text[: sum(cells(text[:end]) < most_cells for end in range(1, most_cells))] + "…"
+
+
+def spots(points: Iterable[tuple[str, float, float]]) -> dict[tuple[float, float], list[str]]:
+    """The labels at each place of a scatter plot. Points that would hide each other share one."""
+    found: dict[tuple[float, float], list[str]] = {}
+    for label, x, y in points:
+        near = (place for place in found if abs(place[0] - x) < 0.04 and abs(place[1] - y) < 0.12)
+        found.setdefault(next(near, (x, y)), []).append(label)
+    return found

@@ -17,6 +17,7 @@ SIDE_BAR = (
     Link("/courses", "web.nav_courses", "book"),
     Link("/exams", "web.nav_exams", "exam"),
     Link("/projects", "projects.title", "code"),
+    Link("/notebook", "insights.notebook", "notebook", "students"),
     Link("/resumes", "web.nav_resumes", "resume"),
     Link("/interviews", "web.nav_interviews", "mic"),
     Link("/people", "web.nav_people", "people", "admins"),
@@ -30,6 +31,7 @@ COURSE_TABS = (
     Link("projects", "projects.title", "code"),
     Link("exams", "web.nav_exams", "exam"),
     Link("questions", "web.tab_questions", "question"),
+    Link("insights", "insights.title", "chart", "staff"),
     Link("people", "web.nav_people", "people", "staff"),
     Link("settings", "web.tab_settings", "settings", "staff"),
 )

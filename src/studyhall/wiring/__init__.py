@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from studyhall.exams.service import ExamService
     from studyhall.exams.sittings import SittingService
     from studyhall.exams.tracks import Tracks
+    from studyhall.insights.notebook import Notebook
     from studyhall.interviews.service import InterviewService
     from studyhall.jobs.service import Handler, JobService
     from studyhall.knowledge.material import MaterialService
@@ -85,6 +86,7 @@ class Services:
     resumes: Lazy["ResumeService"] = Lazy()
     interviews: Lazy["InterviewService"] = Lazy()
     projects: Lazy["ProjectService"] = Lazy()
+    notebook: Lazy["Notebook"] = Lazy()
     usage: Lazy["UsageService"] = Lazy()
     qa: Lazy["QaGraph"] = Lazy()
     memories: Lazy["Memories"] = Lazy()

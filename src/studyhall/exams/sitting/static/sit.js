@@ -1,6 +1,7 @@
 // A student's exam page.
 
 import { api, el, t, toast } from "/static/web/kit.js";
+import { answerIn } from "./answer.js";
 import { autosave } from "./autosave.js";
 import { codeBox } from "./code-box.js";
 import { findingList, sheetView } from "./reading.js";
@@ -9,11 +10,6 @@ const WARNING_SECONDS = 300;
 const DAY_SECONDS = 86400;
 const byId = (id) => document.getElementById(id);
 const form = byId("answers");
-
-function answerIn(card) {
-  const picked = [...card.querySelectorAll("input:checked")].map(({ value }) => value).join(",");
-  return picked || [...card.querySelectorAll("textarea, input:not([name])")].map(({ value }) => value).join("\n");
-}
 
 async function whileBusy(button, action) {
   if (button.hasAttribute("aria-busy")) return;

@@ -1,0 +1,171 @@
+"""How a class did in one exam, and how well each question did its job."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel
+from sqlalchemy import Float, cast, func, null
+
+from studyhall.core.language import Language
+from studyhall.core.messages import Message, translate
+from studyhall.db import Database
+from studyhall.db.tenancy import SchoolSession
+from studyhall.exams import store
+from studyhall.exams.papers.notation import read_choice, read_truth
+from studyhall.exams.papers.schema import ChoiceQuestion, Question, QuestionType, TrueFalseQuestion
+from studyhall.exams.schemas import Exam, Score
+from studyhall.exams.tables import AnswerRow
+from studyhall.exams.tracks import track_of
+from studyhall.insights import statistics
+
+Advice = Literal["check_key", "too_hard", "weak_separation", "too_easy"]
+
+WRONG_ANSWERS_SHOWN = 4
+_WORDING_CHARACTERS = 160
+HARD_BELOW, EASY_ABOVE = 0.3, 0.95
+_SUSPECT_BELOW, SEPARATES_FROM = -0.1, 0.2
+
+_STANDING_SCORE = func.coalesce(AnswerRow.score, AnswerRow.draft_score)
+
+
+class WrongAnswer(BaseModel):
+    text: str
+    count: int
+
+
+class QuestionAnalysis(BaseModel):
+    id: str
+    type: QuestionType
+    text: str
+    points: Score
+    answers: int
+    difficulty: float | None
+    """The share of the points that the class earned."""
+    discrimination: float | None
+    advice: Advice | None
+    wrong_answers: list[WrongAnswer]
+
+
+class ExamAnalysis(BaseModel):
+    id: str
+    title: str
+    points: Score
+    provisional: bool
+    """Some of it rests on drafts, or on marks that are not published."""
+    incomplete: int
+    """Sheets with an answer that has no score yet. They are in no total."""
+    scores: statistics.Distribution | None
+    reliability: float | None
+    questions: list[QuestionAnalysis]
+
+    @property
+    def plotted(self) -> list[tuple[str, float, float]]:
+        return [
+            (one.id, one.difficulty, one.discrimination)
+            for one in self.questions
+            if one.difficulty is not None and one.discrimination is not None
+        ]
+
+
+def analyse(db: Database, exam: Exam, language: Language) -> ExamAnalysis:
+    questions = exam.paper.questions
+    scores: dict[str, dict[str, float]] = defaultdict(dict)
+    scored = store.answers_of(exam, AnswerRow.question_id, AnswerRow.student_id, cast(_STANDING_SCORE, Float))
+    with db.read(exam.tenant_id) as session:
+        progress = store.progress_of(session, exam)
+        for question_id, student_id, score in session.execute(scored.where(_STANDING_SCORE.is_not(None))):
+            scores[question_id][student_id] = score
+        wrong = {one.id: _wrong_answers(session, exam, one, language) for one in questions}
+    complete = sorted(set.intersection(*(set(scores[one.id]) for one in questions)))
+    columns = [[scores[one.id][student_id] for student_id in complete] for one in questions]
+    totals = [sum(sheet) for sheet in zip(*columns, strict=True)]
+    return ExamAnalysis(
+        id=exam.id,
+        title=exam.paper.title,
+        points=exam.paper.points,
+        provisional=progress.unpublished > 0,
+        incomplete=progress.handed_in - len(complete),
+        scores=statistics.distribution(totals, float(exam.paper.points)),
+        reliability=statistics.reliability(columns),
+        questions=[
+            _question(
+                one, list(scores[one.id].values()), statistics.discrimination(column, totals), wrong[one.id]
+            )
+            for one, column in zip(questions, columns, strict=True)
+        ],
+    )
+
+
+def _question(
+    question: Question, scores: Sequence[float], discrimination: float | None, wrong: Counter[str]
+) -> QuestionAnalysis:
+    difficulty = statistics.share_earned(scores, float(question.points))
+    commonest = sorted(wrong.items(), key=lambda item: (-item[1], item[0]))[:WRONG_ANSWERS_SHOWN]
+    return QuestionAnalysis(
+        id=question.id,
+        type=question.type,
+        text=_one_line(question.text),
+        points=question.points,
+        answers=len(scores),
+        difficulty=difficulty,
+        discrimination=discrimination,
+        advice=advice_for(difficulty, discrimination) if len(scores) >= statistics.FEWEST_SHEETS else None,
+        wrong_answers=[WrongAnswer(text=text, count=count) for text, count in commonest],
+    )
+
+
+def advice_for(difficulty: float | None, discrimination: float | None) -> Advice | None:
+    if difficulty is None:
+        return None
+    if difficulty > EASY_ABOVE:  # one or two slips would decide its discrimination
+        return "too_easy"
+    if discrimination is not None and discrimination < _SUSPECT_BELOW:
+        return "check_key"
+    if difficulty < HARD_BELOW:
+        return "too_hard"
+    return "weak_separation" if discrimination is not None and discrimination < SEPARATES_FROM else None
+
+
+def _wrong_answers(
+    session: SchoolSession, exam: Exam, question: Question, language: Language
+) -> Counter[str]:
+    """No two essays or programs are alike, so those are counted by what the grader found amiss."""
+    by_findings = track_of(question) != "objective"
+    evidence = AnswerRow.draft["evidence"] if by_findings else null()
+    wrong = store.answers_of(exam, AnswerRow.content["text"].as_string(), evidence).where(
+        AnswerRow.question_id == question.id, question.points > _STANDING_SCORE
+    )
+    counts: Counter[str] = Counter()
+    picks: Counter[str] = Counter()
+    for text, findings in session.execute(wrong):
+        if not (text or "").strip():
+            counts[translate("exams.objective_unanswered", language)] += 1
+        elif by_findings:
+            counts.update(_misses(findings or [], language))
+        else:
+            picks[text] += 1
+    for text, count in picks.items():
+        counts[_pick(question, text, language)] += count
+    return counts
+
+
+def _misses(findings: list[dict[str, Any]], language: Language) -> set[str]:
+    messages = (Message(**item["message"]) for item in findings if item["outcome"] == "missed")
+    return {_one_line(message.render(language)) for message in messages if message.key != "exams.code_passed"}
+
+
+def _pick(question: Question, text: str, language: Language) -> str:
+    """One wording for all the ways to write an answer, such as `a`, `(A)` and the option's own words."""
+    if isinstance(question, ChoiceQuestion) and (choice := read_choice(text, question.options)):
+        return _one_line(
+            "; ".join(f"{letter}. {question.options[letter]}" for letter in sorted(choice.value))
+        )
+    if isinstance(question, TrueFalseQuestion) and (truth := read_truth(text)):
+        return translate("exams.key_true" if truth.value else "exams.key_false", language)
+    return _one_line(text)
+
+
+def _one_line(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _WORDING_CHARACTERS else f"{line[: _WORDING_CHARACTERS - 1]}…"

@@ -1,0 +1,120 @@
+"""The share of the points earned on each knowledge point, by exam and by student. Only published marks count."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+from sqlalchemy import Float, cast
+
+from studyhall.core.actor import Actor
+from studyhall.core.text import fold
+from studyhall.courses.schemas import Course
+from studyhall.db import Database
+from studyhall.exams import store
+from studyhall.exams.papers.schema import Question
+from studyhall.exams.results import WEAK_BELOW
+from studyhall.exams.tables import AnswerRow
+from studyhall.insights.course_exams import PUBLISHED, exams_of
+
+
+@dataclass(slots=True)
+class Tally:
+    earned: float = 0
+    most: float = 0
+
+    def add(self, earned: float, most: float) -> None:
+        self.earned += earned
+        self.most += most
+
+    @property
+    def share(self) -> float | None:
+        return round(self.earned / self.most, 6) if self.most else None
+
+    @property
+    def is_weak(self) -> bool:
+        return self.share is not None and self.share < float(WEAK_BELOW)
+
+
+class PointNames:
+    """`Loops` in one paper and `loops` in the next are one knowledge point, spelt as it first came."""
+
+    def __init__(self) -> None:
+        self._spellings: dict[str, str] = {}
+
+    def of(self, question: Question) -> list[str]:
+        return list(dict.fromkeys(self._spellings.setdefault(fold(tag), tag) for tag in question.tags))
+
+
+class PointLine(BaseModel):
+    name: str
+    share: float | None
+    by_exam: list[float | None]
+    weak_students: int
+
+
+class StudentLine(BaseModel):
+    number: str | None
+    name: str
+    share: float | None
+    by_point: list[float | None]
+
+
+class Mastery(BaseModel):
+    """Points and students come weakest first, and exams oldest first."""
+
+    exams: list[str]
+    points: list[PointLine]
+    students: list[StudentLine]
+
+
+def mastery_of(db: Database, course: Course, students: list[Actor]) -> Mastery:
+    names = PointNames()
+    by_exam: dict[str, dict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))
+    by_student: dict[str, dict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))
+    overall: dict[str, Tally] = defaultdict(Tally)
+    columns = cast(AnswerRow.final_score, Float), AnswerRow.final_feedback["max"].as_float()
+    with db.read(course.tenant_id) as session:
+        exams = [
+            exam
+            for exam in exams_of(session, course, PUBLISHED)
+            if any(one.tags for one in exam.paper.questions)
+        ]
+        for exam in exams:
+            points = {question.id: names.of(question) for question in exam.paper.questions}
+            marks = store.answers_of(exam, AnswerRow.student_id, AnswerRow.question_id, *columns)
+            for student_id, question_id, earned, most in session.execute(
+                marks.where(AnswerRow.final_score.is_not(None))
+            ):
+                overall[student_id].add(earned, most)
+                for point in points[question_id]:
+                    by_exam[point][exam.id].add(earned, most)
+                    by_student[point][student_id].add(earned, most)
+    lines = [
+        PointLine(
+            name=point,
+            share=Tally(
+                sum(one.earned for one in tallies.values()), sum(one.most for one in tallies.values())
+            ).share,
+            by_exam=[tallies[exam.id].share for exam in exams],
+            weak_students=sum(tally.is_weak for tally in by_student[point].values()),
+        )
+        for point, tallies in by_exam.items()
+    ]
+    lines.sort(key=_weakest_first)
+    marked = [
+        StudentLine(
+            number=student.student_number,
+            name=student.name,
+            share=overall[student.id].share,
+            by_point=[by_student[line.name][student.id].share for line in lines],
+        )
+        for student in students
+        if student.id in overall
+    ]
+    return Mastery(
+        exams=[exam.paper.title for exam in exams], points=lines, students=sorted(marked, key=_weakest_first)
+    )
+
+
+def _weakest_first(line: PointLine | StudentLine) -> tuple[bool, float, str]:
+    return line.share is None, line.share or 0, line.name

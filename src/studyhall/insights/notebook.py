@@ -1,0 +1,156 @@
+"""A student's mistakes in published exams, their retries, and the knowledge points on which they are weak."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from pydantic import BaseModel
+from sqlalchemy import select
+
+from studyhall.core.actor import Actor
+from studyhall.core.errors import Conflict, NotFound, Refused, Throttled
+from studyhall.courses.schemas import Course
+from studyhall.courses.service import CourseService
+from studyhall.db import Database
+from studyhall.db.upsert import upsert
+from studyhall.exams.drafts import Evidence
+from studyhall.exams.papers.schema import Question, ShortQuestion
+from studyhall.exams.results import ResultItem, result_of
+from studyhall.exams.schemas import Exam, Score
+from studyhall.exams.sheets.schema import Answer
+from studyhall.exams.tracks import Batch, Tracks
+from studyhall.insights.course_exams import PUBLISHED, exams_of
+from studyhall.insights.mastery import PointNames, Tally
+from studyhall.insights.tables import RetryRow
+from studyhall.llm import Caller
+
+_ENOUGH_OF_A_SHORT_ANSWER = Decimal("0.8")
+"""Its draft is an estimate, which may withhold the last marks even from a good answer."""
+
+
+class Retry(BaseModel):
+    answer: str
+    score: Score | None
+    """None if it could not be judged."""
+    max: Score
+    solved: bool
+    is_estimate: bool
+    evidence: list[Evidence]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A published mark, with its question and the student's latest retry."""
+
+    exam: Exam
+    question: Question
+    published: ResultItem
+    retry: Retry | None
+
+    @property
+    def is_mistake(self) -> bool:
+        return self.published.score < self.published.max
+
+    @property
+    def solved(self) -> bool:
+        return self.retry is not None and self.retry.solved
+
+
+@dataclass(frozen=True)
+class ExamPoint:
+    name: str
+    course: Course
+    share: float
+    mistakes: list[Entry]
+
+    @property
+    def practised(self) -> bool:
+        return all(mistake.solved for mistake in self.mistakes)
+
+
+class Notebook:
+    def __init__(self, db: Database, courses: CourseService, tracks: Tracks) -> None:
+        self._db, self._courses, self._tracks = db, courses, tracks
+        self._retrying: set[str] = set()
+
+    def entries(self, student: Actor) -> list[Entry]:
+        """Course by course, the oldest exam first."""
+        courses = self._courses.visible_to(student)
+        with self._db.read(student.tenant_id) as session:
+            exams = [exam for course in courses for exam in exams_of(session, course, PUBLISHED)]
+        return [entry for exam in exams for entry in self._entries_of(exam, student)]
+
+    def mistake(self, exam: Exam, student: Actor, question_id: str) -> Entry:
+        for entry in self._entries_of(exam, student):
+            if entry.question.id == question_id and entry.is_mistake:
+                return entry
+        raise NotFound("insights.no_mistake")
+
+    async def retry(self, mistake: Entry, student: Actor, text: str) -> Entry:
+        """A student has one retry running at a time, so that nobody can fill the sandbox."""
+        if not mistake.question.has_key:
+            raise Conflict("insights.no_key")
+        if not text.strip():
+            raise Refused("insights.no_answer")
+        if student.id in self._retrying:
+            raise Throttled("insights.still_checking")
+        self._retrying.add(student.id)
+        try:
+            retry = await self._judge(mistake, student, text)
+            await asyncio.to_thread(self._keep, mistake, student, retry)
+        finally:
+            self._retrying.discard(student.id)
+        return replace(mistake, retry=retry)
+
+    async def _judge(self, mistake: Entry, student: Actor, text: str) -> Retry:
+        caller = Caller(student.tenant_id, student.id, mistake.exam.course.id, "exam")
+        drafts = await self._tracks.draft(
+            Batch(mistake.question, {student.id: Answer(text=text)}, {}), caller
+        )
+        draft, is_short = drafts[student.id], isinstance(mistake.question, ShortQuestion)
+        enough = draft.max * _ENOUGH_OF_A_SHORT_ANSWER if is_short else draft.max
+        return Retry(
+            answer=text,
+            score=draft.score,
+            max=draft.max,
+            solved=draft.score is not None and draft.score >= enough,
+            is_estimate=is_short or draft.needs_review,
+            evidence=[item for item in draft.evidence if not item.teacher_only],
+        )
+
+    def _keep(self, mistake: Entry, student: Actor, retry: Retry) -> None:
+        place = {"student_id": student.id, "exam_id": mistake.exam.id, "question_id": mistake.question.id}
+        change = {"retry": retry.model_dump(mode="json")}
+        with self._db.write(student.tenant_id) as session:
+            saving = upsert(session, RetryRow).values(tenant_id=student.tenant_id, **place, **change)
+            session.execute(saving.on_conflict_do_update(index_elements=list(place), set_=change))
+
+    def _entries_of(self, exam: Exam, student: Actor) -> list[Entry]:
+        result = result_of(self._db, exam, student.id)
+        if result is None:
+            return []
+        with self._db.read(student.tenant_id) as session:
+            rows = session.scalars(select(RetryRow).filter_by(student_id=student.id, exam_id=exam.id))
+            retries = {row.question_id: Retry.model_validate(row.retry) for row in rows}
+        questions = {question.id: question for question in exam.paper.questions}
+        return [Entry(exam, questions[item.id], item, retries.get(item.id)) for item in result.items]
+
+
+def exam_weak_points(entries: Sequence[Entry]) -> list[ExamPoint]:
+    """Over all of a course's exams, so a good later exam clears a point. Practised ones come last."""
+    names = PointNames()
+    tallies: dict[tuple[Course, str], Tally] = defaultdict(Tally)
+    mistakes: dict[tuple[Course, str], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        for name in names.of(entry.question):
+            tallies[entry.exam.course, name].add(float(entry.published.score), float(entry.published.max))
+            if entry.is_mistake:
+                mistakes[entry.exam.course, name].append(entry)
+    weak = [
+        ExamPoint(name, course, tally.share or 0, mistakes[course, name])
+        for (course, name), tally in tallies.items()
+        if tally.is_weak
+    ]
+    return sorted(weak, key=lambda point: (point.practised, point.share, point.name))

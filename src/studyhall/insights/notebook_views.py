@@ -1,0 +1,109 @@
+"""The notebook as a student gets it. A question's key is in none of it."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+from urllib.parse import urlencode
+
+from pydantic import BaseModel
+
+from studyhall.core.language import Language
+from studyhall.core.text import fold
+from studyhall.courses.schemas import Course
+from studyhall.exams.papers.schema import StudentQuestion
+from studyhall.exams.schemas import Score
+from studyhall.exams.wording import evidence_json
+from studyhall.insights.notebook import Entry, exam_weak_points
+from studyhall.insights.passages import PassageLink, passage_on
+from studyhall.knowledge.service import KnowledgeService
+
+POINTS_SHOWN = 12
+"""From exams, and as many from interviews. Each costs a search."""
+
+
+class WeakPoint(BaseModel):
+    name: str
+    source: Literal["exams", "interviews"]
+    course: str | None = None
+    share: float | None = None
+    practised: bool = False
+    """Every question that was missed on it has since been solved."""
+    passage: PassageLink | None
+
+
+class RetryView(BaseModel):
+    answer: str
+    score: Score | None
+    max: Score
+    solved: bool
+    is_estimate: bool
+    evidence: list[dict[str, Any]]
+
+
+class Mistake(BaseModel):
+    exam_id: str
+    exam: str
+    course: str
+    question: StudentQuestion
+    tags: tuple[str, ...]
+    answer: str
+    score: Score
+    max: Score
+    can_retry: bool
+    solved: bool
+    retry: RetryView | None
+    url: str
+
+
+class NotebookView(BaseModel):
+    weak_points: list[WeakPoint]
+    mistakes: list[Mistake]
+
+
+def notebook_view(
+    entries: Sequence[Entry],
+    interview_points: Sequence[str],
+    courses: Sequence[Course],
+    knowledge: KnowledgeService,
+    language: Language,
+) -> NotebookView:
+    points = [
+        WeakPoint(
+            name=point.name,
+            source="exams",
+            course=point.course.title,
+            share=point.share,
+            practised=point.practised,
+            passage=passage_on(knowledge, [point.course], point.mistakes[-1].question.text, point.name),
+        )
+        for point in exam_weak_points(entries)[:POINTS_SHOWN]
+    ]
+    named = {fold(point.name) for point in points}
+    points += [
+        WeakPoint(name=name, source="interviews", passage=passage_on(knowledge, courses, name))
+        for name in interview_points[:POINTS_SHOWN]
+        if fold(name) not in named
+    ]
+    latest_first = sorted(entries, key=lambda entry: str(entry.exam.published_at), reverse=True)
+    mistakes = [mistake_view(entry, language) for entry in latest_first if entry.is_mistake]
+    return NotebookView(weak_points=points, mistakes=mistakes)
+
+
+def mistake_view(entry: Entry, language: Language) -> Mistake:
+    retry = None
+    if tried := entry.retry:
+        evidence = evidence_json(tried.evidence, tried.answer, language)
+        retry = RetryView(**tried.model_dump(exclude={"evidence"}), evidence=evidence)
+    return Mistake(
+        exam_id=entry.exam.id,
+        exam=entry.exam.paper.title,
+        course=entry.exam.course.title,
+        question=StudentQuestion.model_validate(entry.question, from_attributes=True),
+        tags=entry.question.tags,
+        answer=entry.published.answer,
+        score=entry.published.score,
+        max=entry.published.max,
+        can_retry=entry.question.has_key,
+        solved=entry.solved,
+        retry=retry,
+        url=f"/notebook/{entry.exam.id}?{urlencode({'question': entry.question.id})}",
+    )

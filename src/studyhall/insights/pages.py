@@ -1,0 +1,90 @@
+from fastapi import APIRouter, Request, Response
+
+from studyhall.accounts.access import CurrentUser
+from studyhall.core.errors import NotFound
+from studyhall.courses.access import TaughtCourse
+from studyhall.exams.access import Db, Exams
+from studyhall.exams.papers.lines import text_parts
+from studyhall.exams.wording import highlighted
+from studyhall.insights import sheets
+from studyhall.insights.access import ClassMastery, ClassQuestions, DraftTrust, OwnMistake, OwnNotebook
+from studyhall.insights.analysis import EASY_ABOVE, HARD_BELOW, SEPARATES_FROM, analyse
+from studyhall.insights.course_exams import sat_exams
+from studyhall.insights.notebook_views import mistake_view
+from studyhall.insights.waiting import waiting_in
+from studyhall.web import Lang, render
+
+router = APIRouter()
+
+
+@router.get("/notebook")
+def notebook(request: Request, view: OwnNotebook) -> Response:
+    return render(request, "insights/notebook.html", notebook=view, text_parts=text_parts)
+
+
+@router.get("/notebook/{exam_id}")
+def retry(request: Request, mistake: OwnMistake, language: Lang) -> Response:
+    view = mistake_view(mistake, language)
+    return render(
+        request,
+        "insights/retry.html",
+        entry=mistake,
+        mistake=view,
+        text_parts=text_parts,
+        highlighted=highlighted,
+    )
+
+
+@router.get("/courses/{slug}/insights")
+def overview(
+    request: Request,
+    course: TaughtCourse,
+    user: CurrentUser,
+    db: Db,
+    exams: Exams,
+    language: Lang,
+    exam: str | None = None,
+) -> Response:
+    titles = sat_exams(db, course)
+    if exam and exam not in titles:
+        raise NotFound("exams.missing")
+    shown = exam or next(iter(titles), None)
+    analysis = analyse(db, exams.get(user, shown), language) if shown else None
+    return render(
+        request,
+        "insights/overview.html",
+        course=course,
+        tasks=waiting_in(db, course, language),
+        titles=titles,
+        exam=analysis,
+        sound_zone=(HARD_BELOW, EASY_ABOVE, SEPARATES_FROM),
+        sheets=analysis and sheets.exam_sheets(analysis, language),
+    )
+
+
+@router.get("/courses/{slug}/insights/points")
+def points(request: Request, course: TaughtCourse, mastery: ClassMastery, language: Lang) -> Response:
+    tables = sheets.mastery_sheets(mastery, language)
+    return render(request, "insights/points.html", course=course, mastery=mastery, sheets=tables)
+
+
+@router.get("/courses/{slug}/insights/asked")
+def questions(request: Request, course: TaughtCourse, asked: ClassQuestions, language: Lang) -> Response:
+    return render(
+        request,
+        "insights/asked.html",
+        course=course,
+        asked=asked,
+        sheets=sheets.asked_sheets(asked, language),
+    )
+
+
+@router.get("/courses/{slug}/insights/drafts")
+def drafts(request: Request, course: TaughtCourse, trust: DraftTrust, language: Lang) -> Response:
+    return render(
+        request,
+        "insights/drafts.html",
+        course=course,
+        trust=trust,
+        sheets=sheets.trust_sheets(trust, language),
+    )

@@ -1,0 +1,111 @@
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, StringConstraints
+
+from studyhall.accounts.access import CurrentUser, Staff
+from studyhall.core.errors import NotFound
+from studyhall.courses.access import Courses, TaughtCourse
+from studyhall.documents.exports import write_csv, write_xlsx
+from studyhall.exams.access import Db
+from studyhall.exams.sittings import LONGEST_ANSWER
+from studyhall.insights import sheets
+from studyhall.insights.access import (
+    AnalysedExam,
+    ClassMastery,
+    ClassQuestions,
+    DraftTrust,
+    Notebooks,
+    OwnMistake,
+    OwnNotebook,
+)
+from studyhall.insights.analysis import ExamAnalysis
+from studyhall.insights.asked import Asked
+from studyhall.insights.mastery import Mastery
+from studyhall.insights.notebook_views import Mistake, NotebookView, mistake_view
+from studyhall.insights.trust import Trust
+from studyhall.insights.waiting import Task, waiting_in
+from studyhall.web import Lang, download
+
+router = APIRouter(tags=["insights"])
+
+Format = Literal["csv", "xlsx"]
+
+
+class NewAnswer(BaseModel):
+    text: Annotated[str, StringConstraints(max_length=LONGEST_ANSWER, pattern=r"^[^\x00]*$")]
+
+
+@router.get("/notebook")
+async def notebook(view: OwnNotebook) -> NotebookView:
+    return view
+
+
+@router.post("/notebook/{exam_id}/retry")
+async def retry(
+    mistake: OwnMistake, answer: NewAnswer, user: CurrentUser, notebook: Notebooks, language: Lang
+) -> Mistake:
+    """Checks a new answer to a question that the caller got wrong. Their mark stays as it is."""
+    return mistake_view(await notebook.retry(mistake, user, answer.text), language)
+
+
+@router.get("/insights/waiting")
+def waiting_counts(user: Staff, courses: Courses, db: Db, language: Lang) -> dict[str, int]:
+    """How many things await the caller, by course slug."""
+    return {
+        course.slug: sum(task.count for task in waiting_in(db, course, language))
+        for course in courses.visible_to(user)
+    }
+
+
+@router.get("/courses/{slug}/insights/waiting")
+def waiting(course: TaughtCourse, db: Db, language: Lang) -> list[Task]:
+    return waiting_in(db, course, language)
+
+
+@router.get("/exams/{exam_id}/insights")
+async def exam_analysis(analysis: AnalysedExam) -> ExamAnalysis:
+    return analysis
+
+
+@router.get("/exams/{exam_id}/insights/{sheet}.{format}")
+def export_analysis(analysis: AnalysedExam, sheet: str, format: Format, language: Lang) -> Response:
+    return _export(analysis.title, sheets.exam_sheets(analysis, language).get(sheet), format)
+
+
+@router.get("/courses/{slug}/insights/points")
+async def knowledge_points(mastery: ClassMastery) -> Mastery:
+    return mastery
+
+
+@router.get("/courses/{slug}/insights/points/{sheet}.{format}")
+def export_points(slug: str, mastery: ClassMastery, sheet: str, format: Format, language: Lang) -> Response:
+    return _export(slug, sheets.mastery_sheets(mastery, language).get(sheet), format)
+
+
+@router.get("/courses/{slug}/insights/asked")
+async def questions_asked(asked: ClassQuestions) -> Asked:
+    return asked
+
+
+@router.get("/courses/{slug}/insights/asked/{sheet}.{format}")
+def export_asked(slug: str, asked: ClassQuestions, sheet: str, format: Format, language: Lang) -> Response:
+    return _export(slug, sheets.asked_sheets(asked, language).get(sheet), format)
+
+
+@router.get("/courses/{slug}/insights/drafts")
+async def drafts_changed(trust: DraftTrust) -> Trust:
+    return trust
+
+
+@router.get("/courses/{slug}/insights/drafts/{sheet}.{format}")
+def export_drafts(slug: str, trust: DraftTrust, sheet: str, format: Format, language: Lang) -> Response:
+    return _export(slug, sheets.trust_sheets(trust, language).get(sheet), format)
+
+
+def _export(subject: str, sheet: sheets.Sheet | None, format: Format) -> Response:
+    if sheet is None:
+        raise NotFound("insights.no_sheet")
+    rows = [sheet.headings, *sheet.rows]
+    data = write_csv(rows) if format == "csv" else write_xlsx({sheet.title: rows})
+    return download(f"{subject} - {sheet.title}.{format}", data)

@@ -1,0 +1,88 @@
+"""How often teachers changed the drafts. A draft stays as it was when it was decided, so the two can be compared."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Literal, NamedTuple, get_args
+
+from pydantic import BaseModel
+from sqlalchemy import Float, cast, func
+
+from studyhall.courses.schemas import Course
+from studyhall.db import Database
+from studyhall.exams import store
+from studyhall.exams.papers.schema import QuestionType
+from studyhall.exams.tables import AnswerRow
+from studyhall.insights.course_exams import exams_of
+from studyhall.insights.statistics import wilson_interval
+
+Confidence = Literal["certain", "high", "middling", "low"]
+_CONFIDENT_FROM: dict[Confidence, float] = {"certain": 1, "high": 0.8, "middling": 0.6, "low": 0}
+
+
+class TrustLine(BaseModel):
+    key: str
+    accepted: int
+    """Drafts accepted in bulk. Nobody need have read them, so they are in no rate."""
+    marked: int
+    raised: int
+    lowered: int
+    changed_share: float | None
+    """Of those that a teacher marked."""
+    interval: tuple[float, float] | None
+    mean_change: float | None
+    """The size of a change, as a share of the question's points."""
+
+
+class Trust(BaseModel):
+    overall: TrustLine
+    by_type: list[TrustLine]
+    by_confidence: list[TrustLine]
+
+
+class _Decided(NamedTuple):
+    change: float | None
+    """As a share of the question's points. None for an accepted draft."""
+    answers: int
+
+
+def trust_in(db: Database, course: Course) -> Trust:
+    groups: dict[str, list[_Decided]] = defaultdict(list)
+    alike = (
+        AnswerRow.question_id,
+        AnswerRow.decision,
+        cast(AnswerRow.score - AnswerRow.draft_score, Float).label("change"),
+        AnswerRow.draft["confidence"].as_float().label("confidence"),
+    )
+    with db.read(course.tenant_id) as session:
+        for exam in exams_of(session, course):
+            questions = {question.id: question for question in exam.paper.questions}
+            decided = store.answers_of(exam, *alike, func.count()).where(
+                ~store.UNDECIDED, AnswerRow.draft_score.is_not(None)
+            )
+            for question_id, decision, change, confidence, count in session.execute(decided.group_by(*alike)):
+                question = questions[question_id]
+                share = change / (float(question.points) or 1) if decision == "marked" else None
+                band = next(name for name, least in _CONFIDENT_FROM.items() if confidence >= least)
+                for key in ("all", question.type, band):
+                    groups[key].append(_Decided(share, count))
+    return Trust(
+        overall=_line("all", groups["all"]),
+        by_type=[_line(key, groups[key]) for key in get_args(QuestionType) if key in groups],
+        by_confidence=[_line(key, groups[key]) for key in _CONFIDENT_FROM if key in groups],
+    )
+
+
+def _line(key: str, decided: Sequence[_Decided]) -> TrustLine:
+    marked = [change for change, answers in decided if change is not None for _ in range(answers)]
+    changes = [change for change in marked if change]
+    return TrustLine(
+        key=key,
+        accepted=sum(answers for change, answers in decided if change is None),
+        marked=len(marked),
+        raised=sum(change > 0 for change in changes),
+        lowered=sum(change < 0 for change in changes),
+        changed_share=len(changes) / len(marked) if marked else None,
+        interval=wilson_interval(len(changes), len(marked)),
+        mean_change=fmean(map(abs, changes)) if changes else None,
+    )

@@ -1,0 +1,76 @@
+"""What awaits a course's teachers."""
+
+from typing import Literal
+from urllib.parse import quote
+
+from pydantic import BaseModel
+from sqlalchemy import func, select
+from sqlalchemy.orm import aliased
+
+from studyhall.core.language import Language
+from studyhall.courses.schemas import Course
+from studyhall.db import Database
+from studyhall.db.tenancy import SchoolSession
+from studyhall.exams import filing, store
+from studyhall.exams.schemas import Exam
+from studyhall.exams.tables import AnswerRow, ExamRow, Submission
+from studyhall.insights.course_exams import exams_of
+from studyhall.jobs.tables import Job
+from studyhall.qa.tables import QueuedQuestion
+
+Kind = Literal["questions", "appeals", "reviews", "held", "publishing", "failed_job"]
+
+
+class Task(BaseModel):
+    kind: Kind
+    count: int = 1
+    about: str = ""
+    """The exam's title, or why the job failed."""
+    url: str
+    """The page on which to do it; for a failed job, the address that retries it."""
+
+
+def waiting_in(db: Database, course: Course, language: Language) -> list[Task]:
+    queued = select(func.count(QueuedQuestion.id)).filter_by(course_id=course.id, state="open")
+    has_work = ExamRow.id.in_(
+        select(AnswerRow.exam_id).where(AnswerRow.exam_id == ExamRow.id, store.UNPUBLISHED | store.APPEALED)
+    ) | ExamRow.id.in_(select(Submission.exam_id).where(filing.HELD))
+    with db.read(course.tenant_id) as session:
+        url = f"/courses/{quote(course.slug)}/questions"
+        tasks = [Task(kind="questions", count=session.scalar(queued), url=url)]
+        for exam in exams_of(session, course, has_work):
+            tasks += _exam_tasks(session, exam)
+        tasks += _failed_jobs(session, course, language)
+    return [task for task in tasks if task.count]
+
+
+def _exam_tasks(session: SchoolSession, exam: Exam) -> list[Task]:
+    progress = store.progress_of(session, exam)
+    held = session.scalar(select(func.count(Submission.id)).where(Submission.exam_id == exam.id, filing.HELD))
+    row = session.get_one(ExamRow, exam.id)
+    has_time_left = row.deadline is not None and store.is_open(session, row)
+    is_ready = not (progress.grading or progress.to_review or held or row.publishing_by or has_time_left)
+    title = exam.paper.title
+    return [
+        Task(kind="appeals", count=progress.appeals, about=title, url=f"{exam.url}/review?view=appeals"),
+        Task(kind="reviews", count=progress.to_review, about=title, url=f"{exam.url}/review"),
+        Task(kind="held", count=held, about=title, url=exam.url),
+        Task(kind="publishing", count=int(is_ready and progress.unpublished > 0), about=title, url=exam.url),
+    ]
+
+
+def _failed_jobs(session: SchoolSession, course: Course, language: Language) -> list[Task]:
+    """A failure no longer matters once a later job has taken up the same work."""
+    later = aliased(Job)
+    taken_up = select(later.id).where(
+        later.kind == Job.kind, later.subject_id == Job.subject_id, later.created_at > Job.created_at
+    )
+    failed = select(Job).where(Job.course_id == course.id, Job.state == "failed", ~taken_up.exists())
+    return [
+        Task(
+            kind="failed_job",
+            about=job.failure.render(language) if job.failure else "",
+            url=f"/api/v1/jobs/{job.id}/retry",
+        )
+        for job in session.scalars(failed.order_by(Job.created_at))
+    ]
