@@ -409,6 +409,20 @@ def upgrade() -> None:
     op.create_index(op.f("ix_queued_questions_course_id"), "queued_questions", ["course_id"], unique=False)
     op.create_index(op.f("ix_queued_questions_user_id"), "queued_questions", ["user_id"], unique=False)
     op.create_table(
+        "request_counts",
+        sa.Column("tenant_id", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("since", sa.DateTime(), nullable=False),
+        sa.Column("requests", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_request_counts_tenant_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_request_counts_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", name=op.f("pk_request_counts")),
+    )
+    op.create_table(
         "resume_reviews",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("tenant_id", sa.Text(), nullable=False),
