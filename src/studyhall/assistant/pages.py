@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from studyhall.accounts.access import CurrentUser
+from studyhall.assistant.preparation import pages as preparation
 from studyhall.assistant.routes import OwnConversations
 from studyhall.assistant.tables import ChatTurn
 from studyhall.core.actor import Actor
@@ -16,6 +17,7 @@ from studyhall.qa.routes import Queue
 from studyhall.web import render
 
 router = APIRouter()
+router.include_router(preparation.router)
 
 
 @router.get("/")

@@ -1,0 +1,1 @@
+"""The page that leads through the `job_preparation` pipeline."""

@@ -1,0 +1,110 @@
+"""`studyhall interview`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from studyhall.cli.console import JsonOption, Refusals, complain, emit, language, open_services, say
+
+if TYPE_CHECKING:
+    from studyhall.interviews.report import Report
+    from studyhall.interviews.schemas import Background, Interview, Said
+    from studyhall.wiring import Services
+
+app = typer.Typer()
+
+_SIGNS = {"met": "+", "partly": "~", "missed": "-", "contradicted": "!"}
+
+
+@app.command("interview")
+def hold_interview(
+    resume: Annotated[Path | None, typer.Option(help="Your resume: PDF, DOCX, Markdown or text.")] = None,
+    topic: Annotated[
+        str | None, typer.Option(help="java, python, databases, systems, frontend, algorithms or llm.")
+    ] = None,
+    full: Annotated[bool, typer.Option("--full", help="Twice as many questions.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Sit a mock interview in the terminal. It needs no account, and is not saved."""
+    import asyncio
+    import secrets
+
+    from studyhall.interviews.graph import Interviewer, opened
+    from studyhall.interviews.planning import plan
+    from studyhall.interviews.report import report_of
+    from studyhall.interviews.schemas import TOPICS, Wishes
+    from studyhall.llm import Caller
+
+    chosen = next((name for name in TOPICS if name == (topic or "").lower()), None)
+    if topic and not chosen:
+        raise typer.BadParameter(say("interviews.bad_topic", known=", ".join(TOPICS)))
+    wishes, refusals = Wishes(length="full" if full else "short", topic=chosen), Refusals()
+    with open_services() as services:
+        interview = opened(plan(_background(services, resume), wishes, language(), secrets.randbits(30)))
+        interviewer = Interviewer(services.judge, services.gateway, Caller(agent="interview"))
+        complain(say("interviews.terminal_help"))
+        _speak(interview, as_json)
+        while not interview.finished:
+            interview = asyncio.run(interviewer.hear(interview, _listen(refusals)))
+            _speak(interview, as_json)
+    if as_json:
+        emit(report_of(interview).model_dump())
+    else:
+        _print(report_of(interview))
+    refusals.finish()
+
+
+def _background(services: "Services", resume: Path | None) -> "Background":
+    import asyncio
+
+    from studyhall.interviews.schemas import Background
+    from studyhall.llm import Caller
+    from studyhall.resumes.schemas import Target
+
+    if resume is None:
+        return Background()
+    work = services.resume_reviewer.review_file(
+        resume.name, resume.read_bytes(), Target(), Caller(agent="resume")
+    )
+    return Background.model_validate(asyncio.run(work).brief(language()), from_attributes=True)
+
+
+def _listen(refusals: Refusals) -> "Said":
+    """The end of input, or Ctrl+C, ends the interview early and still gives the report."""
+    from studyhall.interviews.schemas import ANSWER_CHARACTERS, Said
+
+    while True:
+        try:
+            text = input("> " if sys.stdin.isatty() and sys.stdout.isatty() else "")
+        except (EOFError, KeyboardInterrupt):
+            return Said(action="end")
+        text = text.replace("\0", "").encode(errors="replace").decode().strip()
+        if len(text) > ANSWER_CHARACTERS:
+            refusals.add(say("interviews.too_long", limit=ANSWER_CHARACTERS))
+        elif text:
+            return Said(text=text)
+
+
+def _speak(interview: "Interview", as_json: bool) -> None:
+    turn = interview.turns[-1]
+    if as_json:
+        emit({"stage": turn.stage, "question": turn.said})
+    else:
+        print(f"\n[{say(f'interviews.stage_{turn.stage}')}] {turn.said}\n", flush=True)
+
+
+def _print(report: "Report") -> None:
+    total = report.weighted_score
+    print(say("interviews.no_total") if total is None else f"{say('interviews.report')}  {total:g}/100")
+    for name, score in report.dimensions.items():
+        shown = "–" if score is None else f"{score:.0f}"
+        print(f"  {shown:>3} {'█' * round((score or 0) / 5):░<20} {say(f'interviews.{name}')}")
+    for question in report.questions:
+        print(f"\n{question.score:3.0f}  {question.text}")
+        for point in question.points:
+            print(f"     {_SIGNS[point.state]} {point.text}" + (f"  “{point.quote}”" if point.quote else ""))
+    print()
+    for note in [f"judged_{method}" for method in report.judged_by] + ["fallback"] * report.fallback_used:
+        print(say(f"interviews.{note}"))

@@ -1,0 +1,39 @@
+"""Two sample interviews, the second better than the first, so that the progress chart has something to show."""
+
+from studyhall.demo.school import SampleSchool
+from studyhall.interviews.schemas import Interview, Said, Wishes
+from studyhall.wiring import Services
+
+_STORIES = {
+    "warmup": "I studied Python for a year at Sample School, with databases and testing. I built a study room "
+    "booking site that 600 classmates use. I am looking for a junior back-end role with careful code review.",
+    "project": "The server logs showed two requests passing the free-room check at the same moment. I added a "
+    "unique constraint rather than a lock, because every worker shares one database. Then I tested it with "
+    "fifty parallel bookings, and exactly one succeeded.",
+    "closing": "What should I work on next?",
+}
+
+
+async def seed(services: Services, school: SampleSchool) -> None:
+    student = school.students[0]
+    for points_known in (1, 2):
+        saved = services.interviews.start(student, Wishes(topic="python"), "en")
+        while not saved.interview.finished:
+            saved = await services.interviews.reply(
+                student, saved.id, _sample_reply(saved.interview, points_known)
+            )
+
+
+def _sample_reply(interview: Interview, points_known: int) -> Said:
+    turn, number = interview.turns[-1], len(interview.turns)
+    question = interview.question(turn)
+    if turn.stage == "technical" and question:
+        known = (
+            question.points[:points_known]
+            if turn.point is None
+            else question.points[turn.point :][: points_known - 1]
+        )
+        return Said(text=" ".join(f"{point.text}." for point in known) or "I'm not sure.", turn=number)
+    if turn.point is not None or interview.turns[-2:][0].stage == "closing":
+        return Said(action="skip", turn=number)
+    return Said(text=_STORIES[turn.stage], turn=number)

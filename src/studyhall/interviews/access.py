@@ -1,0 +1,56 @@
+"""Route parameter types."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated, Protocol
+
+from fastapi import Depends
+
+from studyhall.accounts.access import CurrentUser
+from studyhall.core.actor import Actor
+from studyhall.core.errors import Conflict
+from studyhall.courses.access import Courses
+from studyhall.interviews.reading import Reading, readings
+from studyhall.interviews.report import Report
+from studyhall.interviews.service import InterviewService, Saved
+from studyhall.knowledge.service import KnowledgeService
+from studyhall.web import service
+
+
+class ResumeChoice(Protocol):
+    id: str
+    source: str
+    created_at: datetime
+
+
+class ResumeShelf(Protocol):
+    def list(self, actor: Actor) -> Sequence[ResumeChoice]: ...
+
+
+class LinkedReport(Report):
+    readings: list[Reading]
+
+
+Interviews = Annotated[InterviewService, service("interviews")]
+Resumes = Annotated[ResumeShelf, service("resumes")]
+Knowledge = Annotated[KnowledgeService, service("knowledge")]
+
+
+def _own_interview(interview_id: str, user: CurrentUser, interviews: Interviews) -> Saved:
+    return interviews.get(user, interview_id)
+
+
+OwnInterview = Annotated[Saved, Depends(_own_interview)]
+
+
+def own_report(
+    saved: OwnInterview, user: CurrentUser, courses: Courses, knowledge: Knowledge
+) -> LinkedReport:
+    if saved.report is None:
+        raise Conflict("interviews.not_over")
+    return LinkedReport(
+        **dict(saved.report), readings=readings(saved.report, courses.visible_to(user), knowledge)
+    )
+
+
+OwnReport = Annotated[LinkedReport, Depends(own_report)]

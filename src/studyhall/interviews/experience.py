@@ -1,0 +1,124 @@
+"""Questions on the student's own experience, and judging their answers with no chat model.
+
+They have no right answer to compare with. The rules see whether an answer gives concrete steps, reasons and
+results; they cannot see whether those are true.
+"""
+
+import hashlib
+import re
+import tomllib
+from collections.abc import Collection, Sequence
+from functools import cache
+from itertools import chain, zip_longest
+from pathlib import Path
+from typing import Any
+
+from studyhall.core.language import Language
+from studyhall.core.text import fold, sentences, terms
+from studyhall.interviews.schemas import Background, Mark, Point, Probe, Project, Question
+from studyhall.interviews.threads import UNMADE
+
+_CLAIMS_PER_PROJECT = 4
+_QUOTED_CHARACTERS = 240
+_CONCRETE, _SKETCHY = 5, 3
+"""How many telling words a sentence needs to make a point, and to make half of one."""
+
+
+@cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("experience.toml").read_text(encoding="utf-8"))
+
+
+def warm_up(background: Background, language: Language) -> Question:
+    return _question("introduce_resume" if background.projects else "introduce", language)
+
+
+def project_questions(
+    background: Background, extra: Sequence[Probe], language: Language, seen: Collection[str]
+) -> list[Question]:
+    """Takes in turn from `extra`, the resume's claims and the review's doubts, with those not yet seen first."""
+    given = [
+        Question(id=_id(probe.text), **probe.model_dump(include=set(Probe.model_fields))) for probe in extra
+    ]
+    doubted = {doubt.quote: doubt for doubt in reversed(background.doubts)}
+    doubts = [
+        _question("doubt", language, claim=doubt.quote, doubt=doubt.question)
+        for doubt in reversed(doubted.values())
+    ]
+    claims = _in_turn([_on_claims(project, language) for project in background.projects])
+    if background.projects:
+        project = background.projects[0].name
+        general = [_question(kind, language, project=project) for kind in ("growth", "redo")]
+    else:
+        general = [_question(kind, language) for kind in ("any_project", "any_bug", "any_choice", "any_redo")]
+    sources = [sorted(source, key=lambda one: one.id in seen) for source in (given, claims, doubts)]
+    distinct = {one.id: one for one in (*_in_turn(sources), *general)}
+    return sorted(distinct.values(), key=lambda one: one.id in seen)
+
+
+def mark_aspects(question: Question, answer: str) -> tuple[Mark, ...]:
+    """Words taken from the question, which quotes the resume, tell nothing new and do not count."""
+    empty = _vague_terms() | set(terms(question.text))
+    telling = {sentence: len(set(terms(sentence)) - empty) for sentence in sentences(answer)}
+    total = len(set(terms(answer)) - empty)
+    marks, made = [], 0
+    for aspect in question.aspects:
+        cue = _data()["aspects"][aspect]["cue"]
+        best = max((one for one in telling if re.search(cue, fold(one))), key=telling.__getitem__, default="")
+        weight = min(
+            telling.get(best, 0), total - made * _CONCRETE
+        )  # one short sentence cannot make them all
+        if weight >= _CONCRETE:
+            made += 1
+            marks.append(Mark(state="met", credit=1, quote=best))
+        else:
+            marks.append(Mark(state="partly", credit=0.4, quote=best) if weight >= _SKETCHY else UNMADE)
+    return tuple(marks)
+
+
+@cache
+def _vague_terms() -> frozenset[str]:
+    return frozenset(terms(_data()["vague"]))
+
+
+def _in_turn(sources: Sequence[Sequence[Question]]) -> list[Question]:
+    return [one for one in chain.from_iterable(zip_longest(*sources)) if one]
+
+
+def _on_claims(project: Project, language: Language) -> list[Question]:
+    return [
+        _question(_kind_of(claim), language, project=project.name, claim=claim)
+        for claim in project.claims[:_CLAIMS_PER_PROJECT]
+    ]
+
+
+def _kind_of(claim: str) -> str:
+    kinds = _data()["questions"].items()
+    return next(
+        (name for name, kind in kinds if "when" in kind and re.search(kind["when"], fold(claim))), "built"
+    )
+
+
+def _question(kind: str, language: Language, **facts: str) -> Question:
+    entry, aspects = _data()["questions"][kind], _data()["aspects"]
+    facts = {name: _shortened(text) for name, text in facts.items()}
+    concept, text = (part.format(**facts).strip() for part in entry[language])
+    return Question(
+        id=_id(kind + facts.get("claim", facts.get("project", ""))),
+        concept=" ".join(concept.split())[:200] or kind,
+        text=text,
+        aspects=entry["aspects"],
+        points=tuple(
+            Point(text=aspects[name][language][0], follow_up=aspects[name][language][1])
+            for name in entry["aspects"]
+        ),
+    )
+
+
+def _shortened(text: str) -> str:
+    text = text.strip().lstrip("-•* ").rstrip("。.；;")
+    return text if len(text) <= _QUOTED_CHARACTERS else text[:_QUOTED_CHARACTERS] + "…"
+
+
+def _id(text: str) -> str:
+    return "own." + hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -1,0 +1,125 @@
+"""One turn as a graph: listen and judge, let the stage rules decide, then speak.
+
+It has no checkpoints. The interview's own row is its durable state, so a deleted resume leaves no copy.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypedDict
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.runtime import Runtime
+
+from studyhall.core.language import language_of
+from studyhall.core.text import terms
+from studyhall.evidence import Judge
+from studyhall.interviews.listening import action_of, judge_reply
+from studyhall.interviews.prompts import REACTION
+from studyhall.interviews.schemas import Interview, Reply, Said, Turn
+from studyhall.interviews.stages import first_turn, next_turn
+from studyhall.interviews.threads import threads
+from studyhall.interviews.wording import Voice
+from studyhall.llm import Caller, Gateway, ModelError
+
+_LANGUAGE_NAMES = {"en": "English", "zh": "Chinese"}
+_TERMS_THAT_TELL = 2
+
+
+class State(TypedDict, total=False):
+    interview: Interview
+    said: Said
+    coming: Turn
+
+
+@dataclass(frozen=True)
+class Interviewer:
+    judge: Judge
+    gateway: Gateway
+    caller: Caller
+
+    async def hear(self, interview: Interview, said: Said) -> Interview:
+        """The interview with the student's reply and the interviewer's next turn."""
+        state = await _graph().ainvoke({"interview": interview, "said": said}, context=self)
+        heard: Interview = state["interview"]
+        return heard
+
+
+def opened(planned: Interview) -> Interview:
+    turn = first_turn(planned)
+    return _spoken(planned, turn, Voice(planned).reaction(turn))
+
+
+@cache
+def _graph() -> Any:
+    graph = StateGraph(State, context_schema=Interviewer)
+    graph.add_sequence([("listen", _listen), ("decide", _decide), ("speak", _speak)])
+    graph.add_edge(START, "listen")
+    graph.add_edge("speak", END)
+    return graph.compile(checkpointer=False)
+
+
+async def _listen(state: State, runtime: Runtime[Interviewer]) -> State:
+    interview, said, tools = state["interview"], state["said"], runtime.context
+    last = interview.turns[-1]
+    reply = Reply(action=action_of(said, last.stage), text=said.text)
+    if reply.action == "answer" and (question := interview.question(last)):
+        reply = await judge_reply(
+            question,
+            last.point,
+            said.text,
+            judge=tools.judge,
+            caller=tools.caller,
+            language=interview.language,
+        )
+    return {"interview": _replied(interview, reply)}
+
+
+async def _decide(state: State) -> State:
+    return {"coming": next_turn(state["interview"])}
+
+
+async def _speak(state: State, runtime: Runtime[Interviewer]) -> State:
+    interview, coming, tools = state["interview"], state["coming"], runtime.context
+    reaction, reply = Voice(interview).reaction(coming), interview.turns[-1].reply
+    if (
+        reply
+        and reply.action == "answer"
+        and not reply.fallback_used
+        and tools.gateway.model_for("answering")
+    ):
+        try:
+            reaction = await _phrased(interview, reply, tools) or reaction
+        except ModelError:
+            interview = _replied(interview, reply.model_copy(update={"fallback_used": True}))
+    return {"interview": _spoken(interview, coming, reaction)}
+
+
+async def _phrased(interview: Interview, reply: Reply, tools: Interviewer) -> str | None:
+    """None if the model asked a question of its own, changed language, or let a key point slip."""
+    last = interview.turns[-1]
+    variables = {
+        "closing": last.stage == "closing",
+        "tag": reply.tag,
+        "language": _LANGUAGE_NAMES[interview.language],
+        "asked": last.said,
+        "answer": reply.text,
+        "scores": {one.question.concept: round(one.score) for one in threads(interview, "technical")},
+    }
+    reaction = await tools.gateway.ask(REACTION, variables, purpose="answering", caller=tools.caller)
+    text = reaction.text.replace("\0", "").strip()
+    question = interview.question(last)
+    brought_in = set(terms(text)) - set(terms(f"{last.said} {reply.text}"))
+    points = question.points if question else ()
+    tells = any(len(brought_in & set(terms(point.text))) >= _TERMS_THAT_TELL for point in points)
+    strays = text.endswith(("?", "？")) or language_of(text) != interview.language
+    return None if tells or strays else text
+
+
+def _replied(interview: Interview, reply: Reply) -> Interview:
+    *earlier, last = interview.turns
+    return interview.with_turns([*earlier, last.model_copy(update={"reply": reply})])
+
+
+def _spoken(interview: Interview, turn: Turn, reaction: str) -> Interview:
+    said = "\n\n".join(filter(None, [reaction, Voice(interview).prompt(turn)]))
+    return interview.with_turns([*interview.turns, turn.model_copy(update={"said": said})])

@@ -1,0 +1,156 @@
+"""An interview is one value: its questions, and the turns taken so far. Everything else is derived from it."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+
+from studyhall.core.fields import Name
+from studyhall.core.language import Language
+from studyhall.evidence.verdicts import Method, State
+from studyhall.interviews.tagging import Tag
+
+Topic = Literal["java", "python", "databases", "systems", "frontend", "algorithms", "llm"]
+Stage = Literal["warmup", "technical", "project", "closing", "finished"]
+Length = Literal["short", "full"]
+Action = Literal["answer", "skip", "repeat", "end"]
+TOPICS: tuple[Topic, ...] = get_args(Topic)
+STAGES: tuple[Stage, ...] = get_args(Stage)
+
+ANSWER_CHARACTERS = 4000
+Sentence = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000, pattern=r"^[^\x00]*$")]
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Point(Frozen):
+    text: Annotated[Sentence, Field(min_length=1)]
+    follow_up: Sentence = ""
+    """Leads towards the point without stating it."""
+
+
+class Probe(Frozen):
+    """A question, and what a strong answer to it covers."""
+
+    text: Annotated[Sentence, Field(min_length=1)]
+    points: Annotated[tuple[Point, ...], Field(min_length=1, max_length=6)]
+    concept: Name
+    """What it is about, in a few words."""
+
+
+class Question(Probe):
+    id: str
+    topic: Topic | None = None
+    difficulty: int = 2
+    skills: tuple[str, ...] = ()
+    aspects: tuple[str, ...] = ()
+    """For a question on the student's own experience, which has no right answer: each point's aspect."""
+    fit: float = 0
+    """How well it suits this student and job."""
+    seen: bool = False
+    weak_point: str = ""
+
+
+class Project(Frozen):
+    name: str
+    skills: list[str]
+    claims: list[str]
+
+
+class Doubt(Frozen):
+    question: str
+    quote: str
+
+
+class Background(Frozen):
+    """What the interviewer took from the resume and the job. Empty if there was no resume."""
+
+    review_id: str | None = None
+    direction: str = ""
+    job: str = ""
+    job_skills: list[str] = []
+    skills: list[str] = []
+    listed_skills: list[str] = []
+    projects: list[Project] = []
+    doubts: list[Doubt] = []
+
+
+class Wishes(Frozen):
+    length: Length = "short"
+    topic: Topic | None = None
+    """By default the topics follow the resume and the job."""
+    project_questions: Annotated[tuple[Probe, ...], Field(max_length=50)] = ()
+    """Asked first in the project stage, in this order."""
+    weak_points: Annotated[tuple[Name, ...], Field(max_length=50)] = ()
+
+
+class Said(Frozen):
+    """What the student sends."""
+
+    action: Action = "answer"
+    text: Annotated[
+        str, StringConstraints(strip_whitespace=True, max_length=ANSWER_CHARACTERS, pattern=r"^[^\x00]*$")
+    ] = ""
+    turn: Annotated[int, Field(ge=1)] | None = None
+    """The number of the turn that this answers, by which a message sent twice is recognised."""
+
+    @model_validator(mode="after")
+    def _has_words(self) -> Self:
+        if self.action == "answer" and not self.text:
+            raise ValueError("an answer needs text")
+        return self
+
+
+class Mark(Frozen):
+    state: State
+    credit: float
+    quote: str = ""
+
+
+class Reply(Frozen):
+    action: Action
+    text: str = ""
+    tag: Tag | None = None
+    marks: tuple[Mark, ...] = ()
+    """One for each of the question's points, if the reply was judged."""
+    method: Method | None = None
+    fallback_used: bool = False
+
+
+class Turn(Frozen):
+    stage: Stage
+    question_id: str = ""
+    point: int | None = None
+    """The point that a follow-up is after."""
+    said: str = ""
+    reply: Reply | None = None
+
+
+class Interview(Frozen):
+    language: Language
+    length: Length
+    seed: int
+    background: Background
+    questions: dict[Stage, tuple[Question, ...]]
+    """What may be asked, copied at the start so that a change to the bank cannot disturb it."""
+    turns: tuple[Turn, ...] = ()
+
+    @property
+    def stage(self) -> Stage:
+        return self.turns[-1].stage
+
+    @property
+    def finished(self) -> bool:
+        return self.stage == "finished"
+
+    @property
+    def fallback_used(self) -> bool:
+        return any(turn.reply.fallback_used for turn in self.turns if turn.reply)
+
+    def question(self, turn: Turn) -> Question | None:
+        return next((one for one in self.questions.get(turn.stage, ()) if one.id == turn.question_id), None)
+
+    def with_turns(self, turns: Sequence[Turn]) -> "Interview":
+        return self.model_copy(update={"turns": tuple(turns)})

@@ -1,0 +1,113 @@
+"""The stage machine: pure rules that say what the interviewer does next."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from studyhall.interviews.schemas import STAGES, Interview, Length, Question, Stage, Turn
+from studyhall.interviews.threads import Thread, threads
+
+MOST_FOLLOW_UPS = 2
+_STEPS = {"excellent": 1, "adequate": 0, "weak": -1, "no_answer": -1, None: -1}
+_SAME_TOPIC_COST = 1.5
+_WORTH_A_FOLLOW_UP = 0.5
+
+
+class Limit(NamedTuple):
+    questions: int
+    turns: int
+
+
+LIMITS: dict[Length, dict[Stage, Limit]] = {
+    "short": {
+        "warmup": Limit(1, 1),
+        "technical": Limit(3, 7),
+        "project": Limit(2, 4),
+        "closing": Limit(0, 2),
+    },
+    "full": {
+        "warmup": Limit(1, 2),
+        "technical": Limit(6, 14),
+        "project": Limit(4, 9),
+        "closing": Limit(0, 3),
+    },
+}
+
+
+def first_turn(interview: Interview) -> Turn:
+    return _open(interview, "warmup")
+
+
+def next_turn(interview: Interview) -> Turn:
+    """The turn, not yet worded, that follows the reply to the last one."""
+    last = interview.turns[-1]
+    assert last.reply is not None
+    if last.reply.action == "end":
+        return Turn(stage="finished")
+    if last.reply.action == "repeat":
+        return Turn(stage=last.stage, question_id=last.question_id, point=last.point)
+    if last.stage == "closing":
+        more = last.reply.action == "answer" and _turns_left(interview, "closing") > 0
+        return Turn(stage="closing" if more else "finished")
+
+    asked = threads(interview, last.stage)
+    questions_left = LIMITS[interview.length][last.stage].questions - len(asked)
+    has_room = _turns_left(interview, last.stage) > questions_left
+    if has_room and (point := _point_to_probe(asked[-1])) is not None:
+        return Turn(stage=last.stage, question_id=last.question_id, point=point)
+    return _open(interview, last.stage)
+
+
+def level(interview: Interview) -> int:
+    """The difficulty to ask at: a step up from an excellent first answer, and down from a poor one."""
+    asked = threads(interview, "technical")
+    if not asked:
+        return 1
+    return min(3, max(1, asked[-1].question.difficulty + _STEPS[asked[-1].first.tag]))
+
+
+def _turns_left(interview: Interview, stage: Stage) -> int:
+    taken = sum(
+        turn.stage == stage and turn.reply is not None and turn.reply.action != "repeat"
+        for turn in interview.turns
+    )
+    return LIMITS[interview.length][stage].turns - taken
+
+
+def _point_to_probe(thread: Thread) -> int | None:
+    """Someone who is stuck is not pressed, and a second follow-up comes only if the first one helped."""
+    if thread.first.tag not in ("adequate", "weak") or len(thread.probed) >= MOST_FOLLOW_UPS:
+        return None
+    if thread.probed and thread.last.tag not in ("excellent", "adequate"):
+        return None
+    gaps = [
+        (mark.state != "contradicted", mark.credit, index)
+        for index, mark in enumerate(thread.marks)
+        if mark.state != "met" and mark.credit < _WORTH_A_FOLLOW_UP and index not in thread.probed
+    ]
+    return min(gaps)[2] if gaps else None
+
+
+def _open(interview: Interview, stage: Stage) -> Turn:
+    """A new question in this stage, or else in the next stage that has one."""
+    if stage == "closing":
+        return Turn(stage=stage)
+    asked = [thread.question for thread in threads(interview, stage)]
+    unasked = [one for one in interview.questions.get(stage, ()) if one not in asked]
+    if not unasked or len(asked) >= LIMITS[interview.length][stage].questions:
+        return _open(interview, STAGES[STAGES.index(stage) + 1])
+    chosen = _best(unasked, asked, level(interview)) if stage == "technical" else unasked[0]
+    return Turn(stage=stage, question_id=chosen.id)
+
+
+def _best(unasked: list[Question], asked: list[Question], wanted: int) -> Question:
+    topics = Counter(one.topic for one in asked)
+    revisited = {one.weak_point for one in asked}
+    may_revisit = not (asked and asked[-1].weak_point)
+
+    def cost(question: Question) -> tuple[bool, bool, int, float]:
+        distance = abs(question.difficulty - wanted)
+        revisits = may_revisit and bool(question.weak_point) and question.weak_point not in revisited
+        crowding = _SAME_TOPIC_COST * topics[question.topic]
+        return question.seen, not (revisits and distance <= 1), distance, crowding - question.fit
+
+    return min(unasked, key=cost)
