@@ -92,7 +92,6 @@ def codedocs(
     if counts.keys() - {"failed"}:
         tally = {outcome: counts[outcome] for outcome in ("written", "unchanged", "kept", "failed")}
         complain(say("codedocs.summary", folder=output or repo / "doc", **tally))
-    gc.freeze()  # the process is ending, so collecting the syntax trees would only delay it
     raise typer.Exit(int(bool(report.failures)))
 
 
