@@ -18,6 +18,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import interrupt
 
+from studyhall.core.tracing import traced
 from studyhall.exams.drafts import Draft
 from studyhall.exams.tracks import TRACKS, Batch, Track, Tracks
 from studyhall.llm import Caller
@@ -63,7 +64,9 @@ def grading_graph(
 
     graph = StateGraph(Grading)
     for track in TRACKS:
-        graph.add_node(track, drafting(track)).add_edge(START, track)
+        graph.add_node(track, traced(f"exam.{track}", drafting(track))).add_edge(START, track)
     graph.add_node("review", review).add_edge(list(TRACKS), "review")
-    graph.add_node("publish", publish_marks).add_edge("review", "publish").add_edge("publish", END)
+    graph.add_node("publish", traced("exam.publish", publish_marks)).add_edge("review", "publish").add_edge(
+        "publish", END
+    )
     return graph.compile(checkpointer)

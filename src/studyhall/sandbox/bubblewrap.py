@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from studyhall.sandbox.channel import Channel, guest_source
 from studyhall.sandbox.engine import (
@@ -21,7 +20,9 @@ from studyhall.sandbox.engine import (
 from studyhall.sandbox.runs import MEGABYTE, Case, Limits, Program, ProgramLanguage
 from studyhall.sandbox.toolchains import find_compiler, folders_of, plan_build
 
-NOBODY = 65534
+# Root is exempt from the limit on processes, so it is given up before the sandbox is made. Popen's own
+# `user` would fork the whole server, which hangs in OpenBLAS if another thread is multiplying matrices.
+GIVE_UP_ROOT = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
 SYSTEM_PATHS = [
     *("/usr/bin", "/usr/lib", "/usr/lib64", "/bin", "/lib", "/lib64"),
     *("/etc/ld.so.cache", "/etc/alternatives"),
@@ -73,13 +74,11 @@ class Bubblewrap(Engine):
 
     def open(self, program: Program) -> Channel:
         supervisor = guest_source("python_case", "replies", "supervisor")
-        # Root is exempt from the limit on processes, so it is given up before the sandbox is made.
-        account: dict[str, Any] = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
+        python = [str(self.python), "-sSB", "-X", "utf8", "-c", supervisor]
         return Channel(
-            [*self.command(program.language), str(self.python), "-sSB", "-X", "utf8", "-c", supervisor],
+            [*(GIVE_UP_ROOT if os.geteuid() == 0 else []), *self.command(program.language), *python],
             env={"PYTHONHASHSEED": "0"},  # a set prints in the same order on every run
             cwd="/",
-            **(account if os.geteuid() == 0 else {}),
         )
 
     def _command(self, language: ProgramLanguage) -> list[str]:
