@@ -14,13 +14,12 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from studyhall.core.messages import PACKAGE_ROOT
 from studyhall.jobs.worker import working
 from studyhall.server import failures, scraping
+from studyhall.server.admission import BODY_BYTES, Admission
 from studyhall.server.guards import Guards
 from studyhall.server.observing import API_PREFIX, Observed
+from studyhall.server.rates import RateSettings
 from studyhall.web.assets import PackageAssets
 from studyhall.wiring import Services
-
-BODY_BYTES = 1024 * 1024
-"""Routes that take files set a larger limit of their own."""
 
 
 class _App(FastAPI):
@@ -59,6 +58,7 @@ def create_app(services: Services, *, with_worker: bool = False) -> FastAPI:
         responses=failures.DOCUMENTED,
     )
     app.state.services = services
+    app.add_middleware(Admission, settings=RateSettings())
     app.add_middleware(Guards)
     failures.install(app)
     for router in _routers("routes"):

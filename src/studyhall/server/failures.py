@@ -33,10 +33,10 @@ DOCUMENTED: dict[int | str, dict[str, Any]] = {"4XX": {"model": Failure, "descri
 def install(app: FastAPI) -> None:
     handled = (StudyhallError, RequestValidationError, HTTPException, OperationalError, PoolTimeout)
     for kind in (*handled, IntegrityError, Exception):
-        app.add_exception_handler(kind, _respond)
+        app.add_exception_handler(kind, respond)
 
 
-def _respond(request: Request, error: Exception) -> Response:
+def respond(request: Request, error: Exception) -> Response:
     status, message = _explain(error)
     text = message.render(request_language(request)).encode(errors="replace").decode()
     if request.url.path.startswith(("/api/", "/healthz", "/metrics", "/mcp", "/static/")):
@@ -54,6 +54,8 @@ def _explain(error: Exception) -> tuple[int, Message]:
     match error:
         case StudyhallError():
             return error.status, error.message
+        case HTTPException(__cause__=StudyhallError() as cause):  # raised while FastAPI read the body
+            return _explain(cause)
         case RequestValidationError():
             return 422, _invalid_field(error.errors()[0])
         case HTTPException(status_code=404):
