@@ -1,4 +1,4 @@
-"""The share of the points earned on each knowledge point, by exam and by student. Only published marks count."""
+"""The share of the points earned on each knowledge point, by exam and by student, from published marks."""
 
 from collections import defaultdict
 from dataclasses import dataclass

@@ -48,7 +48,7 @@ def share_earned(scores: Sequence[float], most: float) -> float | None:
 
 
 def discrimination(scores: Sequence[float], totals: Sequence[float]) -> float | None:
-    """The correlation of a question's scores with the rest of the paper, so that it cannot agree with itself."""
+    """The correlation with the rest of the paper, so that a question cannot agree with itself."""
     rest = [round(total - score, _PLACES) for score, total in zip(scores, totals, strict=True)]
     if len(scores) < FEWEST_SHEETS or len(set(scores)) == 1 or len(set(rest)) == 1:
         return None

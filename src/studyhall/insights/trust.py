@@ -1,4 +1,4 @@
-"""How often teachers changed the drafts. A draft stays as it was when it was decided, so the two can be compared."""
+"""How often teachers changed the drafts. A draft is not redrawn once decided, so it is the one they saw."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,0 +1,126 @@
+import pytest
+
+from studyhall.demo.course import LESSONS
+from tests.support.chat import teach
+from tests.support.exams import SatExam, single
+from tests.support.programs import require
+
+pytestmark = pytest.mark.usefixtures("no_encoder")
+
+LESSON = (LESSONS / "en" / "02-lists-and-dictionaries.md").read_text()
+QUESTIONS = [
+    single("1", "dictionaries", text="What does reading a missing key of a dictionary raise?"),
+    single("2", "loops"),
+    single("3 a&b", "Kubernetes", text="What is a pod <b>in</b> Kubernetes?"),
+]
+
+
+@pytest.fixture
+def exam(school):
+    assert school.student
+    return SatExam(school, QUESTIONS, {"001": "BAC"})
+
+
+def retry(student, exam, question, text, **options):
+    return student.api(
+        "POST", f"/notebook/{exam.id}/retry", {"text": text}, params={"question": question}, **options
+    )
+
+
+def test_nothing_shows_or_can_be_tried_before_publishing(school, exam):
+    exam.call("POST", "/open")
+    assert school.student.api("GET", "/notebook") == {"weak_points": [], "mistakes": []}
+    retry(school.student, exam, "1", "A", status=404)
+    assert school.student.get(f"/notebook/{exam.id}?question=1").status_code == 404
+
+
+def test_a_weak_point_links_only_to_visible_material_that_covers_it(school, exam):
+    teach(school, "lists.md", LESSON)
+    teach(school, "answers.md", "# Kubernetes\n\nA pod in Kubernetes is a group of containers.", hidden=True)
+    exam.publish()
+    notebook = school.student.api("GET", "/notebook")
+    passages = {point["name"]: point["passage"] for point in notebook["weak_points"]}
+    assert set(passages) == {"dictionaries", "Kubernetes"}
+    assert passages["Kubernetes"] is None
+    assert "KeyError" in school.student.page(passages["dictionaries"]["url"])
+    assert passages["dictionaries"]["locator"].endswith("Dictionaries")
+    assert [mistake["question"]["id"] for mistake in notebook["mistakes"]] == ["1", "3 a&b"]
+    assert "answer" not in notebook["mistakes"][0]["question"]
+    for page in ("/notebook", notebook["mistakes"][1]["url"]):
+        assert "pod &lt;b&gt;in" in school.student.page(page)
+
+
+@pytest.mark.both_databases
+def test_a_retry_is_checked_and_kept_and_changes_no_mark(school, exam):
+    exam.publish()
+    results = school.student.api("GET", f"/exams/{exam.id}/results")
+    assert retry(school.student, exam, "3 a&b", "B")["solved"] is False
+    assert retry(school.student, exam, "3 a&b", "a")["retry"]["score"] == 2
+    notebook = school.student.api("GET", "/notebook")
+    assert [(one["score"], one["solved"]) for one in notebook["mistakes"]] == [(0, False), (0, True)]
+    assert [(one["name"], one["practised"]) for one in notebook["weak_points"]] == [
+        ("dictionaries", False),
+        ("Kubernetes", True),
+    ]
+    assert school.student.api("GET", f"/exams/{exam.id}/results") == results
+    exam.call("DELETE", "")
+    assert school.student.api("GET", "/notebook")["mistakes"] == []
+
+
+def test_only_ones_own_mistakes_can_be_retried_and_only_with_an_answer(school, exam):
+    exam.publish()
+    retry(school.student, exam, "2", "A", status=404)
+    retry(school.add("absent", number="002"), exam, "1", "A", status=404)
+    retry(school.another_school().student, exam, "1", "A", status=404)
+    retry(school.teacher, exam, "1", "A", status=403)
+    assert "Give an answer" in retry(school.student, exam, "1", " ", status=422)["detail"]
+    assert retry(school.student, exam, "1", "no idea which, really")["solved"] is False
+
+
+def test_a_changed_mark_shows_only_once_it_is_published(school, exam):
+    exam.publish().mark(school.student, "1", 2)
+    assert len(school.student.api("GET", "/notebook")["mistakes"]) == 2
+    exam.publish()
+    assert len(school.student.api("GET", "/notebook")["mistakes"]) == 1
+
+
+def test_a_good_later_exam_clears_a_weak_point(school, exam):
+    exam.publish()
+    SatExam(school, [single("1", "Dictionaries", points=3)], {"001": "A"}).publish()
+    assert [point["name"] for point in school.student.api("GET", "/notebook")["weak_points"]] == [
+        "Kubernetes"
+    ]
+
+
+def test_a_short_answer_gets_an_estimate_and_one_without_a_key_gets_no_retry(school):
+    short = {"type": "short", "text": "What is a stack?", "points": 4}
+    questions = [
+        short | {"id": "1", "reference": "The last item pushed is popped first."},
+        short | {"id": "2"},
+    ]
+    assert school.student
+    exam = SatExam(school, questions, {"001": ["", ""]}).publish()
+    tried = retry(school.student, exam, "1", "The last item pushed is popped first.")
+    assert (tried["solved"], tried["retry"]["is_estimate"]) == (True, True)
+    assert "automatic estimate" in school.student.page(tried["url"])
+    retry(school.student, exam, "2", "A pile.", status=409)
+
+
+def test_a_program_is_run_without_showing_hidden_tests(school):
+    require("bwrap")
+    tests = [{"input": "1", "output": "2"}, {"input": "70707", "output": "141414", "hidden": True}]
+    question = {
+        "id": "1",
+        "type": "code",
+        "language": "python",
+        "text": "Double it.",
+        "tests": tests,
+        "points": 4,
+    }
+    assert school.student
+    exam = SatExam(school, [question | {"solution": "print(int(input()) << 1)"}], {"001": [""]}).publish()
+    tried = retry(school.student, exam, "1", "n = int(input())\nprint(2 if n == 1 else n)")
+    assert (tried["retry"]["score"], tried["solved"]) == (2, False)
+    shown = str(tried) + school.student.page(tried["url"]) + school.student.page("/notebook")
+    assert not any(secret in shown for secret in ("70707", "141414", "&lt;&lt;"))
+    assert retry(school.student, exam, "1", "print(2 * int(input()))")["solved"] is True
