@@ -81,7 +81,7 @@ def _document(
     def count(event: Event) -> None:
         if event.step not in begun:
             begun.add(event.step)
-            progress(len(begun), len(STEPS) + 1)
+            progress(len(begun), len(STEPS))
 
     report = document(source, output, language=language, progress=count)
     if not (output / VIEW).exists():

@@ -1,4 +1,4 @@
-"""Analyses a project in a child process: the server stays quick, and a hang or crash loses only that upload."""
+"""Analyses a project in a child process: the server stays quick, and a crash loses only that upload."""
 
 import asyncio
 import pickle

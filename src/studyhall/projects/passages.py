@@ -23,6 +23,21 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PARAMETER = re.compile(r"\{[^{}]*\}")
 _PADDED = re.compile(f"^([{HAN}]) ([{HAN}])$")
 _EMPTY_WORDS = frozenset({"handle", "on", "do", "click", "api", "index", "v"})
+_SPELLED_OUT = {
+    "addr": "address",
+    "cfg": "configuration",
+    "config": "configuration",
+    "del": "delete",
+    "dept": "department",
+    "dict": "dictionary",
+    "gen": "generate",
+    "img": "image",
+    "msg": "message",
+    "passwd": "password",
+    "pwd": "password",
+    "stat": "statistics",
+    "sys": "system",
+}
 _NAME_CHARACTERS = 40
 
 
@@ -58,20 +73,26 @@ def texts(name: str, results: Results) -> dict[str, Text]:
 
 
 def _actions(page: PageFacts) -> list[_Action]:
-    grouped: dict[object, tuple[list[Feature], dict[str, tuple[Request, Endpoint]]]] = {}
-    for feature in page.features:
-        calls = {
-            endpoint_key(endpoint): (request, endpoint)
-            for request in feature.requests
-            if not request.refresh and (endpoint := page.endpoint(request))
-        }
-        if calls:
-            features, known = grouped.setdefault(
-                LOAD if feature.label == LOAD else frozenset(calls), ([], {})
-            )
-            features.append(feature)
-            known.update(calls | known)
-    return [_Action(features, list(calls.values())) for features, calls in grouped.values()]
+    """Searching, paging and the like only repeat what loading does, and are told with it."""
+    grouped: dict[frozenset[str], _Action] = {}
+    loaded = frozenset(key for one in page.features if one.label == LOAD for key in _calls_of(page, one))
+    for feature in sorted(page.features, key=lambda feature: feature.label != LOAD):
+        if calls := _calls_of(page, feature):
+            reloads = calls.keys() <= loaded and not any(endpoint.writes for _, endpoint in calls.values())
+            shared = loaded if reloads or feature.label == LOAD else frozenset(calls)
+            action = grouped.setdefault(shared, _Action([], []))
+            action.features.append(feature)
+            known = set(map(endpoint_key, action.endpoints))
+            action.calls.extend(call for key, call in calls.items() if key not in known)
+    return list(grouped.values())
+
+
+def _calls_of(page: PageFacts, feature: Feature) -> dict[str, tuple[Request, Endpoint]]:
+    return {
+        endpoint_key(endpoint): (request, endpoint)
+        for request in feature.requests
+        if not request.refresh and (endpoint := page.endpoint(request))
+    }
 
 
 class _PageWriter:
@@ -111,7 +132,9 @@ class _PageWriter:
             words = (word.lower() for text in identifiers for word in _WORD.findall(_PARAMETER.sub("", text)))
             said = _EMPTY_WORDS | set(name.lower().split())
             others = [text for text in others if language_of(text) == "en"]
-            others.append(" ".join(dict.fromkeys(word for word in words if word not in said)))
+            others.append(
+                " ".join(dict.fromkeys(_SPELLED_OUT.get(word, word) for word in words if word not in said))
+            )
         also = self._listed(filter(None, dict.fromkeys(others)))
         return plain(self._say("text_also", name=name, also=also) if also else name)
 
@@ -129,9 +152,9 @@ class _PageWriter:
         feature = action.features[0]
         writes = sorted({table for endpoint in action.endpoints for table in endpoint.writes})
         reads = sorted({table for endpoint in action.endpoints for table in endpoint.reads} - set(writes))
-        kind = "call" if self._page.kind == "api" else "open" if feature.label == LOAD else "click"
+        control = "open" if feature.label == LOAD else "press" if feature.has_text else "click"
         doing = self._say(
-            f"text_{kind}",
+            "text_call" if self._page.kind == "api" else f"text_{control}",
             page=plain(self._page.title),
             label=plain(self._label(feature)),
             endpoint=code(endpoint_key(action.endpoints[0])),
@@ -176,7 +199,8 @@ class _PageWriter:
                 lines = list(below(called, depth + with_services))
                 step = self._step(depth, hop.name.rpartition(".")[2], hop.file, hop.line)
                 if tables:
-                    yield f"{step}  {self._say('text_write' if hop.writes else 'text_read')} {', '.join(tables)}"
+                    verb = self._say("text_write" if hop.writes else "text_read")
+                    yield f"{step}  {verb} {', '.join(tables)}"
                 elif lines and with_services:
                     yield step
                 yield from lines
@@ -190,10 +214,10 @@ class _PageWriter:
     def _guards(self, action: _Action) -> str:
         writing = [endpoint for endpoint in action.endpoints if endpoint.writes]
         lines = [
-            f"{self._say('text_needs', permission=code(permission.value))} {self._cite(permission.file, permission.line)}"
+            f"{self._say('text_needs', permission=code(need.value))} {self._cite(need.file, need.line)}"
             for endpoint in writing
-            for permission in endpoint.permissions
-            if permission.value
+            for need in endpoint.permissions
+            if need.value
         ]
         lines += [
             f"{self._say('text_refuses', message=plain(rule.message))} {self._cite(rule.file, rule.line)}"

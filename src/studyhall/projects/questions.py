@@ -8,11 +8,14 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pydantic_core import to_jsonable_python
+
 from studyhall.codedocs.analysis.facts import Endpoint
 from studyhall.codedocs.analysis.frontend.facts import endpoint_key
-from studyhall.codedocs.analysis.project import PageFacts
+from studyhall.codedocs.analysis.project import PageFacts, analyse
 from studyhall.codedocs.analysis.sources import SourceTree
 from studyhall.codedocs.prose import code
+from studyhall.core.errors import NotFound
 from studyhall.core.language import LANGUAGES, Language
 from studyhall.core.messages import translate
 from studyhall.interviews.schemas import Point, Probe
@@ -32,6 +35,15 @@ class _Finding(NamedTuple):
 @cache
 def _wording() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+def questions_about(repo: Path) -> dict[Language, list[Probe]]:
+    """For a folder of the caller's own. It writes nothing."""
+    if not repo.is_dir():
+        raise NotFound("codedocs.no_repo", name=str(repo))
+    tree = SourceTree(repo)
+    project = analyse(tree)
+    return questions(tree, project.pages, to_jsonable_python(project.backend.tables))
 
 
 def questions(

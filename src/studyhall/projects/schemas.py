@@ -54,7 +54,7 @@ class Project(BaseModel):
     """A person's name. A project has a course or an owner, never both."""
     uploaded_at: datetime
     job_id: str | None
-    """The job that is reading the last upload, or that failed to. Only for those who may change the project."""
+    """The job that is reading the last upload, or failed to. Only for those who may change the project."""
     summary: Summary | None
     """None until an upload has been read."""
     may_change: bool

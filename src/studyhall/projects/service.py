@@ -1,4 +1,4 @@
-"""Projects, and who may see each: a course's members see its own, and a person's is theirs and their teachers'."""
+"""Projects. A course's are seen by its members, and a student's by them and their teachers."""
 
 from sqlalchemy import ColumnElement, Select, delete, false, func, select, true
 from sqlalchemy.orm import undefer
@@ -21,7 +21,6 @@ from studyhall.knowledge.material import MaterialService
 from studyhall.projects.schemas import Accepted, Comparison, Project, Sighting
 from studyhall.projects.skills import compare
 from studyhall.projects.tables import ProjectDocument, ProjectRow
-from studyhall.resumes.schemas import Brief
 
 READ_JOB = "project"
 MOST_PROJECTS = 20
@@ -104,14 +103,14 @@ class ProjectService:
         stored = self._analysed(self.get(actor, project_id)).questions or {}
         return tuple(map(Probe.model_validate, stored[language]))
 
-    def skills(self, project: Project) -> dict[str, Sighting]:
-        stored = self._analysed(project).skills or {}
-        return {name: Sighting.model_validate(sighting) for name, sighting in stored.items()}
-
-    def compare(self, actor: Actor, brief: Brief) -> list[Comparison]:
+    def compare(self, actor: Actor, resume_text: str, language: Language) -> list[Comparison]:
         """The resume against each of the actor's own projects."""
         projects = [project for project in self.own(actor) if project.summary]
-        return [compare(brief, project, self.skills(project)) for project in projects]
+        return [compare(resume_text, project, self._skills(project), language) for project in projects]
+
+    def _skills(self, project: Project) -> dict[str, Sighting]:
+        stored = self._analysed(project).skills or {}
+        return {name: Sighting.model_validate(sighting) for name, sighting in stored.items()}
 
     def _analysed(self, project: Project) -> ProjectRow:
         with self._db.read(project.tenant_id) as session:

@@ -10,16 +10,17 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from studyhall.core.language import Language
 from studyhall.projects.schemas import Claim, Comparison, Project, Sighting
-from studyhall.resumes.schemas import Brief
-from studyhall.resumes.skills import EVERYDAY, Skill, mentions, name_in
+from studyhall.resumes.skills import EVERYDAY, Skill, mentions, name_in, named
 
 _JAVA_IMPORT = re.compile(r"^import (?:static )?((?:[a-z]\w*\.)+)")
 _JAVA_PACKAGE = re.compile(r"^package (\w+(?:\.\w+)?)", re.MULTILINE)
 _PYTHON_IMPORT = re.compile(r"^\s*(?:from (\w+)[\w.]* import |import (\w+))")
 _SCRIPT_IMPORT = re.compile(r"""(?:\bfrom |^import |\brequire\()["'](@?[a-z][\w.-]*)""")
 _DEPENDENCY = re.compile(
-    r"""<artifactId>([\w.-]+)|^\s*(?:image: *|"|implementation\W+[\w.-]+:)?(@?[A-Za-z][\w.-]*)(?:\[|[=<>~]=|": *"[\^~\d]|:\w|["',]*\s*$)"""
+    r"""<artifactId>([\w.-]+)|^\s*(?:image: *|"|implementation\W+[\w.-]+:)?(@?[A-Za-z][\w.-]*)"""
+    r"""(?:\[|[=<>~]=|": *"[\^~\d]|:\w|["',]*\s*$)"""
 )
 _LONGEST_LINE = 300
 
@@ -54,11 +55,12 @@ def sightings(sources: Mapping[str, str]) -> dict[str, Sighting]:
     return found
 
 
-def compare(brief: Brief, project: Project, found: Mapping[str, Sighting]) -> Comparison:
-    claimed = dict.fromkeys([*brief.skills, *brief.listed_skills])
+def compare(
+    resume_text: str, project: Project, found: Mapping[str, Sighting], language: Language
+) -> Comparison:
     claims = [
-        Claim(skill=name_in(brief.language, name), sighting=found.get(name))
-        for name in claimed
+        Claim(skill=name_in(language, name), sighting=found.get(name))
+        for name in named(resume_text)
         if name in found or name not in EVERYDAY.union(_rules()["unseen"])
     ]
     return Comparison(
@@ -93,7 +95,7 @@ def _import(suffix: str, line: str, own_packages: tuple[str, ...]) -> re.Match[s
 
 
 def _libraries(found: re.Match[str] | None) -> list[Skill]:
-    """A practice, such as caching or indexes, is also an ordinary word in a package's name, and is left out."""
+    """A practice, such as caching, is also an ordinary word in a package's name, and is left out."""
     if not found:
         return []
     words = re.findall(r"[a-z0-9]+", found[found.lastindex or 0].lower())

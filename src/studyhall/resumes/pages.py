@@ -3,7 +3,7 @@ from fastapi import APIRouter, Request, Response
 from studyhall.accounts.access import CurrentUser
 from studyhall.core.messages import translate
 from studyhall.documents.limits import MB
-from studyhall.resumes.access import OwnReview, Resumes
+from studyhall.resumes.access import OwnCode, OwnReview, Resumes
 from studyhall.resumes.checklists import CHECKLISTS
 from studyhall.resumes.marking import marked_lines
 from studyhall.resumes.reviewer import FILE_BYTES, SUFFIXES
@@ -36,8 +36,11 @@ def resume_checklist(request: Request, user: CurrentUser, resumes: Resumes) -> R
 
 @router.get("/{review_id}")
 def resume_review(
-    request: Request, saved: OwnReview, user: CurrentUser, resumes: Resumes, language: Lang
+    request: Request, saved: OwnReview, user: CurrentUser, resumes: Resumes, code: OwnCode, language: Lang
 ) -> Response:
+    claimed = "\n".join(
+        line.text for line in saved.review.resume.having("text", "stack", "statement", "title")
+    )
     return render(
         request,
         "resumes/review.html",
@@ -45,6 +48,7 @@ def resume_review(
         review=saved.review,
         change=resumes.change(user, saved),
         marked=marked_lines(saved.review),
+        comparisons=code.compare(user, claimed, language),
         overview=saved.review.overview(language),
         labels=[translate(f"resumes.{name}", language) for name in saved.review.assessments],
     )
