@@ -84,7 +84,7 @@ class Searxng(StandIn):
 
     def usually(self, request):
         if (request.path, request.query.get("format")) != ("/search", "json"):
-            return Sent(body=b"<html></html>")
+            return Sent(body=b"<html></html>", headers={"Content-Type": "text/html"})
         return Sent(body={"query": request.query["q"], "results": PAGES, "unresponsive_engines": []})
 
 

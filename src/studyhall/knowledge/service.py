@@ -135,7 +135,7 @@ class KnowledgeService:
         return _Found(list(distinct.values()), coverage.confidence(candidates, order))
 
     def _reranked(self, question: str, hits: list[Hit]) -> list[Hit]:
-        """The best hits in a cross-encoder's order. The scores stay in their places, so they still descend."""
+        """The best hits in a cross-encoder's order. The scores keep their places, so they descend."""
         if self._reranker is None:
             return hits
         best = hits[:_RERANKED]

@@ -25,6 +25,7 @@ def ask(
     import asyncio
 
     from studyhall.core.language import language_of
+    from studyhall.core.tracing import traced
     from studyhall.llm import Caller
     from studyhall.qa.schemas import Asking
 
@@ -35,7 +36,7 @@ def ask(
         caller = Caller(school.id, course_id=found.id, agent="qa")
         for echoed, text in console.inputs(question, batch, refusals):
             asking = Asking(text, [found], language_of(text, console.language()), caller)
-            answer = runner.run(services.qa.answer(asking))
+            answer = runner.run(traced("ask", services.qa.answer)(asking))
             if as_json:
                 console.emit(echoed | answer.model_dump(exclude={"question", "course_id", "course"}))
             else:
