@@ -1,13 +1,13 @@
-"""Two sample interviews, the second better than the first, so that the progress chart has something to show."""
+"""Two sample interviews, the second better than the first, for the progress chart."""
 
 from studyhall.demo.school import SampleSchool
 from studyhall.interviews.schemas import Interview, Said, Wishes
 from studyhall.wiring import Services
 
 _STORIES = {
-    "warmup": "I studied Python for a year at Sample School, with databases and testing. I built a study room "
+    "warmup": "I studied Python for a year at Sample School, with databases. I built a study room "
     "booking site that 600 classmates use. I am looking for a junior back-end role with careful code review.",
-    "project": "The server logs showed two requests passing the free-room check at the same moment. I added a "
+    "project": "The logs showed two requests passing the free-room check at the same moment. I added a "
     "unique constraint rather than a lock, because every worker shares one database. Then I tested it with "
     "fifty parallel bookings, and exactly one succeeded.",
     "closing": "What should I work on next?",

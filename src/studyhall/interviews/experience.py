@@ -36,7 +36,7 @@ def warm_up(background: Background, language: Language) -> Question:
 def project_questions(
     background: Background, extra: Sequence[Probe], language: Language, seen: Collection[str]
 ) -> list[Question]:
-    """Takes in turn from `extra`, the resume's claims and the review's doubts, with those not yet seen first."""
+    """Takes in turn from `extra`, the resume's claims and the review's doubts; unseen ones first."""
     given = [
         Question(id=_id(probe.text), **probe.model_dump(include=set(Probe.model_fields))) for probe in extra
     ]

@@ -81,12 +81,7 @@ async def _decide(state: State) -> State:
 async def _speak(state: State, runtime: Runtime[Interviewer]) -> State:
     interview, coming, tools = state["interview"], state["coming"], runtime.context
     reaction, reply = Voice(interview).reaction(coming), interview.turns[-1].reply
-    if (
-        reply
-        and reply.action == "answer"
-        and not reply.fallback_used
-        and tools.gateway.model_for("answering")
-    ):
+    if reply and reply.action == "answer" and tools.gateway.model_for("answering"):
         try:
             reaction = await _phrased(interview, reply, tools) or reaction
         except ModelError:

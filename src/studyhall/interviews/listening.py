@@ -20,10 +20,12 @@ _POLITE = re.compile(
 _REQUESTS: dict[Action, str] = {
     "repeat": r"(?:repeat|rephrase)(?:that|it|thequestion)?(?:again)?|say(?:that|it)?again|pardon(?:me)?|comeagain"
     r"|whatwasthequestion(?:again)?|whatdoyoumean|i(?:didn't|don't)(?:catch|get|understand)(?:that|thequestion)"
-    r"|(?:我?没太?[听看][清懂]楚?(?:问题|题目?)?)?(?:(?:再|重新)[说问讲]一[遍次]|重复(?:一遍)?(?:问题|题目)?)?|什么意思",
+    r"|(?:我?没太?[听看][清懂]楚?(?:问题|题目?)?)?(?:(?:再|重新)[说问讲]一[遍次]|重复(?:一遍)?(?:问题|题目)?)?"
+    r"|什么意思",
     "skip": r"(?:skip|pass)(?:on)?(?:it|this|that)?(?:one|question)?|next(?:one|question)?|moveon"
     r"|(?:这[道个]?题?)?(?:跳过|过)(?:这[道个]?题?)?|下一[题个]|换一?[个道]?题?",
-    "end": r"(?:end|stop|finish|quit)(?:the|this)?interview|(?:提前)?(?:结束|停止|退出)面试|面试(?:就)?到[这此]里?(?:为止)?",
+    "end": r"(?:end|stop|finish|quit)(?:the|this)?interview"
+    r"|(?:提前)?(?:结束|停止|退出)面试|面试(?:就)?到[这此]里?(?:为止)?",
 }
 _NO_QUESTIONS = re.compile(
     r"(?:no(?:pe|thing|ne)?(?:more|else|further)?(?:questions?)?(?:fromme)?|not|that'?s(?:all|it)|that(?:is|was)all|i'?m(?:good|fine|done)"

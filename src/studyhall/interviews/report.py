@@ -29,7 +29,8 @@ _REASONED = re.compile(
     r"|因为|所以|因此|先|然后|而|但|如果|比如|例如|为了|否则|时"
 )
 _FILLER = re.compile(
-    r"\b(?:um+|uh+|you know|i guess|kind of|sort of|stuff|or something|whatever|maybe)\b|呃|嗯|那个|好像|反正|大概|什么的"
+    r"\b(?:um+|uh+|you know|i guess|kind of|sort of|stuff|or something|whatever|maybe)\b"
+    r"|呃|嗯|那个|好像|反正|大概|什么的"
 )
 
 

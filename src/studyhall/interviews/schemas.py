@@ -1,4 +1,4 @@
-"""An interview is one value: its questions, and the turns taken so far. Everything else is derived from it."""
+"""An interview is one value: its questions, and the turns taken so far. The rest is derived."""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal, Self, get_args

@@ -10,9 +10,10 @@ from studyhall.core.text import find_quote, fold, terms
 from studyhall.interviews.schemas import Interview, Question, Reply, Turn
 from studyhall.interviews.threads import threads
 
-_CLAUSE_END = re.compile(r"[，。；：！？\n]|[,.;:!?](?:\s|$)")
+_CLAUSE_END = re.compile(r"[，。；：！？\n]|[.;:!?](?:\s|$)|, (?=(?:but|so|then|while|whereas|which)\b)")
 _CONNECTIVE = re.compile(
-    r"^(?:(?:and|but|so|then|also|because|while|whereas|which|well|i think)\s+|而且?|但是?|所以|因为|然后|另外|我觉得)+",
+    r"^(?:(?:and|but|so|then|also|because|while|whereas|which|well|i think)\s+"
+    r"|而且?|但是?|所以|因为|然后|另外|我觉得)+",
     re.I,
 )
 _ECHO_LENGTHS = {"en": range(18, 80), "zh": range(7, 34)}
@@ -102,6 +103,9 @@ class Voice:
         presses = coming.point is not None
         if reply.tag == "no_answer":
             return self._say("no_answer" if last.stage == "technical" else "no_memory")
+        question = self._interview.question(last)
+        if question and question.aspects == ("straight",) and reply.tag != "weak":
+            return self._say("doubt_answered")
         if last.point is not None and reply.tag != "weak":
             return self._say("recovered" if last.stage == "technical" else "clearer")
         if last.point is not None:
@@ -138,7 +142,8 @@ class Voice:
         raised = {
             skill for thread in threads(self._interview, "technical") for skill in thread.question.skills
         }
-        for skill in (name for name in question.skills if name not in raised):
+        unnamed = _phrases()["unnamed_skills"]
+        for skill in (name for name in question.skills if name not in raised and name not in unnamed):
             if project := next(
                 (one for one in background.projects if skill in one.skills and one.name), None
             ):
