@@ -73,9 +73,9 @@ def test_nothing_is_made_up_from_no_data():
         (0.6, None, None),
         (0.2, -0.4, "check_key"),
         (0.0, None, "too_hard"),
-        (0.6, 0.05, "weak_separation"),
+        (0.6, -0.15, "weak_separation"),
         (0.98, -0.3, "too_easy"),
     ],
 )
 def test_advice(difficulty, separation, advice):
-    assert advice_for(difficulty, separation) == advice
+    assert advice_for(difficulty, separation, answers=30) == advice

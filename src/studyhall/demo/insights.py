@@ -1,4 +1,4 @@
-"""A published midterm and a term's questions, so that the notebook and the Insights tab have something to show."""
+"""A published midterm and a term's questions, which fill the notebook and the Insights tab."""
 
 from itertools import cycle
 from pathlib import Path
@@ -13,8 +13,11 @@ from studyhall.exams.sheets.schema import Answer, Sheet
 from studyhall.qa import schemas as qa
 from studyhall.wiring import Services
 
-_PICKS = "BCABAABC BCBAACBC BCBAACBA BCBAAABC BCAAACBA BCBABABA BBABAABC BCAAAABA ABABBAAC BAABBBBC BCBAACBB BBACBAAA"
-"""Each student's letters, question by question."""
+# Each student's letters, question by question.
+_PICKS = """
+    BCABAABC BCBAACBC BCBAACBA BCBAAABC BCAAACBA BCBABABA
+    BBABAABC BCAAAABA ABABBAAC BAABBBBC BCBAACBB BBACBAAA
+"""
 
 
 async def seed(services: Services, school: SampleSchool) -> None:

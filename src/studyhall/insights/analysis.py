@@ -24,7 +24,7 @@ Advice = Literal["check_key", "too_hard", "weak_separation", "too_easy"]
 WRONG_ANSWERS_SHOWN = 4
 _WORDING_CHARACTERS = 160
 HARD_BELOW, EASY_ABOVE = 0.3, 0.95
-_SUSPECT_BELOW, SEPARATES_FROM = -0.1, 0.2
+SEPARATES_FROM = 0.2
 
 _STANDING_SCORE = func.coalesce(AnswerRow.score, AnswerRow.draft_score)
 
@@ -110,17 +110,17 @@ def _question(
         answers=len(scores),
         difficulty=difficulty,
         discrimination=discrimination,
-        advice=advice_for(difficulty, discrimination) if len(scores) >= statistics.FEWEST_SHEETS else None,
+        advice=advice_for(difficulty, discrimination, len(scores)),
         wrong_answers=[WrongAnswer(text=text, count=count) for text, count in commonest],
     )
 
 
-def advice_for(difficulty: float | None, discrimination: float | None) -> Advice | None:
-    if difficulty is None:
+def advice_for(difficulty: float | None, discrimination: float | None, answers: int) -> Advice | None:
+    if difficulty is None or answers < statistics.FEWEST_SHEETS:
         return None
     if difficulty > EASY_ABOVE:  # one or two slips would decide its discrimination
         return "too_easy"
-    if discrimination is not None and discrimination < _SUSPECT_BELOW:
+    if discrimination is not None and discrimination < -(answers**-0.5):  # a standard error below zero
         return "check_key"
     if difficulty < HARD_BELOW:
         return "too_hard"

@@ -25,22 +25,26 @@ def ticks(highest: int) -> range:
     return range(0, max(highest, 1) + step, step)
 
 
-def cells(text: str) -> int:
+def _cells(text: str) -> int:
     """The width of `text` in Latin letters, of which a Chinese character takes two."""
     return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
 
 
+def widest(labels: Iterable[str], most_cells: int) -> int:
+    return min(max(map(_cells, labels), default=0), most_cells)
+
+
 def clipped(text: str, most_cells: int) -> str:
     """SVG text neither wraps nor ends in an ellipsis by itself."""
-    if cells(text) <= most_cells:
+    if _cells(text) <= most_cells:
         return text
-    return text[: sum(cells(text[:end]) < most_cells for end in range(1, most_cells))] + "…"
+    return text[: sum(_cells(text[:end]) < most_cells for end in range(1, most_cells))] + "…"
 
 
 def spots(points: Iterable[tuple[str, float, float]]) -> dict[tuple[float, float], list[str]]:
     """The labels at each place of a scatter plot. Points that would hide each other share one."""
     found: dict[tuple[float, float], list[str]] = {}
     for label, x, y in points:
-        near = (place for place in found if abs(place[0] - x) < 0.04 and abs(place[1] - y) < 0.12)
+        near = (place for place in found if abs(place[0] - x) < 0.045 and abs(place[1] - y) < 0.2)
         found.setdefault(next(near, (x, y)), []).append(label)
     return found

@@ -66,5 +66,10 @@ for (const input of document.querySelectorAll("input[data-moment]:not([data-mome
   input.value = new Date(moment - moment.getTimezoneOffset() * 60000).toISOString().slice(0, 16);
 }
 
+// On a phone the current tab may lie beyond the edge.
+for (const tab of document.querySelectorAll(".tabs > [aria-current]")) {
+  tab.parentElement.scrollLeft = tab.getBoundingClientRect().left - (innerWidth - tab.offsetWidth) / 2;
+}
+
 if (sessionStorage.getItem("toast")) toast(sessionStorage.getItem("toast"));
 sessionStorage.removeItem("toast");
