@@ -92,7 +92,7 @@ def test_each_caller_gets_what_they_may_see(searxng, taught, live):
 
     assert as_outside_server(token_of(teacher))[0].snippet == "It is 6443 [7]."
     searxng.script.append(Sent(403))
-    with pytest.raises(SearchError, match="search.formats"):
+    with pytest.raises(SearchError, match="Add json to"):
         as_outside_server(token_of(teacher))
     searxng.script.append(Sent(500))
     for wrong in [("expired",), (None, f"{searxng.url}/mcp")]:

@@ -6,8 +6,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from studyhall.core.logs import JsonLines
 from tests.support.chat import say, teach
-from tests.support.school import Client
-from tests.support.stand_ins import Collector
+from tests.support.school import Client, run
+from tests.support.stand_ins import Collector, Sent
 
 QUESTION = "What is the difference between a list and a tuple?"
 LESSON = "# Lists and tuples\n\nThe difference between a list and a tuple: a tuple is immutable."
@@ -63,6 +63,25 @@ def test_text_is_traced_when_switched_on(collector, model, school):
     [call] = (span.attributes for span in collector.spans() if span.name == "model.answering")
     assert QUESTION in call["input.value"]
     assert call["output.value"] == "A tuple is immutable [1]."
+
+
+def test_a_collector_that_refuses_costs_no_answer(collector, model, school):
+    collector.script += [Sent(401)] * 5
+    converse(school, model)
+    school.services.resources.close()
+    assert collector.requests
+
+
+def test_a_job_is_a_trace_of_its_own(collector, school):
+    async def crash(job):
+        raise KeyError
+
+    with school.services.db.write(school.tenant_id) as session:
+        job_id = school.services.jobs.submit(session, "sample", "subject")
+    run(school.services.jobs.run(job_id, {"sample": crash}))
+    school.services.resources.close()
+    [span] = collector.spans()
+    assert (span.name, span.failed, span.attributes["job.id"]) == ("job.sample", True, job_id)
 
 
 def test_a_fault_is_logged_and_traced_under_the_id_that_the_caller_gets(

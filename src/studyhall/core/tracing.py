@@ -151,7 +151,7 @@ def _span(current: Step, tracer: "Tracer", root: bool) -> Iterator[None]:
         finally:
             ids = {f"{name}.id": value for name, value in current_ids().items() if name != "trace"}
             span.update_name(current.name)
-            span.set_attributes(current.attributes | ids)
+            span.set_attributes({**current.attributes, **ids})
             if current.error:
                 span.set_attribute("error.type", current.error)
                 span.set_status(StatusCode.ERROR)

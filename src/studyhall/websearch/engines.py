@@ -49,7 +49,7 @@ def _request(settings: SearchSettings, query: str, limit: int) -> httpx2.Request
         "POST",
         _search_url(settings.tavily_url),
         json={"query": query, "max_results": limit},
-        headers={"Authorization": f"Bearer {settings.tavily_api_key.get_secret_value().strip()}".encode()},
+        headers={b"Authorization": f"Bearer {settings.tavily_api_key.get_secret_value().strip()}".encode()},
     )
 
 
