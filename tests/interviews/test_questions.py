@@ -43,8 +43,8 @@ def test_the_project_stage_takes_from_code_claims_and_doubts_in_turn():
         ("First I found the problem, then I tested various things because it is best practice.", 0),
         ("Cut checkout time from 2 s to 300 ms", 0),
         (
-            "The profiler showed one price query for each basket item. I added a single batched lookup with an IN "
-            "clause. We measured the median over a thousand replayed orders.",
+            "The profiler showed one price query for each basket item. I added a single batched lookup "
+            "with an IN clause. We measured the median over a thousand replayed orders.",
             3,
         ),
     ],

@@ -95,3 +95,10 @@ def test_a_weak_point_in_either_language_is_returned_to(weak, asked):
     turn = play(["excellent"], weak_points=[weak]).turns[-1]
     assert turn.question_id == asked
     assert weak in turn.said
+
+
+def test_an_excellent_answer_that_left_a_point_out_is_still_asked_for_it():
+    interview = play(["excellent", "adequate"])
+    *earlier, answered, _ = interview.turns
+    answered = answered.model_copy(update={"reply": answered.reply.model_copy(update={"tag": "excellent"})})
+    assert next_turn(interview.with_turns([*earlier, answered])).point == 1

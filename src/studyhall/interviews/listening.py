@@ -19,7 +19,8 @@ _POLITE = re.compile(
 )
 _REQUESTS: dict[Action, str] = {
     "repeat": r"(?:repeat|rephrase)(?:that|it|thequestion)?(?:again)?|say(?:that|it)?again|pardon(?:me)?|comeagain"
-    r"|whatwasthequestion(?:again)?|whatdoyoumean|i(?:didn't|don't)(?:catch|get|understand)(?:that|thequestion)"
+    r"|whatwasthequestion(?:again)?|whatdoyoumean|"
+    r"i(?:didn't|don't)(?:catch|get|understand)(?:that|thequestion)"
     r"|(?:我?没太?[听看][清懂]楚?(?:问题|题目?)?)?(?:(?:再|重新)[说问讲]一[遍次]|重复(?:一遍)?(?:问题|题目)?)?"
     r"|什么意思",
     "skip": r"(?:skip|pass)(?:on)?(?:it|this|that)?(?:one|question)?|next(?:one|question)?|moveon"

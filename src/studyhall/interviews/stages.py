@@ -75,7 +75,7 @@ def _turns_left(interview: Interview, stage: Stage) -> int:
 
 def _point_to_probe(thread: Thread) -> int | None:
     """Someone who is stuck is not pressed, and a second follow-up comes only if the first one helped."""
-    if thread.first.tag not in ("adequate", "weak") or len(thread.probed) >= MOST_FOLLOW_UPS:
+    if thread.first.tag in (None, "no_answer") or len(thread.probed) >= MOST_FOLLOW_UPS:
         return None
     if thread.probed and thread.last.tag not in ("excellent", "adequate"):
         return None

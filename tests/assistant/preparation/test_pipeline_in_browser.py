@@ -13,7 +13,7 @@ def reply(page, act):
     spoken = page.locator(".speech.interviewer")
     before = spoken.count()
     act()
-    expect(spoken).to_have_count(before + 1, timeout=30_000)
+    expect(spoken).to_have_count(before + 1)
 
 
 def test_from_the_chat_through_both_sides_of_the_gate_to_the_report(no_encoder, school, live, visit):
@@ -30,7 +30,7 @@ def test_from_the_chat_through_both_sides_of_the_gate_to_the_report(no_encoder, 
 
     upload(page, "示例简历.md")
     page.click("#begin button")
-    expect(page.locator("#talk")).to_contain_text("校园二手书平台", timeout=30_000)
+    expect(page.locator("#talk")).to_contain_text("校园二手书平台")
     box = page.locator("textarea")
     box.fill("我学了一年 Java，做过<b>二手书</b>平台，希望做后端。")
     box.dispatch_event("keydown", {"key": "Enter", "isComposing": True})

@@ -198,7 +198,7 @@ closures:
     text: What is a closure, and what have you used one for?
     points:
     - text: A function keeps access to variables of the scope where it was defined
-      follow_up: The outer function has returned. What can the inner one still reach?
+      follow_up: A callback runs long after the code that created it has returned. What can it still reach?
     - text: It is used for private state, such as a counter
       follow_up: What is that useful for?
     - text: Captured variables stay in memory, which can cause leaks

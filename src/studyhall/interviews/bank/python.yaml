@@ -296,7 +296,7 @@ scope:
     - text: Names are searched in local, enclosing, global and built-in scope
       follow_up: In what order does it search?
     - text: A closure is an inner function that remembers the outer function's variables
-      follow_up: The outer function has returned. What can the inner one still use?
+      follow_up: Why can a counter made by make_counter() keep counting after make_counter has returned?
     - text: Rebinding an outer variable needs nonlocal or global
       follow_up: Why does count += 1 fail in the inner function?
   zh:
