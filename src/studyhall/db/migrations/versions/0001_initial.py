@@ -229,6 +229,7 @@ def upgrade() -> None:
         sa.Column("pause_qa", sa.Boolean(), nullable=False),
         sa.Column("publishing_by", sa.Text(), nullable=True),
         sa.Column("published_at", sa.DateTime(), nullable=True),
+        sa.Column("published_paper", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["course_id"], ["courses.id"], name=op.f("fk_exams_course_id"), ondelete="CASCADE"
