@@ -52,8 +52,12 @@ def opened(planned: Interview) -> Interview:
 @cache
 def _graph() -> Any:
     graph = StateGraph(State, context_schema=Interviewer)
-    graph.add_sequence([("listen", _listen), ("decide", _decide), ("speak", _speak)])
+    graph.add_node("listen", _listen)
+    graph.add_node("decide", _decide)
+    graph.add_node("speak", _speak)
     graph.add_edge(START, "listen")
+    graph.add_edge("listen", "decide")
+    graph.add_edge("decide", "speak")
     graph.add_edge("speak", END)
     return graph.compile(checkpointer=False)
 

@@ -18,7 +18,8 @@ _POLITE = re.compile(
     r"|不好意思|抱歉|麻烦|谢谢|请|能不能|可不可以|可以|能|您|你|我想|我们|暂时|先|一下|[吗吧呢啊了]|[^\w']"
 )
 _REQUESTS: dict[Action, str] = {
-    "repeat": r"(?:repeat|rephrase)(?:that|it|thequestion)?(?:again)?|say(?:that|it)?again|pardon(?:me)?|comeagain"
+    "repeat": r"(?:repeat|rephrase)(?:that|it|thequestion)?(?:again)?"
+    r"|say(?:that|it)?again|pardon(?:me)?|comeagain"
     r"|whatwasthequestion(?:again)?|whatdoyoumean|"
     r"i(?:didn't|don't)(?:catch|get|understand)(?:that|thequestion)"
     r"|(?:我?没太?[听看][清懂]楚?(?:问题|题目?)?)?(?:(?:再|重新)[说问讲]一[遍次]|重复(?:一遍)?(?:问题|题目)?)?"
