@@ -1,6 +1,6 @@
-"""Times the Insights pages and the notebook for a large class, with no encoder and no chat model.
+"""The CPU time of the Insights pages and the notebook for a large class, with no encoder or chat model.
 
-python benchmarks/insights/pages.py [STUDENTS]
+python -m benchmarks.insights.pages [STUDENTS]
 """
 
 import os
@@ -95,9 +95,9 @@ def main(services: Services, size: int) -> None:
         headers = {"Authorization": f"Bearer {services.logins.create_token(person, path)[1]}"}
         seconds = []
         for _ in range(6):
-            start = time.perf_counter()
+            start = time.process_time()
             client.get(path, headers=headers).raise_for_status()
-            seconds.append(time.perf_counter() - start)
+            seconds.append(time.process_time() - start)
         print(f"{path:32} first {seconds[0]:.2f} s, then {median(seconds[1:]):.2f} s")
 
 

@@ -37,7 +37,7 @@ def waiting_in(db: Database, course: Course, language: Language) -> list[Task]:
     ) | ExamRow.id.in_(select(Submission.exam_id).where(filing.HELD))
     with db.read(course.tenant_id) as session:
         url = f"/courses/{quote(course.slug)}/questions"
-        tasks = [Task(kind="questions", count=session.scalar(queued), url=url)]
+        tasks = [Task(kind="questions", count=session.scalars(queued).one(), url=url)]
         for exam in exams_of(session, course, has_work):
             tasks += _exam_tasks(session, exam)
         tasks += _failed_jobs(session, course, language)
@@ -46,7 +46,8 @@ def waiting_in(db: Database, course: Course, language: Language) -> list[Task]:
 
 def _exam_tasks(session: SchoolSession, exam: Exam) -> list[Task]:
     progress = store.progress_of(session, exam)
-    held = session.scalar(select(func.count(Submission.id)).where(Submission.exam_id == exam.id, filing.HELD))
+    sheets = select(func.count(Submission.id)).where(Submission.exam_id == exam.id, filing.HELD)
+    held = session.scalars(sheets).one()
     row = session.get_one(ExamRow, exam.id)
     has_time_left = row.deadline is not None and store.is_open(session, row)
     is_ready = not (progress.grading or progress.to_review or held or row.publishing_by or has_time_left)
