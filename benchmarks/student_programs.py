@@ -23,6 +23,7 @@ from studyhall.llm import Caller, Gateway, ModelSettings
 from studyhall.sandbox import Case, Program, Sandbox
 
 SEED = 0
+REFACTORY_BAN = "not allowed to use sort and sorted"
 CPACK_FLAGS = ("-Wall", "-Wextra", "-Werror", "-ansi", "-pedantic")
 
 
@@ -44,7 +45,10 @@ def refactory(data: Path) -> Iterator[Submission]:
             for call in sorted(task.glob("ans/input_*"))
         ]
         setup = "".join(map(read, task.glob("code/global.py")))
-        question = CodeQuestion(id=task.name, text="-", points=1, language="python", tests=tests, setup=setup)
+        forbidden = ("sort", "sorted") if REFACTORY_BAN in read(task / "description.txt") else ()
+        question = CodeQuestion(
+            id=task.name, text="-", points=1, language="python", tests=tests, setup=setup, forbidden=forbidden
+        )
         for verdict in ("correct", "wrong"):
             for path in sorted(task.glob(f"code/{verdict}/*.py")):
                 yield Submission(question, path, verdict == "correct")

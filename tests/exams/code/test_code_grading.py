@@ -113,3 +113,12 @@ def test_a_models_remark_needs_a_real_quote_and_changes_no_score(sandbox, model)
     assert [item.span for item in drafts["b"].evidence[1:]] == [(0, 7)]
     [request] = model.requests
     assert "4711" not in request.text
+
+
+def test_a_forbidden_name_costs_the_question_and_goes_to_the_teacher(grader):
+    question = DOUBLE.model_copy(update={"forbidden": ("sum",)})
+    source = "print(sum([int(input())] * 2))"
+    draft = grader.draft(question, source)
+    assert (draft.score, draft.needs_review) == (0, True)
+    assert "uses sum, which this question does not allow. Passed 2 of 2" in told_to_student(draft.evidence)
+    assert "uses sum" in told_to_student(grader.try_visible(question, source))

@@ -9,6 +9,7 @@ from fractions import Fraction
 from studyhall.core.language import language_of
 from studyhall.core.messages import Message, translate
 from studyhall.exams.code.comparison import same_output, same_value
+from studyhall.exams.code.forbidden import forbidden_uses
 from studyhall.exams.drafts import Draft, Evidence, Outcome, share_of
 from studyhall.exams.papers.schema import CodeQuestion, CodeTest
 from studyhall.sandbox import Execution, Run
@@ -31,13 +32,14 @@ def judge(question: CodeQuestion, tests: Sequence[CodeTest], source: str, execut
     summary = Message("exams.code_passed", {"passed": len(passed), "total": len(tests)})
     score = question.points if share == 1 else share_of(question.points, share * question.partial_credit)
     failures = _failures(question, tests, execution.runs, faults)
-    return Draft.certain(
-        min(score, question.points),
-        question.points,
-        "sandbox",
-        Evidence(outcome=outcome, message=summary),
-        *failures,
-    )
+    evidence = Evidence(outcome=outcome, message=summary), *failures
+    uses = [
+        Evidence(outcome="missed", message=Message("exams.code_forbidden", {"name": name}), span=span)
+        for name, span in forbidden_uses(source, question.language, question.forbidden).items()
+    ]
+    if uses:  # found by spelling alone, which is too little to cost a whole question unseen
+        return Draft.certain(Decimal(0), question.points, "sandbox", *evidence).doubted(*uses)
+    return Draft.certain(min(score, question.points), question.points, "sandbox", *evidence)
 
 
 def _fault(question: CodeQuestion, test: CodeTest, source: str, run: Run) -> str | None:

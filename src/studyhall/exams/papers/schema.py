@@ -19,6 +19,7 @@ CodeLanguage = Literal["python", "c", "cpp", "java"]
 
 MAX_QUESTIONS = 1000
 BLANK = re.compile(r"[_＿]{3,}")
+_NAME = re.compile(r"\.?\w+(?:(?:\.|::)\w+)*(?:\(\))?", re.ASCII)
 
 Points = Annotated[
     Decimal,
@@ -170,6 +171,8 @@ class CodeQuestion(_Question):
     """The score is the weighted share of tests passed; if false, every test must pass."""
     exact: bool = False
     """Line ends and trailing spaces of the output count."""
+    forbidden: tuple[Annotated[Text, StringConstraints(max_length=80)], ...] = Field((), max_length=100)
+    """Functions, modules or keywords that an answer may not use."""
     compiler_flags: tuple[Text, ...] = ()
     time_limit: float | None = Field(default=None, gt=0, le=60)
     """Seconds for each test; unset, the language's default."""
@@ -180,6 +183,13 @@ class CodeQuestion(_Question):
     def _calls_are_python(self) -> Self:
         if self.language != "python" and any(test.call is not None for test in self.tests):
             raise fault("call_needs_python")
+        return self
+
+    @model_validator(mode="after")
+    def _forbids_names(self) -> Self:
+        for name in self.forbidden:
+            if not _NAME.fullmatch(name):
+                raise fault("not_a_name", word=name)
         return self
 
     @property
@@ -208,6 +218,7 @@ class StudentQuestion(_Model):
     blanks: int = 0
     language: CodeLanguage | None = None
     starter: str = ""
+    forbidden: tuple[str, ...] = ()
     visible_tests: tuple[CodeTest, ...] = ()
 
 

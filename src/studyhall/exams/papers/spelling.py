@@ -42,6 +42,7 @@ _QUESTION_FIELDS = _aliases(
     language="lang 语言",
     pictures="picture images image",
     compiler_flags="flags cflags",
+    forbidden="banned forbid forbidden_names 禁用 禁止使用",
     partial_credit="partial",
 )
 _TEST_FIELDS = _aliases(input="stdin in 输入", output="stdout out expected_output 输出", expect="expected")
@@ -49,7 +50,7 @@ _RUBRIC_FIELDS = _aliases(point="text 要点", points="score marks 分值")
 _PAPER_WIDE = {
     "multiple": ("partial_credit",),
     "blank": ("case_sensitive",),
-    "code": ("language", "exact", "compiler_flags", "time_limit", "memory_limit"),
+    "code": ("language", "exact", "forbidden", "compiler_flags", "time_limit", "memory_limit"),
 }
 _NO_KEY: tuple[object, ...] = (None, "", "null", "~", [])
 _OPTION_LABEL = re.compile(r"\(?([A-Za-z])[.)、．:：]\s*(.+)", re.S)
@@ -88,6 +89,7 @@ def _question(data: Mapping[str, Any], position: int, shared: Mapping[str, Any])
         tags=lambda tags: _each(_text)(_parts(tags)),
         pictures=lambda pictures: [pictures] if isinstance(pictures, str) else pictures,
         language=lambda language: LANGUAGE_ALIASES.get(_name(language), language),
+        forbidden=lambda names: re.findall(r"[^\s,，、;；]+", names) if isinstance(names, str) else names,
         compiler_flags=_flags,
         tests=_each(_test),
         rubric=_each(_rubric_point),

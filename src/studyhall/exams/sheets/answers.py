@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from rapidfuzz import fuzz
 
+from studyhall.core.language import LANGUAGES
 from studyhall.core.messages import Message
 from studyhall.core.text import words
 from studyhall.exams.papers.labels import ANSWER_LABEL, POINTS_NOTE, leading_number
@@ -18,9 +19,10 @@ from studyhall.exams.sheets.numbers import fits, is_closed, take_bracketed
 from studyhall.exams.sheets.regions import Region
 from studyhall.exams.sheets.repair import looks_like_code
 from studyhall.exams.sheets.schema import Answer
-from studyhall.exams.sheets.wording import is_nothing, letters_of, subtract
+from studyhall.exams.sheets.wording import ban_line, is_nothing, letters_of, subtract
 
 _LABEL_IN_LINE = re.compile(r"(?<=[\s。？?)）.])(?:答案?|Answer)[:：]")
+_LEFT_EMPTY = re.compile(r"[(（](?:空|跳过)[)）]")  # as survey tools export it
 _PLACEHOLDER = re.compile(
     r"[(（\[【<]?(?:请?在此处?(?:作答|填写|输入|写).{0,8}|单击.{0,8}输入文字。?"
     r"|(?:true|t|对) ?/ ?(?:false|f|错)|第\s*\d+\s*页.{0,10}|page \d+(?: of \d+)?"
@@ -52,6 +54,9 @@ class _Parts:
 
 def read_region(question: Question, region: Region, *, from_word: bool) -> Reading:
     lines = _without_placeholders(region.lines)
+    if isinstance(question, CodeQuestion) and question.forbidden:
+        printed = {ban_line(question.forbidden, language) for language in LANGUAGES}
+        lines = [line for line in lines if line.text.strip() not in printed]
     above, below = _at_label(question, _short_label_spelled_out(lines) if region.printed else lines)
     parts = _without_paper(question, above, printed=region.printed, labelled=below is not None)
     if below and region.printed and isinstance(question, ChoiceQuestion) and not find_options(above):
@@ -86,6 +91,8 @@ def read_region(question: Question, region: Region, *, from_word: bool) -> Readi
 
 def read_cell(question: Question, text: str) -> Answer:
     """The answer in a table's cell, which holds nothing else."""
+    if _LEFT_EMPTY.fullmatch(text.strip()):
+        return Answer()
     if isinstance(question, CodeQuestion):
         return read_code(question, text_lines(text), from_word=False)
     label = ANSWER_LABEL.match(text)

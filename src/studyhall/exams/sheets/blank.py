@@ -16,6 +16,7 @@ from studyhall.exams.drafts import number
 from studyhall.exams.papers.lines import text_lines, unfold
 from studyhall.exams.papers.pictures import picture_bytes
 from studyhall.exams.papers.schema import Paper, StudentQuestion
+from studyhall.exams.sheets.wording import ban_line
 
 _PROGRAM = "Program"
 _WIDEST = Cm(14)
@@ -70,6 +71,8 @@ def _write_question(document: WordDocument, question: StudentQuestion, language:
             png = io.BytesIO()  # Word cannot hold WebP
             image.convert("RGBA").save(png, "PNG")
             document.add_picture(png, width=min(_WIDEST, Pt(image.width * 0.75)))
+    if question.forbidden:
+        _write(document, ban_line(question.forbidden, language))
     for letter, text in question.options.items():
         _write(document, f"{letter}. {text}")
     _write(document, translate("exams.sheet_blank_label", language) + " ")

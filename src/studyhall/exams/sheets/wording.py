@@ -1,11 +1,14 @@
 """Tells the paper's own words, printed on a sheet, from what a student put among them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from rapidfuzz import fuzz
 
+from studyhall.core.language import Language
+from studyhall.core.messages import translate
 from studyhall.core.text import fold
 from studyhall.exams.papers.labels import POINTS_NOTE
 
@@ -28,6 +31,11 @@ class Insertions:
 def letters_of(text: str) -> str:
     """The text without case, spacing and punctuation, which differ between a paper and its printed form."""
     return "".join(filter(str.isalnum, fold(text)))
+
+
+def ban_line(forbidden: Sequence[str], language: Language) -> str:
+    """What a blank sheet prints below a question that forbids names."""
+    return translate("exams.sit_forbidden", language, names=", ".join(forbidden))
 
 
 def is_nothing(text: str) -> bool:

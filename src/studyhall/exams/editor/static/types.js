@@ -97,6 +97,7 @@ function program(question, redraw) {
   return [
     labelled("language", choose(LANGUAGES, question.language, (value) => redraw((question.language = value)))),
     testRows,
+    labelled("forbidden", list(el("input", { class: "mono", placeholder: "sort, sorted" }), question, "forbidden", /[\s,，、;；]+/, ", ")),
     labelled("solution", code(question, "solution")),
   ];
 }
