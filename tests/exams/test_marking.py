@@ -167,6 +167,25 @@ def test_correcting_the_key_regrades_keeps_own_marks_and_waits_for_publishing(ex
     )
 
 
+def test_students_see_the_published_paper_until_its_changes_are_published(exam):
+    def seen():
+        student = exam.students[0]
+        pages = student.page(f"{exam.url}/results"), student.page("/notebook")
+        return [item["id"] for item in exam.result()["items"]], [
+            "Newest out first." in page for page in pages
+        ]
+
+    exam.upload()
+    exam.review_and_publish()
+    short = PAPER["questions"][1] | {"explanation": "Newest out first."}
+    exam.call("PUT", "/paper", {"paper": PAPER | {"questions": [short]}, "revision": 1})
+    assert seen() == (["1", "2"], [False, False])
+    exam.call("POST", "/publish")
+    ids, shown = seen()
+    assert (ids, shown[0]) == (["2"], True)
+    assert [change["action"] for change in exam.answer(0, 2)["history"]] == ["marked", "published"]
+
+
 def test_unmatched_and_duplicate_sheets_wait_for_the_teacher(exam):
     table = "student_id,1,2\n001,A,\n001,B,\n2,A,\n"
     assert exam.upload(table)["matched"] == 1

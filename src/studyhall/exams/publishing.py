@@ -43,6 +43,9 @@ def publish_decided(session: SchoolSession, exam: Exam, by_id: str) -> None:
     reopened = {answer.student_id for answer in answers if answer.decision is None}
     for answer in answers:
         if answer.student_id not in reopened:
-            store.record(session, answer, "published", by_id, (answer.final_score, answer.score))
+            if answer.final_score != answer.score:
+                store.record(session, answer, "published", by_id, (answer.final_score, answer.score))
             finalise(answer, questions[answer.question_id])
     row.publishing_by, row.published_at, row.released = None, now(), True
+    if not reopened:
+        row.published_paper = None

@@ -47,9 +47,10 @@ class ExamService:
         if row is None or not (row.released or actor.is_staff):
             raise NotFound("exams.missing")
         try:
-            return store.as_exam(row, self._courses.by_id(actor, row.course_id))
+            course = self._courses.by_id(actor, row.course_id)
         except NotFound:
             raise NotFound("exams.missing") from None
+        return store.as_exam(row, course, as_published=not actor.is_staff)
 
     def listed(self, actor: Actor, courses: Sequence[Course]) -> list[Listing]:
         """The exams of these courses that the actor may see, newest first."""
@@ -57,7 +58,9 @@ class ExamService:
         rows = select(ExamRow).where(ExamRow.course_id.in_(by_id)).options(undefer(ExamRow.paper))
         with self._db.read(actor.tenant_id) as session:
             return [
-                _listing(session, store.as_exam(row, by_id[row.course_id]), actor)
+                _listing(
+                    session, store.as_exam(row, by_id[row.course_id], as_published=not actor.is_staff), actor
+                )
                 for row in session.scalars(rows.order_by(ExamRow.created_at.desc())).all()
                 if row.released or actor.is_staff
             ]
@@ -132,6 +135,10 @@ class ExamService:
                 _refuse_renumbering(exam.paper, paper)
                 _reopen_changed(session, exam, paper, answers, by)
                 store.queue_grading(session, self._jobs, exam)
+            if row.published_at:
+                row.published_paper = row.published_paper or row.paper
+                for answer in answers:  # even a change that regrades nothing is there to be published
+                    answer.final_version = None
             row.paper, row.title, row.revision = paper_data(paper), paper.title, row.revision + 1
             return store.as_exam(row, exam.course)
 

@@ -28,8 +28,8 @@ UNPUBLISHED = AnswerRow.final_version.is_distinct_from(AnswerRow.version)
 APPEALED = AnswerRow.id.in_(select(Appeal.answer_id).where(Appeal.reply.is_(None)))
 
 
-def as_exam(row: ExamRow, course: Course) -> Exam:
-    paper = Paper.model_validate(row.paper)
+def as_exam(row: ExamRow, course: Course, *, as_published: bool = False) -> Exam:
+    paper = Paper.model_validate((as_published and row.published_paper) or row.paper)
     schedule = Schedule.model_validate(row)
     return Exam(row.id, course, paper, row.revision, row.released, schedule, row.published_at)
 

@@ -33,6 +33,8 @@ class ExamRow(Row):
     publishing_by: Mapped[str | None]
     """The teacher whose decision to publish the paused graph has yet to be given."""
     published_at: Mapped[datetime | None]
+    published_paper: Mapped[dict[str, Any] | None]
+    """Set while the paper has changes that are not published. Students go on seeing this one."""
 
 
 class Extension(Row):

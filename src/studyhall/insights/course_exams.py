@@ -11,10 +11,13 @@ from studyhall.exams.tables import AnswerRow, ExamRow
 PUBLISHED = ExamRow.published_at.is_not(None)
 
 
-def exams_of(session: SchoolSession, course: Course, *conditions: ColumnElement[bool]) -> list[Exam]:
+def exams_of(
+    session: SchoolSession, course: Course, *conditions: ColumnElement[bool], as_published: bool = False
+) -> list[Exam]:
     """Oldest first."""
     rows = select(ExamRow).where(ExamRow.course_id == course.id, *conditions).options(undefer(ExamRow.paper))
-    return [store.as_exam(row, course) for row in session.scalars(rows.order_by(ExamRow.created_at))]
+    oldest_first = session.scalars(rows.order_by(ExamRow.created_at))
+    return [store.as_exam(row, course, as_published=as_published) for row in oldest_first]
 
 
 def sat_exams(db: Database, course: Course) -> dict[str, str]:

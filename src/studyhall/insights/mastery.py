@@ -76,7 +76,7 @@ def mastery_of(db: Database, course: Course, students: list[Actor]) -> Mastery:
     with db.read(course.tenant_id) as session:
         exams = [
             exam
-            for exam in exams_of(session, course, PUBLISHED)
+            for exam in exams_of(session, course, PUBLISHED, as_published=True)
             if any(one.tags for one in exam.paper.questions)
         ]
         for exam in exams:

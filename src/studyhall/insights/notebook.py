@@ -79,7 +79,9 @@ class Notebook:
         """Course by course, the oldest exam first."""
         courses = self._courses.visible_to(student)
         with self._db.read(student.tenant_id) as session:
-            exams = [exam for course in courses for exam in exams_of(session, course, PUBLISHED)]
+            exams = [
+                exam for course in courses for exam in exams_of(session, course, PUBLISHED, as_published=True)
+            ]
         return [entry for exam in exams for entry in self._entries_of(exam, student)]
 
     def mistake(self, exam: Exam, student: Actor, question_id: str) -> Entry:
