@@ -39,8 +39,8 @@ class Judge:
                 return local
             try:
                 return await model.judge(task, answer, local, examples, caller, language)
-            except ModelError:
-                return replace(local, fallback_used=True)
+            except ModelError as error:
+                return replace(local, model_failure=error.public_message)
 
         if model := self._model:
             pairs = zip(screened, judgements, strict=True)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from studyhall.core.messages import Message
+
 Span = tuple[int, int]
 """Where a piece of an answer starts and ends."""
 
@@ -56,5 +58,9 @@ class Judgement:
     """Where the answer speaks to its grader."""
     judged_text: str = ""
     """The answer with spaces in place of what cannot earn. Empty if nothing can."""
-    fallback_used: bool = False
-    """A model is configured but failed, so the answer was judged locally."""
+    model_failure: Message | None = None
+    """Why a model that is configured was not used, so that the answer was judged locally."""
+
+    @property
+    def fallback_used(self) -> bool:
+        return self.model_failure is not None

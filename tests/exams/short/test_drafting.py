@@ -8,6 +8,7 @@ from studyhall.core.language import LANGUAGES
 from studyhall.evidence import Judge
 from studyhall.exams.short import group_answers
 from studyhall.exams.short.points import split_reference
+from studyhall.llm import ModelError
 from tests.support.judging import drafted, encoder_judge, short_question, verdicts
 from tests.support.model_server import Status
 
@@ -102,7 +103,18 @@ def test_a_model_sees_the_teachers_marks_and_code_adds_up(model):
     assert (first.score, first.judged_by) == (1, "model")
     assert any('0% of the marks: "Brackets' in request.text for request in model.requests)
     assert failed.needs_review
-    assert "exams.short_fallback" in keys(failed)
+    assert {"exams.short_fallback", "llm.unavailable"} <= set(keys(failed))
+
+
+def test_a_spent_quota_is_named_as_the_reason_for_judging_locally(model, monkeypatch):
+    async def refuse(*args, **options):
+        raise ModelError("school_quota")
+
+    gateway = model.gateway()
+    monkeypatch.setattr(gateway, "ask", refuse)
+    [draft] = drafted(Judge(None, gateway), TUPLES, ["Lists are mutable."])
+    assert draft.needs_review
+    assert any("used up today's allowance" in item.message.render("en") for item in draft.evidence)
 
 
 @given(st.dictionaries(st.integers(0, len(CLASS) - 1), st.integers(0, 10)))

@@ -114,8 +114,8 @@ def _findings(judgement: Judgement) -> Iterator[Evidence]:
 def _notes(points: Decimal, score: Decimal, judgement: Judgement, found: Estimate) -> Iterator[Evidence]:
     """How the draft was reached, for the teacher."""
     messages = []
-    if judgement.fallback_used:
-        messages.append(Message("exams.short_fallback"))
+    if judgement.model_failure:
+        messages += [Message("exams.short_fallback"), judgement.model_failure]
     if judgement.method == "terms" and judgement.judged_text:
         messages.append(Message("exams.short_terms_only"))
     by_points = share_of(points, Fraction(round(_STEPS * found.by_points), _STEPS))
