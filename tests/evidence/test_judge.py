@@ -67,6 +67,13 @@ def test_what_earns_nothing(judge, task, answer, flag):
             ),
             "Threads never wait for a resource that the other holds.",
         ),
+        (
+            Task(
+                "Compare a process and a thread.",
+                ("Each process has its own address space", "Threads of one process share the same memory"),
+            ),
+            "Each thread has its own address space. Processes share the same memory.",
+        ),
         (Task("栈中的元素是有序的，对吗？", ("错误。",)), "正确。"),
     ],
 )

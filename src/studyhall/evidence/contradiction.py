@@ -18,6 +18,7 @@ _CLOSE = 0.65
 _BORNE_OUT = 0.75
 _CONTRAST = re.compile(r"\b(?:differ\w*|compare|versus|vs|and|or|over|than)\b|区别|比较|[和与、]")
 _TOPIC_WORDS = frozenset("regarding 对于 关于 至于 来说 而言 一 二 三 四 五".split())  # noqa: SIM905
+_QUANTIFIERS = frozenset(["each", "every", "all", "any", "每个", "每", "各个", "所有", "一个"])
 _ASSERTS = re.compile(r"\b(?:is|are|can|do|does|has|have)\b|可以|[是能会有]")
 _CONDITION = re.compile(
     r"\b(?:if|when|whenever|unless|until|or(?! more| less))\b|若|如果|假[如设]|当|直到|的话|时(?!间)"
@@ -44,7 +45,7 @@ class Contradictions:
             question[a:b] for a, b in clause_spans(question) if _CONTRAST.search(fold(question[a:b]))
         ]
         named = {word.key for clause in contrasts for word in all_words(clause)}
-        subjects = {claim.words[0].key for point in points for claim in read_statements(point)} & named
+        subjects = {_lead(claim.words) for point in points for claim in read_statements(point)} & named
         self._subjects = subjects if len(subjects) > 1 else set()
         self._claims = [self._read(point) for point in points]
         self._asked = {word.sense for word in all_words(question)}
@@ -94,6 +95,11 @@ class Contradictions:
         return None
 
 
+def _lead(words: Sequence[Word]) -> str:
+    """What a statement opens with: "process" in "each process has its own memory"."""
+    return next((word.key for word in words if word.text not in _QUANTIFIERS), words[0].key)
+
+
 def _main(claims: list[_Said]) -> list[_Said]:
     """A slip in one of a long point's many clauses does not undo the point."""
     size = sum(len(claim.keys) for claim in claims)
@@ -133,10 +139,12 @@ def _conflict(claim: _Said, statement: _Said) -> float:
         return _closeness(claim.keys, statement.keys)
     opposed = _opposed(claim, statement)
     if _rivals(claim, statement):
-        both_named = (claim.words[0].key, statement.words[0].key) == (claim.subject, statement.subject)
+        both_named = (_lead(claim.words), _lead(statement.words)) == (claim.subject, statement.subject)
         if opposed or not both_named or claim.subject in statement.keys or _other_value(claim, statement):
             return 0
-        return _closeness(claim.keys - {claim.subject}, statement.keys - {statement.subject})
+        return _closeness(
+            claim.keys - {claim.subject, statement.subject}, statement.keys - {statement.subject}
+        )
     if _other_value(claim, statement):
         return 0 if opposed else _closeness(claim.keys - _values(claim), statement.keys - _values(statement))
     if not opposed:
