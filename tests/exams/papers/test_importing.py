@@ -301,3 +301,21 @@ PIECES = [
 def test_a_good_question_survives_whatever_follows(pieces, name):
     good = {"a.md": "1. Why?\n", "a.gift": "Why? {}\n\n", "a.aiken": "Why?\nA. x\nB. y\nANSWER: A\n"}[name]
     assert imported(name, good + "".join(pieces))[0][0].text.startswith("Why?")
+
+
+@pytest.mark.parametrize(
+    ("question", "suspect"),
+    [
+        ("Why shake hands three times?\n\nBoth sides agree on numbers.", "Both sides agree on numbers."),
+        ("什么是死锁？多个进程互相等待。", "多个进程互相等待。"),
+        ("What does this print?\n```python\nprint(1 + 2)\n```\n3", "3"),
+        ("Complete the function.\n```python\ndef one():\n    return 1\n```", "def one():\n    return 1"),
+        ("Explain subnet masks.\n\nGive one example.\nHint: think of routing.", None),
+        ("某系统有3个进程。\n请计算至少需要多少台打印机。", None),
+        ("Complete the function.\n```python\ndef one():\n    return ...\n```", None),
+        ("Why? Think hard.\n\n2. How?\n\n## Answers\n\n1. Because it is so.\n2. With care.", None),
+    ],
+)
+def test_an_answer_with_no_label_is_suspected(question, suspect):
+    _, notes = imported("quiz.md", f"1. {question}")
+    assert (notes["answer_in_text"].excerpt if "answer_in_text" in notes else None) == suspect

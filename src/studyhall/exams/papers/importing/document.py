@@ -49,7 +49,9 @@ def _with_key(imported: Imported, lines: list[Line]) -> Imported:
             notes.append(Note("check_key", answer.text, question.id))
         questions.append(keyed)
     paper = imported.paper.model_copy(update={"questions": tuple(questions)})
-    return Imported(paper, (*imported.notes, *notes))
+    # A question whose answer is in the list does not hold it as well.
+    earlier = [n for n in imported.notes if n.cause != "answer_in_text" or n.question not in key.answers]
+    return Imported(paper, (*earlier, *notes))
 
 
 def _keyed(question: Question, text: str) -> Question:

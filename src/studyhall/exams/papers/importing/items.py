@@ -16,6 +16,7 @@ from studyhall.exams.papers.importing.programs import (
     sample_tests,
     unlabelled_solution,
 )
+from studyhall.exams.papers.importing.unlabelled import suspected_answer
 from studyhall.exams.papers.labels import ANSWER_LABEL, POINTS_NOTE
 from studyhall.exams.papers.lines import Line, text_of
 from studyhall.exams.papers.notation import read_choice, read_letters, read_truth, ways_to_split
@@ -68,6 +69,8 @@ def read_item(item: Item, siblings: int, language: CodeLanguage | None) -> Found
         found.notes.append(Note("answer_picture"))
     if any(line.in_box for line in (*parts.stem, *parts.answer)):
         found.notes.append(Note("drawing"))
+    if suspect := suspected_answer(found.fields):
+        found.notes.append(Note("answer_in_text", suspect))
     if parts.marking:
         found.notes.append(Note("marking", text_of(parts.marking)))
     return found
