@@ -189,3 +189,12 @@ def test_the_blank_sheet_reads_back(paper):
     assert texts(sheet) == {
         q.id: written.get(q.type) or f"f(1);\n{q.starter}".strip() for q in paper.questions
     }
+
+
+def test_a_survey_tool_s_export():
+    blank = {"type": "blank", "text": "____, then ____", "answer": [["push"], ["pop"]], "points": 2}
+    code = {"type": "code", "text": "Add.", "language": "python", "points": 1}
+    paper = paper_from_data("paper", {"title": "Quiz", "questions": [blank, code]})
+    [sheet] = read_sheets(paper, unpack("class.csv", "序号,学号,1,2\n1,007,push┋pop,(空)\n".encode()))
+    assert list(sheet.answers) == ["1"]
+    assert grade_objective(paper.questions[0], sheet.answers["1"].text).score == 2

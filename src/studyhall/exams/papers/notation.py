@@ -19,7 +19,7 @@ _LEAD_IN = re.compile(
     r"(?:(?:the|my) )?(?:correct )?(?:answers?|options?|choices?)(?: is| are)?\b"
     r"|i (?:choose|chose|pick|think)\b|it(?: is|['’]s)\b|both\b)[\s:]*"
 )
-_JOINER = re.compile(r"\band\b|[\s,、;/|&+.。和与及()\[\]【】]|选项")
+_JOINER = re.compile(r"\band\b|[\s,、;/|┋&+.。和与及()\[\]【】]|选项")
 _LETTERS_THEN_WORDS = re.compile(
     r"([a-z](?:[\s,、;/&和]{0,3}(?:and )?[a-z]){0,7}?)\s*[^\sa-z0-9].*|([a-z])\s.*", re.S
 )
@@ -42,7 +42,7 @@ _BLANK_SEPARATORS = [
     re.compile(pattern)
     for pattern in (
         r"\n",
-        "[;；]",
+        "[;；┋]",  # the last is from Wenjuanxing's exports
         "、",
         r"[,，](?![^()\[\]]{0,80}[)\]])",
         r"\||\t|\s{2,}|_{3,}",

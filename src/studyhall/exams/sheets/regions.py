@@ -29,16 +29,26 @@ class Region:
     guessed: bool = False
     """Its number could as well go on with a list in the answer above."""
     misnumbered: bool = False
+    is_answered: bool = False
+    """It holds more than the question's text and an answer's label."""
 
 
 def find_regions(lines: list[Line], index: QuestionIndex) -> list[Region]:
     return _Walk(lines, index).regions()
 
 
+def _starts_list(line: Line, number: Number | None) -> bool:
+    """Whether a list's first item follows the line's label or number, as in `5. (1) …`."""
+    label = ANSWER_LABEL.match(line.text)
+    inner = leading_number(line.text, label.end() if label else number.end if number else 0)
+    return bool(inner and inner.style and inner.value == "1")
+
+
 class _Walk:
     def __init__(self, lines: list[Line], index: QuestionIndex) -> None:
         self.lines, self.index, self.questions = lines, index, index.questions
         self.numbers = [self._number(line) for line in lines]
+        self.starts_list = [_starts_list(*pair) for pair in zip(lines, self.numbers, strict=True)]
         self.found = [Region(None)]
         self.seen: set[int] = set()
         self.last = -1
@@ -68,7 +78,10 @@ class _Walk:
         return self.found
 
     def _add(self, line: Line) -> None:
-        self.found[-1].lines.append(line)
+        region = self.found[-1]
+        if region.lines or not region.printed:
+            region.is_answered |= not (line.is_empty or ANSWER_LABEL.fullmatch(line.text))
+        region.lines.append(line)
         label = ANSWER_LABEL.match(line.text)
         number = leading_number(line.text, label.end() if label else 0)
         if number and number.style and (number.value == "1" or self._goes_on(number)):
@@ -196,11 +209,9 @@ class _Walk:
     def _is_loose_number(self, row: int, number: Number, at: int) -> bool:
         """`7` and `5 len` are numbers only where nothing else explains them; `3.5` is mostly a value."""
         current = self.found[-1]
-        waiting = current.at is not None and all(
-            line.is_empty or ANSWER_LABEL.fullmatch(line.text) for line in current.lines[current.printed :]
-        )
+        waiting = current.at is not None and not current.is_answered
         alone = not self.lines[row].text[number.end :].strip()
-        if at in self.seen or self._claimed_later(row, at) or (waiting and not is_closed(self.questions[at])):
+        if at in self.seen or (waiting and not is_closed(self.questions[at])) or self._claimed_later(row, at):
             return False
         if number.style == self.style:
             return at > self.last
@@ -227,9 +238,6 @@ class _Walk:
         counted = 0
         for later in range(row + 1, min(row + 10 * _LOOK_AHEAD, len(self.lines))):
             number = self.numbers[later]
-            label = ANSWER_LABEL.match(self.lines[later].text)
-            inner = leading_number(self.lines[later].text, (number or Number("", "", 0)).end)
-            inner = leading_number(self.lines[later].text, label.end()) if label else inner
             if number and number.style not in _LOOSE_STYLES:
                 if number.value == "1" or (counted and number.value == str(counted + 1)):
                     counted += 1
@@ -237,7 +245,7 @@ class _Walk:
                 counted, place = 0, self._place(number)
                 if place is not None and self.last < place <= at and number.style in {self.style, "named"}:
                     return True
-            if inner and inner.style and inner.value == "1":
+            if self.starts_list[later]:
                 counted = 1
         return False
 
