@@ -2,8 +2,8 @@
 
     python -m benchmarks.projects.chains KEY.json REPO [--misses]
 
-The file named like the key in this folder says, for each of its chains, what a user would call it. Those words
-are model-written. An answer is right if the source that it cites first is that page's document, at the passage
+The file named like the key in this folder says what a user would call each of its chains. Those words are
+model-written. An answer is right if the source that it cites first is that page's document, at the passage
 with the chain's endpoint, and its first quote names the key's tables.
 """
 
@@ -63,20 +63,26 @@ async def upload(services: Services, repo: Path) -> Course:
     return course
 
 
+def keyed_chains(key: Path) -> list[dict]:
+    return json.loads(key.read_text(encoding="utf-8"))["chains"]
+
+
 async def measure(services: Services, course: Course, key: Path, *, misses: bool) -> None:
-    chains = json.loads(key.read_text(encoding="utf-8"))["chains"]
-    outcomes = defaultdict(list)
+    chains = keyed_chains(key)
+    outcomes, routed = defaultdict(list), []
     for row in read_rows(Path(__file__).parent, f"{key.stem}.jsonl"):
         for name, wording in WORDINGS.items():
             question = wording[not row["control"]].format(**row)
             asking = Asking(question, [course], language_of(question), Caller(course.tenant_id))
+            routed.append((await services.router.route(question, caller=asking.caller)).label == "qa")
             answer = await services.qa.answer(asking)
             outcomes[name].append(is_right(answer, chains[row["chain"]], row["page"]))
             if misses and not outcomes[name][-1]:
                 print(question, answer.confidence, *(source["locator"] for source in answer.sources[:1]))
     outcomes["all"] = [right for some in outcomes.values() for right in some]
+    outcomes["the chat routes to Q&A"] = routed
     for name, some in outcomes.items():
-        print(f"{name:22}{fmean(some):.2f}  ({sum(some)} of {len(some)})")
+        print(f"{name:24}{fmean(some):.2f}  ({sum(some)} of {len(some)})")
 
 
 async def main(key: Path, repo: Path) -> None:

@@ -2,8 +2,8 @@
 
     python -m benchmarks.projects.questions REPO...
 
-Names are looked up in the raw files, with no help from the analysis: in each question, key point and follow-up,
-in both languages. An endpoint's fixed path segments must all be there, and a place must be a line of a file.
+The names in each question, key point and follow-up, in both languages, are looked up in the raw files, with
+no help from the analysis. An endpoint's fixed segments must all be there, and a place must be a file's line.
 """
 
 import re

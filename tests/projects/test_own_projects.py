@@ -33,6 +33,27 @@ def test_it_is_seen_by_its_owner_and_their_teachers_only(in_process, school):
         assert outsider.get(f"/projects/{project}/documents/index.html").status_code == 404
 
 
+def test_an_interview_asks_about_the_code_and_judges_by_its_facts(in_process, school):
+    student = school.student
+    project = upload(student, "/projects")["id"]
+    student.api("POST", "/interviews", {"project_id": project}, status=409)
+    school.run_jobs()
+    school.add("classmate").api("POST", "/interviews", {"project_id": project}, status=404)
+    assert f'value="{project}" selected' in student.page(f"/interviews?project={project}")
+
+    interview = student.api("POST", "/interviews", {"project_id": project, "language": "en"})
+    address = f"/interviews/{interview['id']}"
+    while interview["stage"] != "project":
+        interview = student.api("POST", f"{address}/messages", {"action": "skip"})
+    assert "`POST /loans`" in interview["question"]
+
+    answer = "The first write is committed, so book and loan are inconsistent. I would use one transaction."
+    student.api("POST", f"{address}/messages", {"text": answer})
+    student.api("POST", f"{address}/messages", {"action": "end"})
+    [asked] = [one for one in student.api("GET", f"{address}/report")["questions"] if "/loans" in one["text"]]
+    assert asked["points"][0]["state"] == "met"
+
+
 def test_a_teachers_own_is_hidden_from_colleagues(school):
     project = upload(school.teacher, "/projects")["id"]
     school.add("colleague", "teacher").api("GET", f"/projects/{project}", status=404)

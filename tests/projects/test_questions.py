@@ -24,6 +24,24 @@ def empty(request):
 urlpatterns = [path("empty", empty)]
 """
 
+FLASK = """
+--- app.py
+from flask import Flask, abort
+app = Flask(__name__)
+
+@app.get("/a/<int:size>")
+def plain(size):
+    if size > 9:
+        abort(400, "Too big")
+
+@app.get("/b/<int:size>")
+def negated(size):
+    if size % 2:
+        return "odd"
+    else:
+        abort(400, "Not odd")
+"""
+
 
 def test_the_missing_transaction_is_asked_first_and_only_where_it_is_missing():
     asked = questions_about(SAMPLE)
@@ -38,6 +56,11 @@ def test_the_missing_transaction_is_asked_first_and_only_where_it_is_missing():
 def test_a_table_that_the_code_never_spells_is_called_by_its_class(tmp_path):
     [probe] = questions_about(write_project(tmp_path, DJANGO))["en"]
     assert probe.points[0].text == "It writes `Basket`."
+
+
+def test_a_condition_is_quoted_only_as_the_student_wrote_it(tmp_path):
+    asked = questions_about(write_project(tmp_path, FLASK))["en"]
+    assert [probe.points[0].text for probe in asked] == ["It is refused when `size > 9` holds: `Too big`."]
 
 
 def test_both_languages_of_a_question_name_the_same_things():

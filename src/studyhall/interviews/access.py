@@ -27,12 +27,22 @@ class ResumeShelf(Protocol):
     def list(self, actor: Actor) -> Sequence[ResumeChoice]: ...
 
 
+class ProjectChoice(Protocol):
+    id: str
+    name: str
+
+
+class ProjectShelf(Protocol):
+    def ready(self, actor: Actor) -> Sequence[ProjectChoice]: ...
+
+
 class LinkedReport(Report):
     readings: list[Reading]
 
 
 Interviews = Annotated[InterviewService, service("interviews")]
 Resumes = Annotated[ResumeShelf, service("resumes")]
+Projects = Annotated[ProjectShelf, service("projects")]
 Knowledge = Annotated[KnowledgeService, service("knowledge")]
 
 

@@ -6,7 +6,7 @@ from fastapi.responses import RedirectResponse
 from studyhall.accounts.access import CurrentUser, Staff
 from studyhall.core.messages import translate
 from studyhall.courses.access import Courses
-from studyhall.interviews.access import Interviews, Knowledge, OwnInterview, Resumes, own_report
+from studyhall.interviews.access import Interviews, Knowledge, OwnInterview, Projects, Resumes, own_report
 from studyhall.interviews.bank import shipped
 from studyhall.interviews.report import WEIGHTS
 from studyhall.interviews.schemas import ANSWER_CHARACTERS, STAGES, TOPICS
@@ -22,7 +22,13 @@ _CHARTED = 10
 
 @router.get("")
 def interview_list(
-    request: Request, user: CurrentUser, interviews: Interviews, resumes: Resumes, resume: str = ""
+    request: Request,
+    user: CurrentUser,
+    interviews: Interviews,
+    resumes: Resumes,
+    projects: Projects,
+    resume: str = "",
+    project: str = "",
 ) -> Response:
     held = interviews.all(user)
     return render(
@@ -33,6 +39,8 @@ def interview_list(
         weak_points=interviews.weak_points(user),
         resumes=resumes.list(user),
         chosen=resume,
+        projects=projects.ready(user),
+        chosen_project=project,
         topics=TOPICS,
         limits=LIMITS,
     )

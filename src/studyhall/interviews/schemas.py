@@ -83,6 +83,8 @@ class Wishes(Frozen):
     """By default the topics follow the resume and the job."""
     project_questions: Annotated[tuple[Probe, ...], Field(max_length=50)] = ()
     """Asked first in the project stage, in this order."""
+    project_id: Name | None = None
+    """An uploaded project, whose questions follow those above."""
     weak_points: Annotated[tuple[Name, ...], Field(max_length=50)] = ()
 
 

@@ -19,7 +19,7 @@ from studyhall.interviews.graph import Interviewer, opened
 from studyhall.interviews.listening import action_of
 from studyhall.interviews.planning import plan
 from studyhall.interviews.report import WEAK_BELOW, Report, report_of
-from studyhall.interviews.schemas import Background, Interview, Said, Turn, Wishes
+from studyhall.interviews.schemas import Background, Interview, Probe, Said, Turn, Wishes
 from studyhall.interviews.tables import InterviewRow
 from studyhall.interviews.teacher_bank import TeacherBank
 from studyhall.interviews.threads import threads
@@ -31,6 +31,7 @@ _NEVER_SAID_TWICE = 40
 """An answer of this length that comes twice running was sent twice. A short one may well be meant again."""
 
 ReadResume = Callable[[Actor, str, Language], Background]
+ReadProject = Callable[[Actor, str, Language], Sequence[Probe]]
 
 
 @dataclass(frozen=True)
@@ -50,11 +51,16 @@ class Saved:
 
 class InterviewService:
     def __init__(
-        self, db: Database, interviewer: Callable[[Caller], Interviewer], read_resume: ReadResume
+        self,
+        db: Database,
+        interviewer: Callable[[Caller], Interviewer],
+        read_resume: ReadResume,
+        read_project: ReadProject,
     ) -> None:
         self._db = db
         self._interviewer = interviewer
         self._read_resume = read_resume
+        self._read_project = read_project
         self.teacher_bank = TeacherBank(db)
 
     def start(
@@ -75,6 +81,9 @@ class InterviewService:
             self._read_resume(actor, resume_review_id, language) if resume_review_id else Background()
         )
         wishes = wishes.model_copy(update={"weak_points": (*wishes.weak_points, *_weak_points(earlier))})
+        if wishes.project_id:
+            on_code = self._read_project(actor, wishes.project_id, language)
+            wishes = wishes.model_copy(update={"project_questions": (*wishes.project_questions, *on_code)})
         seen = {turn.question_id for saved in earlier for turn in saved.interview.turns}
         teachers = self.teacher_bank.written_in(actor, language)
         interview = opened(plan(background, wishes, language, secrets.randbits(30), teachers, seen))

@@ -22,7 +22,8 @@ from studyhall.interviews.schemas import Point, Probe
 
 MOST_QUESTIONS = 50
 _MOST_NAMES = 4
-_LONGEST_NAME = 120
+_SLOT_CHARACTERS = 160
+"""Keeps a question within the length that an interview takes."""
 _CLASS = re.compile(r"\bclass (\w+)")
 
 
@@ -64,10 +65,8 @@ def questions(
 
 
 def _can_be_named(finding: _Finding) -> bool:
-    return all(
-        names and all(0 < len(name) <= _LONGEST_NAME and name.isprintable() for name in names)
-        for names in finding.names.values()
-    )
+    slots = ("".join(names[:_MOST_NAMES]) for names in finding.names.values())
+    return all(0 < len(slot) <= _SLOT_CHARACTERS and slot.isprintable() for slot in slots)
 
 
 def _probe(finding: _Finding, language: Language) -> Probe:
@@ -135,7 +134,9 @@ class _Finder:
         if not endpoint.rules and not any(field.checks for field in fields):
             yield _Finding("unchecked", {"tables": written, "fields": [field.name for field in fields]})
         for rule in endpoint.rules:
-            if (rule.file, rule.line) not in refusals and self._is_written([rule.message], rule.file):
+            if (rule.file, rule.line) not in refusals and self._is_written(
+                [rule.message, rule.condition], rule.file
+            ):
                 refusals.add((rule.file, rule.line))
                 names = {"message": [rule.message], "condition": [" ".join(rule.condition.split())]}
                 yield _Finding("refusal", names | {"place": [f"{Path(rule.file).name}:{rule.line}"]})
@@ -153,8 +154,9 @@ class _Finder:
         return declared[1] if declared else ""
 
     def _is_written(self, texts: list[str], file: str) -> bool:
-        """A text that was put together from parts would not be recognised."""
-        return all(text in self._text(file) for text in texts)
+        """A message put together from parts, or a negated condition, is not what the student wrote."""
+        source = " ".join(self._text(file).split())
+        return all(" ".join(text.split()) in source for text in texts)
 
     def _text(self, file: str) -> str:
         return self._tree.files[file].text if file in self._tree.files else ""

@@ -53,6 +53,10 @@ class ProjectService:
     def own(self, actor: Actor) -> list[Project]:
         return self._list(actor, ProjectRow.owner_id == actor.id)
 
+    def ready(self, actor: Actor) -> list[Project]:
+        """The actor's own that have been read."""
+        return [project for project in self.own(actor) if project.summary]
+
     def in_course(self, actor: Actor, course: Course) -> list[Project]:
         return self._list(actor, ProjectRow.course_id == course.id)
 
@@ -105,8 +109,9 @@ class ProjectService:
 
     def compare(self, actor: Actor, resume_text: str, language: Language) -> list[Comparison]:
         """The resume against each of the actor's own projects."""
-        projects = [project for project in self.own(actor) if project.summary]
-        return [compare(resume_text, project, self._skills(project), language) for project in projects]
+        return [
+            compare(resume_text, project, self._skills(project), language) for project in self.ready(actor)
+        ]
 
     def _skills(self, project: Project) -> dict[str, Sighting]:
         stored = self._analysed(project).skills or {}

@@ -41,7 +41,7 @@ def is_telling(path: str) -> bool:
 
 def sightings(sources: Mapping[str, str]) -> dict[str, Sighting]:
     """The first place that shows each skill, from the text of each file by its path."""
-    own_packages = tuple({found[1] for text in sources.values() if (found := _JAVA_PACKAGE.search(text))})
+    own_packages = tuple({package[1] for text in sources.values() if (package := _JAVA_PACKAGE.search(text))})
     direct: dict[str, tuple[Skill, Sighting]] = {}
     for path, text in sources.items():
         for skill, sighting in _in_file(path, text, own_packages):

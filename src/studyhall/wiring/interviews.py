@@ -17,7 +17,7 @@ def build(services: Services) -> InterviewService:
             services.resumes.brief(actor, review_id, language), from_attributes=True
         )
 
-    return InterviewService(services.db, interviewer, read_resume)
+    return InterviewService(services.db, interviewer, read_resume, services.projects.questions)
 
 
 def build_agent(services: Services) -> InterviewAgent:

@@ -10,7 +10,7 @@ from studyhall.cli.console import JsonOption, Refusals, complain, emit, language
 
 if TYPE_CHECKING:
     from studyhall.interviews.report import Report
-    from studyhall.interviews.schemas import Background, Interview, Said
+    from studyhall.interviews.schemas import Background, Interview, Probe, Said
     from studyhall.wiring import Services
 
 app = typer.Typer()
@@ -21,6 +21,9 @@ _SIGNS = {"met": "+", "partly": "~", "missed": "-", "contradicted": "!"}
 @app.command("interview")
 def hold_interview(
     resume: Annotated[Path | None, typer.Option(help="Your resume: PDF, DOCX, Markdown or text.")] = None,
+    project: Annotated[
+        Path | None, typer.Option(help="Your project's folder, to be asked about its code.")
+    ] = None,
     topic: Annotated[
         str | None, typer.Option(help="java, python, databases, systems, frontend, algorithms or llm.")
     ] = None,
@@ -40,7 +43,8 @@ def hold_interview(
     chosen = next((name for name in TOPICS if name == (topic or "").lower()), None)
     if topic and not chosen:
         raise typer.BadParameter(say("interviews.bad_topic", known=", ".join(TOPICS)))
-    wishes, refusals = Wishes(length="full" if full else "short", topic=chosen), Refusals()
+    wishes = Wishes(length="full" if full else "short", topic=chosen, project_questions=_on_code(project))
+    refusals = Refusals()
     with open_services() as services:
         interview = opened(plan(_background(services, resume), wishes, language(), secrets.randbits(30)))
         interviewer = Interviewer(services.judge, services.gateway, Caller(agent="interview"))
@@ -69,6 +73,17 @@ def _background(services: "Services", resume: Path | None) -> "Background":
         resume.name, resume.read_bytes(), Target(), Caller(agent="resume")
     )
     return Background.model_validate(asyncio.run(work).brief(language()), from_attributes=True)
+
+
+def _on_code(project: Path | None) -> tuple["Probe", ...]:
+    if project is None:
+        return ()
+    from studyhall.projects.questions import questions_about
+
+    asked = questions_about(project)[language()]
+    if not asked:
+        complain(say("projects.no_questions"))
+    return tuple(asked)
 
 
 def _listen(refusals: Refusals) -> "Said":
