@@ -1,9 +1,11 @@
 import pytest
 
 from studyhall.demo.course import LESSONS
+from studyhall.interviews.schemas import Said, Wishes
 from tests.support.chat import teach
 from tests.support.exams import SatExam, single
 from tests.support.programs import require
+from tests.support.school import run
 
 pytestmark = pytest.mark.usefixtures("no_encoder")
 
@@ -124,3 +126,69 @@ def test_a_program_is_run_without_showing_hidden_tests(school):
     shown = str(tried) + school.student.page(tried["url"]) + school.student.page("/notebook")
     assert not any(secret in shown for secret in ("70707", "141414", "&lt;&lt;"))
     assert retry(school.student, exam, "1", "print(2 * int(input()))")["solved"] is True
+
+
+def test_interviews_return_to_an_exams_weak_point_until_it_is_answered_well(school, exam):
+    def revisit():
+        saved = interviews.start(student, Wishes(), "en")
+        questions = [
+            one for one in saved.interview.questions["technical"] if one.weak_point == "dictionaries"
+        ]
+        return saved, next(iter(questions), None)
+
+    interviews, student = school.services.interviews, school.student.actor
+    hashing = {"topic": "python", "concept": "Dictionaries", "points": [{"text": "Keys are hashed"}]}
+    for text in ("Why are they quick?", "Why is a lookup cheap?"):
+        school.teacher.api("POST", "/interview-questions", hashing | {"text": text, "difficulty": 1})
+    assert revisit()[1] is None
+    exam.publish()
+    saved, question = revisit()
+    run(interviews.reply(student, saved.id, Said(action="skip")))
+    run(
+        interviews.reply(
+            student, saved.id, Said(text=" ".join(f"{point.text}." for point in question.points))
+        )
+    )
+    assert revisit()[1] is None
+    SatExam(school, QUESTIONS[:1], {"001": "C"}).publish()
+    assert revisit()[1] is not None
+
+
+def test_a_poor_interview_answer_is_a_weak_point_with_its_passage(school):
+    teach(school, "lists.md", LESSON)
+    interviews, student = school.services.interviews, school.student.actor
+    saved = interviews.start(student, Wishes(weak_points=("dictionaries",)), "en")
+    for said in (Said(action="skip"), Said(text="I don't know."), Said(action="end")):
+        run(interviews.reply(student, saved.id, said))
+    [point] = school.student.api("GET", "/notebook")["weak_points"]
+    assert (point["name"], point["source"], point["passage"]["source"]) == (
+        "Dictionaries",
+        "interviews",
+        "lists.md",
+    )
+
+
+def test_a_weak_point_is_understood_in_its_courses_subject(school):
+    questions = [
+        single(str(number), tag) for number, tag in enumerate(("functions", "lists", "StringBuilder"), 1)
+    ]
+    student = school.student.actor
+    SatExam(school, questions, {"001": "BBB"}).publish()
+    planned = school.services.interviews.start(student, Wishes(), "en").interview.questions["technical"]
+    assert {one.weak_point: one.topic for one in planned if one.weak_point} == {
+        "functions": "python",
+        "lists": "python",
+    }
+
+
+def test_a_change_to_the_paper_shows_only_once_it_is_published(school, exam):
+    changed = {
+        "title": "Quiz",
+        "questions": [QUESTIONS[0] | {"text": "Reworded.", "answer": "C"}, *QUESTIONS[1:]],
+    }
+    exam.publish().call("PUT", "/paper", {"paper": changed, "revision": 1})
+    assert "Reworded." not in school.student.page("/notebook")
+    assert retry(school.student, exam, "1", "A")["solved"] is True
+    exam.publish()
+    [reworded, _] = school.student.api("GET", "/notebook")["mistakes"]
+    assert (reworded["question"]["text"], reworded["retry"]) == ("Reworded.", None)

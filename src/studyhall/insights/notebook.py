@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from hashlib import sha256
 
 from pydantic import BaseModel
 from sqlalchemy import select
@@ -24,6 +25,7 @@ from studyhall.exams.tracks import Batch, Tracks
 from studyhall.insights.course_exams import PUBLISHED, exams_of
 from studyhall.insights.mastery import PointNames, Tally
 from studyhall.insights.tables import RetryRow
+from studyhall.interviews.schemas import ExamWeakness
 from studyhall.llm import Caller
 
 _ENOUGH_OF_A_SHORT_ANSWER = Decimal("0.8")
@@ -31,6 +33,8 @@ _ENOUGH_OF_A_SHORT_ANSWER = Decimal("0.8")
 
 
 class Retry(BaseModel):
+    of: str
+    """Stands for the question as it was. A try at an earlier wording or key no longer counts."""
     answer: str
     score: Score | None
     """None if it could not be judged."""
@@ -84,6 +88,19 @@ class Notebook:
             ]
         return [entry for exam in exams for entry in self._entries_of(exam, student)]
 
+    def weaknesses(self, student: Actor) -> list[ExamWeakness]:
+        """What the student's next interview should return to."""
+        return [
+            ExamWeakness(
+                name=point.name,
+                since=max(filter(None, (mistake.exam.published_at for mistake in point.mistakes))),
+                context="\n".join(
+                    [point.course.title, *(mistake.question.text for mistake in point.mistakes)]
+                ),
+            )
+            for point in exam_weak_points(self.entries(student))
+        ]
+
     def mistake(self, exam: Exam, student: Actor, question_id: str) -> Entry:
         for entry in self._entries_of(exam, student):
             if entry.question.id == question_id and entry.is_mistake:
@@ -114,6 +131,7 @@ class Notebook:
         draft, is_short = drafts[student.id], isinstance(mistake.question, ShortQuestion)
         enough = draft.max * _ENOUGH_OF_A_SHORT_ANSWER if is_short else draft.max
         return Retry(
+            of=_version(mistake.question),
             answer=text,
             score=draft.score,
             max=draft.max,
@@ -137,7 +155,17 @@ class Notebook:
             rows = session.scalars(select(RetryRow).filter_by(student_id=student.id, exam_id=exam.id))
             retries = {row.question_id: Retry.model_validate(row.retry) for row in rows}
         questions = {question.id: question for question in exam.paper.questions}
+        retries = {
+            id: retry
+            for id, retry in retries.items()
+            if id in questions and retry.of == _version(questions[id])
+        }
         return [Entry(exam, questions[item.id], item, retries.get(item.id)) for item in result.items]
+
+
+def _version(question: Question) -> str:
+    marked_by = question.model_dump_json(exclude={"tags", "explanation"}, exclude_defaults=True)
+    return sha256(marked_by.encode()).hexdigest()
 
 
 def exam_weak_points(entries: Sequence[Entry]) -> list[ExamPoint]:

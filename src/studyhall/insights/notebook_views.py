@@ -92,7 +92,7 @@ def mistake_view(entry: Entry, language: Language) -> Mistake:
     retry = None
     if tried := entry.retry:
         evidence = evidence_json(tried.evidence, tried.answer, language)
-        retry = RetryView(**tried.model_dump(exclude={"evidence"}), evidence=evidence)
+        retry = RetryView(**tried.model_dump(exclude={"of", "evidence"}), evidence=evidence)
     return Mistake(
         exam_id=entry.exam.id,
         exam=entry.exam.paper.title,

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from studyhall.core.language import LANGUAGES, Language
 from studyhall.core.text import terms
@@ -34,11 +34,16 @@ def plan(
     seed: int,
     teachers: Sequence[Question] = (),
     seen: Collection[str] = (),
+    contexts: Mapping[str, str] | None = None,
 ) -> Interview:
-    """`teachers` are the school's own questions, and `seen` the ids of those the student was asked before."""
+    """`teachers` are the school's own questions, and `seen` the ids of those the student was asked before.
+
+    `contexts` has, for a weak point, words that say what it is about.
+    """
     bank = [*teachers, *shipped(language)]
     topics = _topics(background, wishes)
-    weak = _revisits(wishes.weak_points, bank, topics, seen, only_topics=wishes.topic is not None)
+    weak_points = {point: (contexts or {}).get(point, "") for point in wishes.weak_points}
+    weak = _revisits(weak_points, bank, topics, seen, only_topics=wishes.topic is not None)
     chance = random.Random(seed)
     suited = [
         question.model_copy(
@@ -102,7 +107,7 @@ def _shortlist(questions: Sequence[Question], most: int) -> tuple[Question, ...]
 
 
 def _revisits(
-    weak_points: Sequence[str],
+    weak_points: Mapping[str, str],
     bank: Sequence[Question],
     topics: Sequence[Topic],
     seen: Collection[str],
@@ -117,13 +122,23 @@ def _revisits(
         names[question.id] |= set(terms(" ".join((question.concept, *question.skills))))
     unseen = [one for one in bank if one.id not in seen and (one.topic in topics or not only_topics)]
     found: dict[str, str] = {}
-    for point in weak_points:
-        wanted = set(terms(point))
+    for point, context in weak_points.items():
+        wanted, around = set(terms(point)), set(terms(context))
         ranked = [
-            (one.topic in topics, len(shared), -one.difficulty, one.id)
+            (kinship, one.topic in topics, len(shared), -one.difficulty, one.id)
             for one in unseen
             if (shared := wanted & names[one.id]) and 2 * len(shared) >= len(wanted) and one.id not in found
+            if (kinship := _kinship(one, around - wanted)) is not None
         ]
         if ranked:
             found[max(ranked)[-1]] = point
     return found
+
+
+def _kinship(question: Question, context: set[str]) -> tuple[bool, int] | None:
+    """How near a question is to a weak point's context. None if that is about another programming language."""
+    named = {topic for name, topic in _OWN_TOPICS.items() if context.issuperset(terms(name))}
+    if named and question.topic in set(_OWN_TOPICS.values()) - named:
+        return None
+    within_reach = question.difficulty < 3  # the hardest come only after an excellent answer
+    return question.topic in named, within_reach * len(context.intersection(terms(question.text)))

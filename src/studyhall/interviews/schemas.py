@@ -1,6 +1,7 @@
 """An interview is one value: its questions, and the turns taken so far. The rest is derived."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
@@ -75,6 +76,13 @@ class Background(Frozen):
     listed_skills: list[str] = []
     projects: list[Project] = []
     doubts: list[Doubt] = []
+
+
+class ExamWeakness(Frozen):
+    name: str
+    since: datetime
+    context: str
+    """The course and the missed questions, which tell Python's functions from SQL's."""
 
 
 class Wishes(Frozen):

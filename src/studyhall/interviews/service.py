@@ -19,7 +19,7 @@ from studyhall.interviews.graph import Interviewer, opened
 from studyhall.interviews.listening import action_of
 from studyhall.interviews.planning import plan
 from studyhall.interviews.report import WEAK_BELOW, Report, report_of
-from studyhall.interviews.schemas import Background, Interview, Probe, Said, Turn, Wishes
+from studyhall.interviews.schemas import Background, ExamWeakness, Interview, Probe, Said, Turn, Wishes
 from studyhall.interviews.tables import InterviewRow
 from studyhall.interviews.teacher_bank import TeacherBank
 from studyhall.interviews.threads import threads
@@ -32,6 +32,7 @@ _NEVER_SAID_TWICE = 40
 
 ReadResume = Callable[[Actor, str, Language], Background]
 ReadProject = Callable[[Actor, str, Language], Sequence[Probe]]
+ReadExams = Callable[[Actor], Sequence[ExamWeakness]]
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,13 @@ class InterviewService:
         interviewer: Callable[[Caller], Interviewer],
         read_resume: ReadResume,
         read_project: ReadProject,
+        read_exams: ReadExams,
     ) -> None:
         self._db = db
         self._interviewer = interviewer
         self._read_resume = read_resume
         self._read_project = read_project
+        self._read_exams = read_exams
         self.teacher_bank = TeacherBank(db)
 
     def start(
@@ -73,20 +76,22 @@ class InterviewService:
         session_id: str | None = None,
         opening: str = "",
     ) -> Saved:
-        """The weak points of the student's earlier interviews are added to those in `wishes`."""
+        """The weak points of the student's exams and earlier interviews are added to those in `wishes`."""
         earlier = self.all(actor)
         if len(earlier) >= MOST_INTERVIEWS:
             raise Conflict("interviews.too_many", limit=MOST_INTERVIEWS)
         background = (
             self._read_resume(actor, resume_review_id, language) if resume_review_id else Background()
         )
-        wishes = wishes.model_copy(update={"weak_points": (*wishes.weak_points, *_weak_points(earlier))})
+        in_exams = {one.name: one.context for one in self._read_exams(actor) if not _made_good(one, earlier)}
+        weak = (*wishes.weak_points, *in_exams, *_weak_points(earlier))
+        wishes = wishes.model_copy(update={"weak_points": tuple(dict.fromkeys(weak))})
         if wishes.project_id:
             on_code = self._read_project(actor, wishes.project_id, language)
             wishes = wishes.model_copy(update={"project_questions": (*wishes.project_questions, *on_code)})
         seen = {turn.question_id for saved in earlier for turn in saved.interview.turns}
         teachers = self.teacher_bank.written_in(actor, language)
-        interview = opened(plan(background, wishes, language, secrets.randbits(30), teachers, seen))
+        interview = opened(plan(background, wishes, language, secrets.randbits(30), teachers, seen, in_exams))
         row = InterviewRow(
             user_id=actor.id,
             resume_review_id=resume_review_id or None,
@@ -206,3 +211,13 @@ def _weak_points(newest_first: Sequence[Saved]) -> list[str]:
             if thread.question.weak_point and thread.score >= WEAK_BELOW:
                 latest.setdefault(thread.question.weak_point, thread.score)
     return [concept for concept, score in latest.items() if score < WEAK_BELOW]
+
+
+def _made_good(weakness: ExamWeakness, earlier: Sequence[Saved]) -> bool:
+    """Whether an interview has since returned to it, and heard a good answer."""
+    return any(
+        thread.question.weak_point == weakness.name and thread.score >= WEAK_BELOW
+        for saved in earlier
+        if saved.created_at > weakness.since
+        for thread in threads(saved.interview, "technical")
+    )

@@ -17,7 +17,9 @@ def build(services: Services) -> InterviewService:
             services.resumes.brief(actor, review_id, language), from_attributes=True
         )
 
-    return InterviewService(services.db, interviewer, read_resume, services.projects.questions)
+    return InterviewService(
+        services.db, interviewer, read_resume, services.projects.questions, services.notebook.weaknesses
+    )
 
 
 def build_agent(services: Services) -> InterviewAgent:
