@@ -7,10 +7,12 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import URL
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.orm import Session
 
 from studyhall.core.errors import Unavailable
+from studyhall.db.base import new_id
 from studyhall.db.engines import open_engine
 from studyhall.db.migrate import migrate
 from studyhall.db.tenancy import SchoolSession
@@ -25,7 +27,12 @@ class Database:
     def __init__(self, url: URL) -> None:
         self.url = url
         self.is_sqlite = url.get_backend_name() == "sqlite"
-        self.engine = open_engine(url)
+        self.client_name = f"studyhall-{new_id()}"
+        """What PostgreSQL lists this process's connections under."""
+        self.engine = open_engine(url, self.client_name)
+        driver = self.engine.dialect.loaded_dbapi  # the checkpointer raises the driver's own errors
+        self.outages: tuple[type[Exception], ...] = (OperationalError, PoolTimeout, driver.OperationalError)
+        """What is raised while the database is away, full or overloaded."""
         self._writer = self.engine.execution_options(writes=True)
         # SQLite makes a waiting writer sleep and poll. Threads that queue here are woken at once.
         self._write_turn: AbstractContextManager[Any] = RLock() if self.is_sqlite else nullcontext()

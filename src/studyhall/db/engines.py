@@ -29,11 +29,12 @@ def database_url(settings: Settings) -> URL:
     raise Refused("db.bad_url")
 
 
-def open_engine(url: URL) -> Engine:
+def open_engine(url: URL, client_name: str = "studyhall") -> Engine:
     # hide_parameters keeps students' text out of error messages and logs.
     create = partial(create_engine, url, json_serializer=_to_json, hide_parameters=True)
     if url.get_backend_name() == "postgresql":
-        return create(pool_size=5, max_overflow=15, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+        options = {"connect_timeout": 10, "application_name": client_name}
+        return create(pool_size=5, max_overflow=15, pool_pre_ping=True, connect_args=options)
 
     Path(url.database or "").parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     engine = create(pool_size=10, max_overflow=-1, connect_args={"timeout": SQLITE_WAIT_SECONDS})

@@ -10,7 +10,8 @@ started again after a crash finds only the work that is left.
 
 import asyncio
 import operator
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+from contextlib import aclosing
 from typing import Annotated, Protocol, TypedDict
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -27,9 +28,20 @@ from studyhall.llm import Caller
 class Desk(Protocol):
     """Where one exam's answers and drafts are kept."""
 
-    def waiting(self, track: Track) -> list[Batch]: ...
+    def take(self, track: Track) -> AsyncGenerator[Batch, None]:
+        """The batches that wait. Nobody else is given one until the next is asked for."""
 
     def keep(self, batch: Batch, drafts: Mapping[str, Draft]) -> None: ...
+
+
+async def draft_waiting(tracks: Tracks, desk: Desk, caller: Caller, track: Track) -> int:
+    """Returns how many answers it drafted."""
+    drafted = 0
+    async with aclosing(desk.take(track)) as batches:
+        async for batch in batches:
+            await asyncio.to_thread(desk.keep, batch, await tracks.draft(batch, caller))
+            drafted += len(batch.answers)
+    return drafted
 
 
 class Grading(TypedDict, total=False):
@@ -48,10 +60,7 @@ def grading_graph(
 
     def drafting(track: Track) -> Callable[..., Awaitable[Grading]]:
         async def draft_track(state: Grading) -> Grading:
-            batches = await asyncio.to_thread(desk.waiting, track)
-            for batch in batches:
-                await asyncio.to_thread(desk.keep, batch, await tracks.draft(batch, caller))
-            return {"drafted": sum(len(batch.answers) for batch in batches)}
+            return {"drafted": await draft_waiting(tracks, desk, caller, track)}
 
         return draft_track
 

@@ -1,8 +1,6 @@
-"""Runs the grading graph over the database, as a job. A course's jobs run one at a time."""
+"""Runs the grading graph over the database, as a job."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from langchain_core.runnables import RunnableConfig
@@ -13,77 +11,38 @@ from studyhall.core.errors import NotFound
 from studyhall.courses.service import CourseService
 from studyhall.db import Database
 from studyhall.db.checkpoints import thread_id
+from studyhall.db.claims import alone, claimed
 from studyhall.exams import store
-from studyhall.exams.drafts import Draft
-from studyhall.exams.graph import grading_graph
+from studyhall.exams.desk import StoredDesk
+from studyhall.exams.graph import draft_waiting, grading_graph
 from studyhall.exams.publishing import publish_decided
 from studyhall.exams.schemas import Exam
-from studyhall.exams.sheets.schema import Answer
-from studyhall.exams.tables import AnswerRow, ExamRow
-from studyhall.exams.tracks import TRACKS, Batch, Track, Tracks, track_of
-from studyhall.jobs.service import JobRun
+from studyhall.exams.tables import ExamRow
+from studyhall.exams.tracks import TRACKS, Tracks
+from studyhall.jobs.service import JobRun, JobService
 from studyhall.llm import Caller
 
 
-class StoredDesk:
-    def __init__(self, db: Database, exam: Exam, report: Callable[[int, int], None]) -> None:
-        self._db, self._exam, self._report = db, exam, report
-        self._lessons: dict[str, int] = {}
-        with db.read(exam.tenant_id) as session:
-            self._total = store.progress_of(session, exam).grading
-
-    def waiting(self, track: Track) -> list[Batch]:
-        questions = {q.id: q for q in self._exam.paper.questions if track_of(q) == track}
-        answers = store.answers_of(self._exam).where(AnswerRow.question_id.in_(questions))
-        if track != "short":  # a short answer is judged beside all the others, and the marks they were given
-            answers = answers.where(AnswerRow.draft.is_(None))
-        classes: dict[str, list[AnswerRow]] = defaultdict(list)
-        with self._db.read(self._exam.tenant_id) as session:
-            for row in session.scalars(answers.order_by(AnswerRow.id)):
-                classes[row.question_id].append(row)
-
-        batches = []
-        for question_id, rows in classes.items():
-            marks = {row.id: row.score for row in rows if row.decision == "marked" and row.score is not None}
-            lesson = self._lessons[question_id] = sum(row.version for row in rows if row.id in marks)
-            if any(row.draft is None or (not row.decision and row.learnt_from != lesson) for row in rows):
-                contents = {row.id: Answer.model_validate(row.content) for row in rows}
-                batches.append(Batch(questions[question_id], contents, marks))
-        return batches
-
-    def keep(self, batch: Batch, drafts: Mapping[str, Draft]) -> None:
-        """Drops what went out of date while it was drafted: whatever changed it has queued another job."""
-        question = batch.question
-        with self._db.write(self._exam.tenant_id) as session:
-            _, exam = store.lock(session, self._exam)
-            if exam.paper.question(question.id) != question:
-                return
-            undrafted = AnswerRow.draft.is_(None) | store.UNDECIDED
-            for row in session.scalars(
-                store.answers_of(exam).where(AnswerRow.question_id == question.id, undrafted)
-            ):
-                if Answer.model_validate(row.content) == batch.answers.get(row.id):
-                    draft = drafts[row.id]
-                    row.draft = draft.model_dump(mode="json")
-                    row.draft_score, row.needs_review = draft.score, draft.needs_review
-                    row.learnt_from = self._lessons[question.id]
-            left = store.progress_of(session, exam).grading
-        self._report(max(self._total - left, 0), self._total)
-
-
 class GradingRuns:
-    def __init__(self, db: Database, courses: CourseService, tracks: Tracks) -> None:
-        self._db, self._courses, self._tracks = db, courses, tracks
+    def __init__(self, db: Database, jobs: JobService, courses: CourseService, tracks: Tracks) -> None:
+        self._db, self._jobs, self._courses, self._tracks = db, jobs, courses, tracks
 
     async def run(self, job: JobRun) -> None:
-        """Drafts whatever waits, up to the pause; then, if a teacher has decided to publish, resumes."""
+        """One worker at a time runs an exam's graph. Another drafts beside it, and then has its turn."""
         with suppress(NotFound):  # the exam was deleted meanwhile
-            await self._run(await asyncio.to_thread(self._exam, job), job)
+            async with claimed(self._db, job.subject_id) as is_first:
+                if is_first:
+                    await self._run_graph(job)
+                    return
+            _, desk, caller = await asyncio.to_thread(self._open, job)
+            await asyncio.gather(*(draft_waiting(self._tracks, desk, caller, track) for track in TRACKS))
+            async with alone(self._db, job.subject_id):
+                await self._run_graph(job)
 
-    async def _run(self, exam: Exam, job: JobRun) -> None:
-        desk = await asyncio.to_thread(StoredDesk, self._db, exam, job.progress)
+    async def _run_graph(self, job: JobRun) -> None:
+        """Drafts whatever waits, up to the pause; then, if a teacher has decided to publish, resumes."""
+        exam, desk, caller = await asyncio.to_thread(self._open, job)
         checkpointer = await asyncio.to_thread(lambda: self._db.checkpointer)
-        caller = Caller(exam.tenant_id, course_id=exam.course.id, agent="exam")
         graph = grading_graph(self._tracks, desk, caller, lambda by: self._publish(exam, by), checkpointer)
         thread = thread_id(exam.tenant_id, "exam", exam.id)
         config: RunnableConfig = {"configurable": {"thread_id": thread}, "recursion_limit": 10}
@@ -95,13 +54,15 @@ class GradingRuns:
         if publisher := await asyncio.to_thread(self._publisher, exam):
             await graph.ainvoke(Command(resume=publisher), config, durability="sync")
 
-    def _exam(self, job: JobRun) -> Exam:
+    def _open(self, job: JobRun) -> tuple[Exam, StoredDesk, Caller]:
         course = self._courses.for_operator(job.tenant_id, job.course_id or "")
         with self._db.read(job.tenant_id) as session:
             row = session.get(ExamRow, job.subject_id)
             if row is None:
                 raise NotFound("exams.missing")
-            return store.as_exam(row, course)
+                exam = store.as_exam(row, course)
+        caller = Caller(exam.tenant_id, course_id=course.id, agent="exam")
+        return exam, StoredDesk(self._db, self._jobs, exam, job.progress), caller
 
     def _publisher(self, exam: Exam) -> str | None:
         with self._db.read(exam.tenant_id) as session:

@@ -1,6 +1,6 @@
 """Grading with no course and no database: the same graph, on a desk in memory, up to its pause."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from studyhall.core.messages import Message
@@ -24,21 +24,17 @@ class _MemoryDesk:
         self._paper, self._marks = paper, marks
         self.graded = {str(place): GradedSheet(sheet) for place, sheet in enumerate(sheets)}
 
-    def waiting(self, track: Track) -> list[Batch]:
+    async def take(self, track: Track) -> AsyncGenerator[Batch, None]:
         sheets = {key: graded.sheet for key, graded in self.graded.items()}
-        return [
-            Batch(
-                question,
-                {key: sheet.answers.get(question.id, Answer()) for key, sheet in sheets.items()},
-                {
+        for question in self._paper.questions:
+            if sheets and track_of(question) == track:
+                answers = {key: sheet.answers.get(question.id, Answer()) for key, sheet in sheets.items()}
+                marks = {
                     key: self._marks[place]
                     for key, sheet in sheets.items()
                     if (place := (sheet.student_id or "", question.id)) in self._marks
-                },
-            )
-            for question in self._paper.questions
-            if sheets and track_of(question) == track
-        ]
+                }
+                yield Batch(question, answers, marks)
 
     def keep(self, batch: Batch, drafts: Mapping[str, Draft]) -> None:
         own = Evidence(outcome="note", message=Message("exams.teachers_mark"))

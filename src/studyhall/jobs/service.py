@@ -8,7 +8,6 @@ from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import event, func, select, update
-from sqlalchemy.exc import OperationalError
 
 from studyhall.core import tracing
 from studyhall.core.errors import Conflict, NotFound, StudyhallError
@@ -120,7 +119,7 @@ class JobService:
             with tracing.step(f"job.{job.kind}", root=True):
                 tracing.identify(job=job.id, user=job.user_id, school=job.tenant_id)
                 await handlers[job.kind](run)
-        except OperationalError:
+        except self._db.outages:
             raise
         except StudyhallError as error:
             failure = asdict(error.message)

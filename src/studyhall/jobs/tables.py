@@ -36,3 +36,4 @@ class Heartbeat(Base):
 
     worker_id: Mapped[str] = mapped_column(primary_key=True)
     at: Mapped[datetime]
+    """When it runs out."""

@@ -18,7 +18,7 @@ def build(services: "Services") -> ExamService:
 def job_handlers(services: "Services") -> dict[str, Handler]:
     from studyhall.exams.runs import GradingRuns  # LangGraph is slow to import, and `ask` needs none of it
 
-    return {GRADING_JOB: GradingRuns(services.db, services.courses, services.tracks).run}
+    return {GRADING_JOB: GradingRuns(services.db, services.jobs, services.courses, services.tracks).run}
 
 
 def build_agent(services: "Services") -> ExamAgent:

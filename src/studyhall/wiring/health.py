@@ -7,6 +7,7 @@ from studyhall.core.errors import StudyhallError
 from studyhall.core.health import Check
 from studyhall.core.messages import Message
 from studyhall.encoder import check_encoder
+from studyhall.jobs.heartbeats import check_workers
 from studyhall.websearch import SearchSettings
 from studyhall.wiring import Services
 
@@ -24,8 +25,6 @@ async def check_all(services: Services) -> list[Check]:
 
 async def check_running(services: Services) -> list[Check]:
     """For a page of the running server: it calls neither the chat model nor the search service."""
-    from studyhall.jobs.worker import check_workers  # DBOS is slow to import, and `doctor` needs none of it
-
     checks: list[Callable[[], Check]] = [
         lambda: _check_database(services),
         lambda: check_workers(services.db),

@@ -4,6 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from studyhall.courses.schemas import Course
+from studyhall.db.claims import alone
 from studyhall.jobs.service import Handler, JobRun
 from studyhall.knowledge.material import VECTORS_JOB
 from studyhall.knowledge.uploads import UPLOAD_JOB, UploadService
@@ -25,6 +26,7 @@ def job_handlers(services: "Services") -> dict[str, Handler]:
         await asyncio.to_thread(lambda: services.uploads.read(course(run), run.subject_id, run.progress))
 
     async def add_vectors(run: JobRun) -> None:
-        await asyncio.to_thread(lambda: services.material.add_vectors(course(run), run.progress))
+        async with alone(services.db, f"vectors:{run.course_id}"):  # or two workers would encode the same
+            await asyncio.to_thread(lambda: services.material.add_vectors(course(run), run.progress))
 
     return {UPLOAD_JOB: read_upload, VECTORS_JOB: add_vectors}
