@@ -60,7 +60,7 @@ class GradingRuns:
             row = session.get(ExamRow, job.subject_id)
             if row is None:
                 raise NotFound("exams.missing")
-                exam = store.as_exam(row, course)
+            exam = store.as_exam(row, course)
         caller = Caller(exam.tenant_id, course_id=course.id, agent="exam")
         return exam, StoredDesk(self._db, self._jobs, exam, job.progress), caller
 
