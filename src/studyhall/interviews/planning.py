@@ -136,7 +136,7 @@ def _revisits(
 
 
 def _kinship(question: Question, context: set[str]) -> tuple[bool, int] | None:
-    """How near a question is to a weak point's context. None if that is about another programming language."""
+    """How near a question is to a weak point's context. None if that names another language."""
     named = {topic for name, topic in _OWN_TOPICS.items() if context.issuperset(terms(name))}
     if named and question.topic in set(_OWN_TOPICS.values()) - named:
         return None
