@@ -155,3 +155,18 @@ def test_a_slip_in_a_long_word_is_mended(school, no_encoder):
     assert mended.hits
     assert mended == search(school.course, "what is a dictionary")
     assert search(school.course, "what is flask").hits == []
+
+
+def test_a_quote_goes_on_where_its_section_was_cut_and_an_exercise_comes_last(school):
+    rows = "\n".join(f"{{'name': 'item{number}', 'price': {number}}}," for number in range(20))
+    notes = (
+        f"# Sorting records\n\nHow do we sort records by price?\n\n```\n{rows}\n```\n\n"
+        "Give `sort` a key function, which takes one record and returns the value to compare it by. "
+        "The records are then put in the order of those values, from the lowest price to the highest.\n\n"
+        "# Exercise 1: sorting records\n\nHow do we sort records by price? Write it."
+    )
+    school.services.material.add_text(school.course, "notes", "Notes", notes)
+    knowledge, question = school.services.knowledge, "How do we sort records by price?"
+    first, second, *_ = knowledge.quotes(question, knowledge.search(school.course, question).hits)
+    assert first.hit.locator == "Sorting records"
+    assert "key function" in second.markdown

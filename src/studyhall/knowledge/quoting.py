@@ -21,6 +21,10 @@ _MAX_QUOTES = 3
 _RIVAL_SHARE = 0.9
 """A further passage is quoted only if it scores this share of the best."""
 _MIN_NEW_TERMS = 5
+_SETS_A_TASK = re.compile(r"\b(?:exercises?|summary|contents)\b|练习|习题|小结|目录", re.IGNORECASE)
+_TASK_SHARE = 0.85
+"""An exercise or a summary names a subject in a question's very words, and seldom explains it."""
+_ANSWER_ROOM = 1000
 _PROSE_ROOM = 420
 _CHINESE_WIDTH = re.compile(r"[^\x00-\u2e7f]")
 
@@ -39,8 +43,8 @@ def choose_quotes(
 ) -> list[Quote]:
     quotes: list[Quote] = []
     quoted: set[str] = set()
-    for hit in hits:
-        if len(quotes) == _MAX_QUOTES or (quotes and hit.score < _RIVAL_SHARE * quotes[0].hit.score):
+    for hit in _worth_quoting(question, hits):
+        if len(quotes) == _MAX_QUOTES or sum(len(quote.markdown) for quote in quotes) > _ANSWER_ROOM:
             break
         units = [unit for unit in _units(hit.parts) if code or unit.part.kind != "code"]
         if not units:
@@ -50,10 +54,35 @@ def choose_quotes(
         markdown = to_markdown(_joined(hit.parts, units))
         said = set(terms(markdown))
         # A further quote must say something new, which a slide's next step or a bare caption does not.
-        if not quotes or len(said - quoted) >= max(_MIN_NEW_TERMS, len(said) / 2):
+        if (
+            not quotes
+            or _continues(quotes[-1].hit, hit)
+            or len(said - quoted) >= max(_MIN_NEW_TERMS, len(said) / 2)
+        ):
             quoted |= said
             quotes.append(Quote(hit, markdown))
     return quotes
+
+
+def _worth_quoting(question: str, hits: Sequence[Hit]) -> list[Hit]:
+    """The best hit, then the passage that continues it, then its rivals."""
+
+    def worth(hit: Hit) -> float:
+        explains = _SETS_A_TASK.search(question) or not _SETS_A_TASK.search(hit.locator)
+        return hit.score if explains else hit.score * _TASK_SHARE
+
+    if not hits:
+        return []
+    best, *others = sorted(hits, key=worth, reverse=True)
+    sequel = [hit for hit in others if _continues(best, hit)]
+    rivals = [hit for hit in others if hit not in sequel and worth(hit) >= _RIVAL_SHARE * worth(best)]
+    return [best, *sequel, *rivals]
+
+
+def _continues(first: Hit, second: Hit) -> bool:
+    """One section was cut into these two, only for its length."""
+    same_section = (first.document_id, first.locator) == (second.document_id, second.locator)
+    return same_section and second.passage_id == first.passage_id + 1
 
 
 def _units(parts: Sequence[Part]) -> Iterator[_Unit]:
