@@ -55,7 +55,7 @@ def test_the_missing_transaction_is_asked_first_and_only_where_it_is_missing():
 
 def test_a_table_that_the_code_never_spells_is_called_by_its_class(tmp_path):
     [probe] = questions_about(write_project(tmp_path, DJANGO))["en"]
-    assert probe.points[0].text == "It writes `Basket`."
+    assert probe.points[0].text == "It changes `Basket`."
 
 
 def test_a_condition_is_quoted_only_as_the_student_wrote_it(tmp_path):

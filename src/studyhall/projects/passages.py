@@ -57,7 +57,7 @@ def texts(name: str, results: Results) -> dict[str, Text]:
     """By a key that stays the same from one upload to the next."""
     found = {
         f"pages/{stem}": Text(
-            f"{name} · {page.title}",
+            f"{name} · {page.title[:_NAME_CHARACTERS]}".replace("\0", ""),
             document(
                 block for language in LANGUAGES for block in _PageWriter(page, language).blocks(actions)
             ),

@@ -7,8 +7,11 @@ const box = form.elements.text;
 let interview = JSON.parse(talk.dataset.interview);
 const address = `/api/v1/interviews/${interview.id}`;
 
+// A question on a project puts the names from its code between backticks.
+const withCode = (text) => text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? el("code", {}, part) : part));
+
 function bubble(who, text) {
-  return el("div", { class: `speech ${who}` }, el("small", {}, t(`interviews.js_${who}`)), el("p", { class: "as-typed" }, text));
+  return el("div", { class: `speech ${who}` }, el("small", {}, t(`interviews.js_${who}`)), el("p", { class: "as-typed" }, ...withCode(text)));
 }
 
 const own = (action, text) => bubble("you", text || t(`interviews.js_${action}`));

@@ -138,10 +138,10 @@ class RequirementsWriter:
         ):
             first = self._input_tables.setdefault(table, name := self._name(operation))
             yield table if first == name else say("same_fields", name=first)
+        yield bullets(self._effects(operation))  # after the rules, Markdown would join it to their list
         if rules := list(self._rules(operation)):
             yield say("rules")
             yield bullets(rules)
-        yield bullets(self._effects(operation))
 
     def _opening(self, operation: Operation) -> str:
         summaries = [plain(one.summary.rstrip(".。")) for one in operation.endpoints if one.summary]
