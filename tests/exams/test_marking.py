@@ -1,5 +1,6 @@
 """An exam's life, over the API."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from datetime import timedelta
@@ -138,6 +139,11 @@ def test_of_two_teachers_at_once_one_takes_effect_and_no_edit_is_lost(exam, scho
     ]
     exam.mark([exam.answer(1, 2)], 1)
     assert sorted(both("/publish", [None, None])) == [202, 409]
+
+
+def test_every_download_on_the_overview_works(exam):
+    links = re.findall(r'href="(/api/[^"]+)"', exam.teacher.page(exam.url))
+    assert [exam.teacher.get(link).status_code for link in links] == [200] * 6
 
 
 def test_the_other_drafts_learn_from_a_mark(exam):
