@@ -45,3 +45,8 @@ def test_faults_name_their_place(text, cause):
 def test_expected_output_survives_yaml(output):
     question = {"type": "code", "text": "Q", "language": "c", "points": 1, "tests": [{"output": output}]}
     assert loaded(dump_paper(paper_from_data("p", [question]))).questions[0].tests[0].output == output
+
+
+def test_a_paper_copied_from_a_web_page():
+    text = "title: Quiz\nquestions:\n  - type: short\n    text: Why?\n    points: 2"
+    assert loaded(text.replace(" ", "\xa0")) == loaded(text)

@@ -138,7 +138,7 @@ def test_tables_that_cannot_be_used():
 
 
 def test_marks():
-    table = "学号;题号;得分\n007;第6题;4,5\n008;6;\n009;6;0".encode()
+    table = "学号;题号;得分\n007;第6题;4,5\n008;6;\n009;6;0E+00".encode()
     assert read_marks(PAPER, "m.csv", table) == {("007", "6"): Decimal("4.5"), ("009", "6"): 0}
 
 

@@ -21,7 +21,7 @@ _STATEMENTS = {"for", "while", "if", "switch", "catch"}
 
 
 def forbidden_uses(source: str, language: CodeLanguage, names: Sequence[str]) -> dict[str, tuple[int, int]]:
-    """Where each of the names is first used. The student's own function or variable of that name is no use."""
+    """Where each name is first used, other than for the student's own function or variable."""
     code = (_PYTHON_TEXT if language == "python" else _C_TEXT).sub(_blanked, source) if names else ""
     # The type before a method cannot be known from the text, so `list.sort` forbids every `.sort`.
     return {name: span for name in names if (span := _first_use(code, re.findall(r"\w+", name)[-1]))}

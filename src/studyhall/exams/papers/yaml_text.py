@@ -25,6 +25,8 @@ def parse_yaml(name: str, text: str) -> Any:
     text = re.sub(
         r"(?m)^[ \xa0\u3000]+", lambda indent: indent[0].replace("\xa0", " ").replace("\u3000", "  "), text
     )
+    text = re.sub(r"(?m)^( *-)\xa0", r"\1 ", text)
+    text = re.sub(r"(?m)^([ -]*\w+:)\xa0", r"\1 ", text)
     try:
         root = yaml.compose(text, yaml.BaseLoader)
         return None if root is None else _Builder(name, text).build(root)
@@ -88,8 +90,8 @@ class _Dumper(yaml.SafeDumper):
         return True
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
-        # Loading turns wide and no-break indentation into spaces, unless it is escaped.
-        escaped = re.search(r"\n *[\xa0\u3000]|^ *[\xa0\u3000]|[\x85\u2028\u2029]", data)
+        # Loading turns wide and no-break layout into spaces, unless it is escaped.
+        escaped = re.search(r"\n *[\xa0\u3000]|^ *[\xa0\u3000]|[:-]\xa0|[\x85\u2028\u2029]", data)
         return self.represent_scalar(
             "tag:yaml.org,2002:str", data, '"' if escaped else "|" if "\n" in data else None
         )

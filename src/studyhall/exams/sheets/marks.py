@@ -17,7 +17,7 @@ _COLUMNS = {
     "question": QUESTION_HEADINGS,
     "score": ("得分", "分数", "成绩", "mark", "marks", "points", "grade"),
 }
-_SCORE = re.compile(r"(\d{1,6}(?:[.,]\d+)?|\.\d+)\s*(?:分|points?|pts?|marks?)?")
+_SCORE = re.compile(r"(\d{1,6}(?:[.,]\d+)?(?:e[-+]?\d{1,2})?|\.\d+)\s*(?:分|points?|pts?|marks?)?")
 
 
 def read_marks(paper: Paper, name: str, data: bytes) -> TeacherMarks:
