@@ -22,30 +22,30 @@ def wait_until(condition, seconds=120):
 class LiveServer:
     """`studyhall serve`, with the test's environment as it is at each start."""
 
-    def __init__(self, log, *arguments):
+    def __init__(self, log, *arguments, program=(STUDYHALL,)):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = log
-        self._command = [STUDYHALL, *(arguments or ["serve"]), "--port", str(self.port)]
-        self._process = None
+        self._command = [*program, *(arguments or ["serve"]), "--port", str(self.port)]
+        self.process = None
 
     def start(self):
         with self.log.open("a") as log:
-            self._process = subprocess.Popen(self._command, stdout=log, stderr=log)
+            self.process = subprocess.Popen(self._command, stdout=log, stderr=log)
         wait_until(self._answers, 300)
         return self
 
     def kill(self):
-        if self._process:
-            self._process.kill()
-            self._process.wait()
+        if self.process:
+            self.process.kill()
+            self.process.wait()
 
     def restart(self):
         self.kill()
         self.start()
 
     def _answers(self):
-        assert self._process.poll() is None, self.log.read_text()
+        assert self.process.poll() is None, self.log.read_text()
         try:
             return httpx2.get(f"{self.url}/healthz", trust_env=False).is_success
         except httpx2.TransportError:
