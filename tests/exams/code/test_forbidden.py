@@ -18,6 +18,8 @@ NAMES = ("list.sort", "sorted()", "sum", "max", "heapq", "while")
         ("python", "print(f'{max(xs)}')", ["max"]),
         ("python", "from heapq import nlargest\nbest = max", ["max", "heapq"]),
         ("python", "sum = 0\nfor max in xs:\n    sum += max\nis_sorted = sort_key(sum)", []),
+        ("python", "def f(xs, max):\n    sort, rest = [], []\n    sort.append(max)", []),
+        ("c", 'int n, sum; scanf("%d", &sum);', []),
         ("python", "sum = sum(xs)", ["sum"]),
         ("python", "def sort(xs):\n    return xs\nsort([])", []),
         ("python", "def sort(xs):\n    xs.sort()", ["sort"]),

@@ -36,7 +36,9 @@ def _blanked(text: re.Match[str]) -> str:
 def _first_use(code: str, word: str) -> tuple[int, int] | None:
     definition = rf"\b(?:def|class|struct) +{word}\b|[\w*&>\]] {{0,8}}\b{word} *\([^(){{}};]*\)\s*\{{"
     own_function = word not in _STATEMENTS and re.search(definition, code)
-    own_variable = re.search(rf"\b{word}\s*[-+*/]?=(?!=)|\bfor {word}\b", code)
+    assigned = rf"\b{word}(?:, ?\w+){{0,8}}\s*[-+*/]?=(?!=)"
+    declared = rf"\b(?:(?:for|int|long|float|double|char) |def \w+\()(?:\w+, ?){{0,8}}{word}\b"
+    own_variable = re.search(f"{assigned}|{declared}", code)
     for found in re.finditer(rf"\b{word}\b(?=(\s*\()?)", code):
         before = code[max(found.start() - 5, 0) : found.start()]
         is_member = before.endswith((".", "::", "->")) and before not in ("self.", "this.")
