@@ -290,3 +290,10 @@ def test_the_agent_takes_answers_and_tells_no_mark_before_publishing(exam, schoo
     assert "Handed in: 2" in ask(exam.teacher, exam_id=exam.id, sheets=[{"student_id": "002"}])
     exam.review_and_publish()
     assert "You scored 0 of 6. Worth revising: types." in ask(school.student)
+
+
+def test_a_code_question_left_out_scores_zero(school):
+    code = {"id": "2", "type": "code", "text": "Add.", "language": "c", "points": 4}
+    exam = Class(school, PAPER | {"questions": [PAPER["questions"][0], code]})
+    exam.upload("student_id,1,2\n001,A,\n")
+    assert exam.answer(0, 2)["draft"]["score"] == 0

@@ -1,1 +1,1 @@
-"""Exams: papers, answer sheets, three grading tracks, and the teacher's review that turns drafts into marks."""
+"""Exams: papers, answer sheets, three grading tracks, and the review that turns drafts into marks."""

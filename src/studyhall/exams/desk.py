@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import AsyncGenerator, Callable, Mapping
 from zlib import crc32
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
 from studyhall.db import Database
 from studyhall.db.claims import alone, claimed
@@ -97,7 +97,7 @@ class StoredDesk:
         self._report(max(self._total - left, 0), self._total)
 
     def _still_waits(self, batch: Batch) -> bool:
-        due = AnswerRow.draft.is_(None)
+        due: ColumnElement[bool] = AnswerRow.draft.is_(None)
         if track_of(batch.question) == "short":
             due |= store.UNDECIDED & AnswerRow.learnt_from.is_distinct_from(self._lessons[batch.question.id])
         with self._db.read(self._exam.tenant_id) as session:
