@@ -51,7 +51,9 @@ def open_checkpointer(url: URL) -> Iterator[BaseCheckpointSaver[str]]:
     if url.get_backend_name() == "sqlite":
         path = url.database or ""
         with closing(sqlite3.connect(path, timeout=SQLITE_WAIT_SECONDS, check_same_thread=False)) as sqlite:
-            yield _Sqlite(sqlite)
+            saver = _Sqlite(sqlite)
+            saver.setup()
+            yield saver
     else:
         yield from _postgres(url.set(drivername="postgresql").render_as_string(hide_password=False))
 
