@@ -1,5 +1,6 @@
 """One HTTP request to the model server."""
 
+import asyncio
 import json
 import ssl
 import time
@@ -18,6 +19,7 @@ from studyhall.llm.settings import ModelSettings
 _CONNECT_SECONDS = 5
 _MOST_BYTES = 16_000_000
 _DETAIL_CHARACTERS = 300
+_HAD_TO_WAIT_SECONDS = 0.002
 
 
 @cache
@@ -43,7 +45,7 @@ class Endpoint:
                 take(self._decode(await _read(response)))
                 return
             rest = b""
-            async for data in response.aiter_bytes():
+            async for data in _in_bursts(response.aiter_bytes()):
                 # Not `aiter_lines`, which also splits at U+2028 and the like inside a JSON string.
                 *lines, rest = (rest + data).split(b"\n")
                 if not all(self._take_line(line, take) for line in lines):
@@ -101,6 +103,24 @@ class Endpoint:
             said = said.replace(self._key, "***")
         detail = f"HTTP {status}: {' '.join(said.split())[:_DETAIL_CHARACTERS]}".removesuffix(": ")
         return ModelError(cause_of(status, body), detail, retry_after)
+
+
+def gathering_seconds(started: float) -> float:
+    """How long text may pile up. It grows with the reply, whose end is soon far ahead of any reader."""
+    return min((time.monotonic() - started) / 10, 0.3)
+
+
+async def _in_bursts(stream: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    """Rests whenever it has caught up, since waking for each token costs more than all else in an answer."""
+    started = None
+    asked = time.monotonic()
+    async for data in stream:
+        caught_up = time.monotonic() - asked > _HAD_TO_WAIT_SECONDS
+        started = started or time.monotonic()
+        yield data
+        if caught_up:
+            await asyncio.sleep(gathering_seconds(started))
+        asked = time.monotonic()
 
 
 async def _read(response: httpx2.Response) -> bytes:

@@ -1,6 +1,7 @@
 """What the rest of the product calls."""
 
 import asyncio
+import time
 from collections.abc import AsyncGenerator, Callable, Sequence
 from pathlib import Path
 from typing import cast, get_args
@@ -10,6 +11,7 @@ from studyhall.core.messages import Message
 from studyhall.llm.accounting import Caller, Purpose, UsageLedger
 from studyhall.llm.calls import Call, Dispatcher
 from studyhall.llm.chat import Chat, ChatModel
+from studyhall.llm.endpoint import gathering_seconds
 from studyhall.llm.errors import ModelError
 from studyhall.llm.parsing import Unusable, parse_output
 from studyhall.llm.prompt import Output, Prompt, Turn, Variables, size_of
@@ -103,6 +105,7 @@ class Gateway:
             while not (call.done() or chat.visible.has_text):
                 await chat.changed.wait()
                 chat.changed.clear()
+            started = time.monotonic()
             if model.profile.starts_thinking is None:
                 await asyncio.wait([call], timeout=_LOOK_AHEAD_SECONDS)
                 if not call.done() or call.exception():
@@ -111,7 +114,7 @@ class Gateway:
                 chat.changed.clear()
                 if text := chat.visible.take():
                     yield text
-                    await asyncio.wait([call], timeout=_GATHER_SECONDS)
+                    await asyncio.wait([call], timeout=max(_GATHER_SECONDS, gathering_seconds(started)))
                 elif call.done():
                     break
                 else:
