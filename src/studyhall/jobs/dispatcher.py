@@ -18,8 +18,10 @@ from studyhall.jobs.tables import Job
 log = logging.getLogger(__name__)
 
 _BEATS_BEFORE_DEATH = 7
+_BUSY_PAUSE_SECONDS = 0.3
 _GIVEN_UP = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 _OPEN = Job.state.in_(("queued", "running"))
+_BUSY_KINDS = select(Job.kind).where(_OPEN).distinct()
 
 
 def workflow_id(job: Job) -> str:
@@ -41,24 +43,37 @@ class Dispatcher(threading.Thread):
     def run(self) -> None:
         while not self._stopping:
             self.wake.clear()
+            pause = min(1, self._interval)
             try:
                 if time.monotonic() >= self._next_round:
                     self._next_round = time.monotonic() + self._interval
                     self._make_round()
-                self._dispatch()
+                if self._wake_queues():
+                    self._dispatch()
+                    pause = _BUSY_PAUSE_SECONDS
             except Exception as error:
                 log.warning("jobs cannot be dispatched just now: %s", str(error).partition("\n")[0])
                 time.sleep(self._interval)
-            self.wake.wait(min(1, self._interval))
+            self.wake.wait(pause)
 
     def stop(self) -> None:
         self._stopping = True
         self.wake.set()
         self.join(timeout=5)  # inside DBOS it waits for as long as the database is away
 
+    def _wake_queues(self) -> bool:
+        """Whether there is work. An idle process pays for this one query, and not for polls of each queue."""
+        with self._db.read_all_schools() as session:
+            kinds = session.scalars(_BUSY_KINDS).all()
+        for kind in kinds:
+            DBOS.wake_queue(kind)
+        return bool(kinds)
+
     def _dispatch(self) -> None:
         with self._db.read_all_schools() as session:
-            waiting = session.scalars(select(Job).where(~Job.dispatched).order_by(Job.created_at)).all()
+            waiting = session.scalars(
+                select(Job).where(~Job.dispatched, _OPEN).order_by(Job.created_at)
+            ).all()
         for job in waiting:
             self._enqueue(job)  # twice is harmless: the workflow's id is the same
             self._change(job, dispatched=True)

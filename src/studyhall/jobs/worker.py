@@ -64,7 +64,7 @@ async def working(db: Database, jobs: JobService, handlers: Mapping[str, Handler
             kind,
             worker_concurrency=settings.worker_slots,
             partition_worker_concurrency=1,
-            polling_interval_sec=0.5,
+            polling_interval_sec=30,  # the dispatcher wakes a queue that has work
         )
     dispatcher = Dispatcher(db, enqueue, settings.worker_dead_after)
     jobs.on_submitted = dispatcher.wake.set
