@@ -75,13 +75,21 @@ class Traffic:
             for question, text in answers_of(number).items():
                 student.api("PUT", f"{path}/sitting/answer", {"question": question, "text": text})
             student.api("POST", f"{path}/sitting/hand-in")
-        wait_until(lambda: not teacher.api("GET", path)["progress"]["grading"], 300)
+        wait_until(lambda: self._is_graded(path), 300)
         for answer in self._answers(path, question="7"):
             teacher.api("POST", f"{path}/marks", {"answers": {answer["id"]: answer["version"]}, "score": 4.5})
         teacher.api(
             "POST", f"{path}/publish", or_status=409
         )  # the reply to an earlier try may have been lost
         self.exams.append(path)
+
+    def _is_graded(self, path):
+        if self._teacher.api("GET", path)["progress"]["grading"]:
+            return False
+        if any(answer["draft"]["score"] is None for answer in self._answers(path, question="8")):
+            self._teacher.api("POST", f"{path}/regrade")  # the sandbox cannot run on a full disk, and says so
+            return False
+        return True
 
     def _interview(self, number):
         student = self._students[number % len(self._students)]

@@ -1,6 +1,8 @@
 """Turns a request away before its body is read, which FastAPI does before it asks who is calling."""
 
 from fastapi import Request
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -29,7 +31,7 @@ class Admission:
         try:
             if media_type in _FORMS or rates.is_costly(request.method, scope["path"]):
                 await run_in_threadpool(_count, request, self._limit)
-        except StudyhallError as error:
+        except (StudyhallError, OperationalError, PoolTimeout) as error:
             response = failures.respond(request, error)
             if isinstance(error, Throttled):
                 response.headers["Retry-After"] = str(rates.WINDOW.seconds)

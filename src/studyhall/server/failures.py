@@ -56,6 +56,9 @@ def _explain(error: Exception) -> tuple[int, Message]:
             return error.status, error.message
         case HTTPException(__cause__=StudyhallError() as cause):  # raised while FastAPI read the body
             return _explain(cause)
+        case HTTPException(__cause__=OSError() as cause):  # a large upload is spooled to a temporary file
+            log.error("an upload could not be stored: %s", cause)
+            return 503, Message("web.database_down")
         case RequestValidationError():
             return 422, _invalid_field(error.errors()[0])
         case HTTPException(status_code=404):
