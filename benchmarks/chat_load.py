@@ -1,0 +1,71 @@
+"""200 students ask within 10 seconds: the time to the full answer, against the stand-in model alone.
+
+Run as `python -m benchmarks.chat_load`. With `--upload`, another course indexes a book meanwhile.
+"""
+
+import asyncio
+import os
+import random
+import sys
+import time
+from statistics import quantiles
+
+from benchmarks.classroom import TOKENS, ask, cpu_seconds, megabytes, post, sample_school, stand_in
+from benchmarks.knowledge.ingest_scale import write_book
+from tests.support.cluster import Remote, jobs_in
+from tests.support.live import LiveServer
+
+STUDENTS, WITHIN_SECONDS, TOKENS_PER_SECOND = 200, 10, 20
+
+
+async def rush(one_asks):
+    """The 95th percentile of the seconds, and the number of errors."""
+    chance, start = random.Random(1), time.monotonic()
+
+    async def student(number, delay):
+        await asyncio.sleep(delay)
+        answered = await one_asks(number)
+        return time.monotonic() - start - delay, answered
+
+    results = await asyncio.gather(*(student(n, chance.uniform(0, WITHIN_SECONDS)) for n in range(STUDENTS)))
+    seconds, answered = zip(*results, strict=True)
+    return quantiles(seconds, n=20)[-1], answered.count(False)
+
+
+def upload_book(school, server):
+    school.services.courses.add(school.tenant_id, "other", "Another course")
+    write_book(book := school.services.settings.home / "book.pdf", 500)
+    Remote(server, school.admin).api(
+        "POST", "/courses/other/material", files={"files": (book.name, book.read_bytes())}
+    )
+
+
+def main():
+    os.environ["STUDYHALL_LLM_CONCURRENCY"] = "256"
+    with stand_in(TOKENS_PER_SECOND) as model_url, sample_school() as school:
+        students = [school.add(f"student{number}") for number in range(STUDENTS)]
+
+        async def ask_model(_):
+            return len(await post(f"{model_url}/chat/completions", {})) == TOKENS + 1
+
+        server = LiveServer(school.services.settings.home / "server.log").start()
+        try:
+            direct, _ = asyncio.run(rush(ask_model))
+            if "--upload" in sys.argv:
+                upload_book(school, server)
+            load, before = os.getloadavg()[0], cpu_seconds(server.process.pid)
+            ours, errors = asyncio.run(rush(lambda number: ask(server.url, students[number], number)))
+            print(
+                f"p95 {ours:.1f} s, the stand-in alone {direct:.1f} s, ratio {ours / direct:.2f}, {errors} errors"
+            )
+            print(f"CPU per answer {(cpu_seconds(server.process.pid) - before) / STUDENTS * 1000:.0f} ms")
+            print(f"resident memory {megabytes(server.process.pid, 'VmRSS'):.0f} MB")
+            print(
+                f"{len(jobs_in(school.services, 'running'))} jobs still run; the load before was {load:.1f}"
+            )
+        finally:
+            server.kill()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,127 @@
+"""What the server benchmarks share: a school in a temporary folder, a stand-in model, and students who ask."""
+
+import asyncio
+import json
+import multiprocessing
+import os
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
+
+from studyhall.core.messages import PACKAGE_ROOT
+from studyhall.wiring import Services
+from tests.support.chat import teach
+from tests.support.ports import free_port
+from tests.support.school import School
+
+TOKENS = 300
+ANSWER = "word " * TOKENS
+_STREAM_HEAD = (
+    b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n"
+    b"Connection: close\r\n\r\n"
+)
+QUESTIONS = [
+    "How do I add an item to a list?",
+    "What is a dictionary in Python?",
+    "How does a while loop work?",
+    "How do I define a function with a default argument?",
+    "How do I catch an exception?",
+    "Why should I open a file in a with block?",
+    "What does __init__ do in a class?",
+    "How do I slice a string?",
+]
+
+
+@contextmanager
+def sample_school():
+    """The demo's English lessons, with default settings but for those already in the environment."""
+    with TemporaryDirectory() as home:
+        os.environ["STUDYHALL_HOME"] = home
+        with Services() as services:
+            school = School(services)
+            for lesson in sorted((PACKAGE_ROOT / "demo/lessons/en").iterdir()):
+                teach(school, lesson.name, lesson.read_text(encoding="utf-8"))
+            yield school
+
+
+@contextmanager
+def stand_in(tokens_per_second):
+    """A model in a process of its own, set as the school's. It keeps to its pace however busy it is."""
+    port = free_port()
+    process = multiprocessing.get_context("spawn").Process(target=_serve, args=(port, tokens_per_second))
+    process.start()
+    url = f"http://127.0.0.1:{port}/v1"
+    os.environ.update(STUDYHALL_LLM_BASE_URL=url, STUDYHALL_LLM_MODEL="stand-in")
+    try:
+        yield url
+    finally:
+        process.kill()
+
+
+def _serve(port, tokens_per_second):
+    async def reply(reader, writer):
+        head = (await reader.readuntil(b"\r\n\r\n")).lower()
+        body = await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))
+        pieces = ['{"label": "qa"}'] if rb"\"label\"" in body else ["word "] * TOKENS
+        writer.write(_STREAM_HEAD)
+        start = time.monotonic()
+        for count, piece in enumerate(pieces, 1):
+            await asyncio.sleep(start + count / tokens_per_second - time.monotonic())
+            writer.write(_chunk({"role": "assistant", "content": piece}, None))
+        writer.write(_chunk({}, "stop") + _event("[DONE]") + b"0\r\n\r\n")
+        writer.close()
+
+    async def serve():
+        await (await asyncio.start_server(reply, "127.0.0.1", port, backlog=1024)).serve_forever()
+
+    asyncio.run(serve())
+
+
+def _chunk(delta, finish_reason):
+    choice = {"index": 0, "delta": delta, "finish_reason": finish_reason}
+    chunk = {
+        "id": "1",
+        "object": "chat.completion.chunk",
+        "created": 0,
+        "model": "stand-in",
+        "choices": [choice],
+    }
+    return _event(json.dumps(chunk))
+
+
+def _event(data):
+    line = f"data: {data}\n\n".encode()
+    return b"%x\r\n%s\r\n" % (len(line), line)
+
+
+async def post(url, body, authorization=""):
+    """The events of a stream. It is parsed only at its end, to leave the processor to the server."""
+    address, data = urlsplit(url), json.dumps(body)
+    reader, writer = await asyncio.open_connection(address.hostname, address.port)
+    writer.write(
+        f"POST {address.path} HTTP/1.0\r\nHost: {address.netloc}\r\nAuthorization: {authorization}\r\n"
+        f"Content-Type: application/json\r\nContent-Length: {len(data)}\r\n\r\n{data}".encode()
+    )
+    lines = (await reader.read()).splitlines()
+    writer.close()
+    return [json.loads(line[5:]) for line in lines if line.startswith(b"data: {")]
+
+
+async def ask(server_url, student, number):
+    """Whether the model's whole answer came."""
+    body = {"message": QUESTIONS[number % len(QUESTIONS)], "course": "py"}
+    events = await post(f"{server_url}/api/v1/unified/stream", body, student.headers["Authorization"])
+    text = "".join(event["content"] for event in events if event["type"] == "token")
+    return text.strip() == ANSWER.strip() and all(event["type"] != "error" for event in events)
+
+
+def cpu_seconds(pid):
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def megabytes(pid, field):
+    """`VmRSS` is the resident memory now, and `VmHWM` its peak."""
+    return int(Path(f"/proc/{pid}/status").read_text().partition(f"{field}:")[2].split()[0]) * 1024 / 1e6

@@ -1,0 +1,86 @@
+"""Grading at ten times the size, and with two workers. No two sheets have the same short answer or program.
+
+Run as `python -m benchmarks.grading size`, or `... workers`, which needs PostgreSQL's `initdb` on the PATH.
+"""
+
+import csv
+import io
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.classroom import sample_school
+from studyhall.jobs.heartbeats import live_workers
+from tests.support.cluster import Worker, jobs_in
+from tests.support.commands import INPUTS, STUDYHALL
+from tests.support.live import wait_until
+from tests.support.postgres import Postgres
+from tests.support.traffic import PAPER, answers_of
+
+SHEETS_FOR_WORKERS = 120
+
+
+def class_table(numbers):
+    table = io.StringIO()
+    writer = csv.DictWriter(table, ["student_id", *(question["id"] for question in PAPER["questions"])])
+    writer.writeheader()
+    choices = {"2": "A", "3": "BD", "4": "false", "5": "true", "6": "__init__"}
+    writer.writerows({"student_id": 1000 + number} | choices | answers_of(number) for number in numbers)
+    return table.getvalue().encode()
+
+
+def grade(sheets):
+    """Seconds on the clock, and megabytes at the peak."""
+    with TemporaryDirectory() as folder:
+        Path(folder, "class.csv").write_bytes(class_table(range(sheets)))
+        start = time.perf_counter()
+        arguments = [STUDYHALL, "grade", INPUTS / "paper-en.yaml", "class.csv"]
+        with subprocess.Popen(arguments, cwd=folder, stdout=subprocess.DEVNULL) as command:
+            _, status, usage = os.wait4(command.pid, 0)
+        assert status == 0
+        return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
+
+
+def size():
+    for name, small, big in zip(("seconds", "peak MB"), grade(6), grade(60), strict=True):
+        print(f"{name}: {small:.1f} and {big:.1f}, ratio {big / small:.2f}")
+
+
+def seconds_to_grade(school, sheets):
+    """From the acknowledged upload of one exam's sheets to the last draft."""
+    path = f"/exams/{school.teacher.api('POST', '/courses/py/exams', {'paper': PAPER})['id']}"
+    school.teacher.api("POST", f"{path}/sheets", files={"files": ("class.csv", class_table(range(sheets)))})
+    start = time.perf_counter()
+    wait_until(lambda: not jobs_in(school.services, "queued", "running"), 600)
+    seconds = time.perf_counter() - start
+    progress = school.teacher.api("GET", path)["progress"]
+    assert (progress["handed_in"], progress["grading"]) == (sheets, 0)
+    return seconds
+
+
+def workers():
+    with Postgres() as postgres:
+        os.environ["STUDYHALL_DATABASE_URL"] = postgres.new_database()
+        os.environ.update(STUDYHALL_WORKER_SLOTS="1", STUDYHALL_SANDBOX_SLOTS="1")
+        with sample_school() as school:
+            for number in range(SHEETS_FOR_WORKERS):
+                school.add(f"student{number}", number=str(1000 + number))
+            running, seconds = [], []
+            try:
+                for _ in range(2):
+                    running.append(Worker(school.services.settings.home / "workers.log").start())
+                    wait_until(lambda: len(live_workers(school.services.db)) == len(running))
+                    seconds_to_grade(school, 30)  # a worker loads its encoder and sandbox on first use
+                    seconds.append(seconds_to_grade(school, SHEETS_FOR_WORKERS))
+            finally:
+                for worker in running:
+                    worker.kill()
+    one, two = seconds
+    print(f"one worker {one:.1f} s, two {two:.1f} s, {one / two:.2f} times as fast")
+
+
+if __name__ == "__main__":
+    {"size": size, "workers": workers}[sys.argv[1]]()
