@@ -55,9 +55,11 @@ def restore(db: Database, file: Path, *, scratch: Path) -> Contents:
     if not contents_of(db).is_empty:
         raise Conflict("backup.not_empty", where=db.url.render_as_string())
     scratch.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with _work_folder(scratch, "backup.not_restored", file) as folder:
-        with closing(_unpack(file, folder / "plain")) as copy:
-            copy_database(copy, db)
+    with (
+        _work_folder(scratch, "backup.not_restored", file) as folder,
+        closing(_unpack(file, folder / "plain")) as copy,
+    ):
+        copy_database(copy, db)
     return contents_of(db)
 
 

@@ -1,4 +1,4 @@
-"""Copies one database into another of either kind: one snapshot of the first, one transaction in the second."""
+"""Copies a snapshot of one database into another of either kind, in one transaction."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
