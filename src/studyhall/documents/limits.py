@@ -1,4 +1,4 @@
-"""The most that is read. docs/files.md states the same numbers."""
+"""The most that is read. docs/limits.md states the same numbers."""
 
 from studyhall.core.errors import Refused, TooLarge
 
