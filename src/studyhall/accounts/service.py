@@ -124,7 +124,7 @@ class AccountService:
             )
 
     def reset_password(self, tenant_id: str, who: str, password: str | None = None) -> Issued:
-        """Also ends the account's logins and tokens, lifts its throttle, and lets it in if it was shut out."""
+        """Also ends the account's logins and tokens, lifts its throttle, and opens it if it was closed."""
         drawn, password_hash = draw_password() if password is None else (None, hash_password(password))
         with self._db.write(tenant_id) as session:
             user = _existing(session, who)

@@ -59,7 +59,7 @@ def count_terms(
 def term_counts(session: SchoolSession, course_id: str, codes: list[int]) -> dict[int, int]:
     """For those of the terms that the course has, in how many passages each occurs."""
     known = select(TermCount.code, TermCount.passages).where(TermCount.course_id == course_id)
-    return {code: count for code, count in session.execute(known.where(TermCount.code.in_(codes)))}
+    return dict(session.execute(known.where(TermCount.code.in_(codes))).all())
 
 
 def matching(

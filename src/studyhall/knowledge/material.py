@@ -79,7 +79,7 @@ class MaterialService:
         return self._store(course, arrival, read_in_child(entry.path, data))
 
     def add_text(self, course: Course, key: str, title: str, markdown: str) -> str:
-        """Adds a text in place of the one with this key, and queues its vectors. Returns the document's id."""
+        """Adds a text in place of the one with this key, and queues its vectors. Returns its id."""
         arrival = _Arrival(key, title, f"{title}\n{markdown}".encode(), False, False, None, now())
         outcome = self._if_unchanged(course, arrival)
         if outcome is None:

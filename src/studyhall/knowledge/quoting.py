@@ -1,4 +1,4 @@
-"""The answer that needs no model: the sentences of the best passages that bear on the question, with their code."""
+"""The answer that needs no model: the sentences that bear most on the question, with their code."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -131,7 +131,7 @@ def _stretch(units: list[_Unit], relevance: Scores) -> list[_Unit]:
 
 
 def _prose_width(part: Part) -> int:
-    """A Chinese character says about as much as three letters. Code is cheap: it is what students came for."""
+    """A Chinese character says about as much as three letters. Code is cheap: students came for it."""
     if part.kind == "code":
         return len(part.text) // 4
     return len(part.text) + 2 * len(_CHINESE_WIDTH.findall(part.text))

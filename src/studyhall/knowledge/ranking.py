@@ -1,4 +1,4 @@
-"""Orders the candidates by a weighted sum of cheap evidence. docs/knowledge.md says how the weights were set."""
+"""Orders the candidates by a weighted sum of cheap evidence. See docs/knowledge.md for the weights."""
 
 import numpy as np
 

@@ -31,8 +31,8 @@ GENERAL_WORDS = _stems("""
     called write one two other another same different own each every all both no not only just too
     more most less out up down off over back instead without inside after before between during
     while because good better best right wrong correct possible allowed able like new long often
-    there here now first last ever always everything nothing anything anymore tried seem think idea hours please
-    never
+    there here now first last ever always everything nothing anything anymore tried seem think idea
+    hours please never
     使用 得到 获取 拿到 写 用法 方法 办法 实现 进行 操作 让 把 弄 搞 到 去 来 上 后 前 出 出来 成
     两个 两 多 多个 每个 所有 一样 自己 别的 其他 这样 这种 那种 比较 好 最好 更 最 没有 不能 不用
     不会 作用 问题 情况 叫 指 算 一种 一次
@@ -47,7 +47,8 @@ _ERROR = re.compile(r"(?:Error|Exception|Warning|\berror)\b *(?::|$)")
 _QUOTED = re.compile(r"(?<!\w)'[^']*'")
 _CODE = re.compile(
     r"\s|>>>|#|Traceback|File \"|(?:def|class|import|from|return|public|int|void) \w"
-    r"|(?:for|while|if|elif|else|try|except|with)\b.*:\s*$|[\w.\[\], ]+[-+*/]?=[^=]|[\w.]+\(.*\)\s*$|.*[;{}]\s*$"
+    r"|(?:for|while|if|elif|else|try|except|with)\b.*:\s*$"
+    r"|[\w.\[\], ]+[-+*/]?=[^=]|[\w.]+\(.*\)\s*$|.*[;{}]\s*$"
 )
 
 

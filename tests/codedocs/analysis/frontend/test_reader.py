@@ -114,7 +114,8 @@ CASES = {
                 add: build.mutation({query: () => ({url: '', method: 'POST'})})})})""",
             "pages/A.jsx": """import {useListQuery, useAddMutation} from '../api'
                 export default () => {
-                useListQuery(); const [add] = useAddMutation(); return <button onClick={add}>Add</button> }""",
+                useListQuery(); const [add] = useAddMutation();
+                return <button onClick={add}>Add</button> }""",
         },
         {"(load)": ["GET /notes"], "Add": ["POST /notes"]},
     ),

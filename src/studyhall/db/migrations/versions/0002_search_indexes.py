@@ -9,7 +9,8 @@ revision = "0002"
 down_revision = "0001"
 
 _SQLITE = (
-    "CREATE VIRTUAL TABLE passage_words USING fts5(terms, content=passages, content_rowid=id, tokenize=ascii)",
+    "CREATE VIRTUAL TABLE passage_words "
+    "USING fts5(terms, content=passages, content_rowid=id, tokenize=ascii)",
     """CREATE TRIGGER passage_added AFTER INSERT ON passages BEGIN
         INSERT INTO passage_words (rowid, terms) VALUES (new.id, new.terms);
     END""",
@@ -19,7 +20,8 @@ _SQLITE = (
 )
 _POSTGRESQL = (
     "CREATE EXTENSION IF NOT EXISTS vector",
-    "ALTER TABLE passages ADD COLUMN words tsvector GENERATED ALWAYS AS (to_tsvector('simple', terms)) STORED",
+    "ALTER TABLE passages ADD COLUMN words tsvector "
+    "GENERATED ALWAYS AS (to_tsvector('simple', terms)) STORED",
     # With fastupdate, every search would read through all the entries that wait to be merged.
     "CREATE INDEX passage_words ON passages USING gin (words) WITH (fastupdate = off)",
     "ALTER TABLE passage_vectors ALTER COLUMN vector TYPE vector USING NULL",
