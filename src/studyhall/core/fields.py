@@ -1,8 +1,9 @@
-"""Types for text that people type into a field."""
+"""Types for what people type into a field."""
 
+from datetime import UTC, datetime
 from typing import Annotated
 
-from pydantic import StringConstraints
+from pydantic import AwareDatetime, Field, StringConstraints
 
 # PostgreSQL cannot store a NUL, and nobody types one.
 Name = Annotated[
@@ -10,4 +11,8 @@ Name = Annotated[
 ]
 Prose = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=20_000, pattern=r"^[^\x00]*$")
+]
+# A year at the very end of the calendar overflows when it is moved to UTC.
+Moment = Annotated[
+    AwareDatetime, Field(gt=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))
 ]

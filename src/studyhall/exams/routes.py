@@ -3,9 +3,10 @@
 from typing import Any
 
 from fastapi import APIRouter
-from pydantic import AwareDatetime, BaseModel
+from pydantic import BaseModel
 
 from studyhall.accounts.access import CurrentUser
+from studyhall.core.fields import Moment
 from studyhall.courses.access import Courses, JoinedCourse, TaughtCourse
 from studyhall.exams import marking_routes
 from studyhall.exams.access import Db, Exams, TaughtExam
@@ -40,7 +41,7 @@ class ExamDetails(Overview, SavedExam):
 
 
 class NewDeadline(BaseModel):
-    deadline: AwareDatetime | None
+    deadline: Moment | None
 
 
 def _saved(exam: Exam) -> SavedExam:

@@ -5,8 +5,9 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerializer, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, StringConstraints
 
+from studyhall.core.fields import Moment
 from studyhall.courses.schemas import Course
 from studyhall.exams.drafts import number
 from studyhall.exams.papers.schema import Paper, StudentPaper
@@ -23,8 +24,8 @@ Comment = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500
 class Schedule(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", from_attributes=True)
 
-    opens_at: AwareDatetime | None = None
-    deadline: AwareDatetime | None = None
+    opens_at: Moment | None = None
+    deadline: Moment | None = None
     resubmit: bool = True
     pause_qa: bool = False
 
