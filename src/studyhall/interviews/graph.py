@@ -12,6 +12,7 @@ from langgraph.runtime import Runtime
 
 from studyhall.core.language import language_of
 from studyhall.core.text import terms
+from studyhall.core.tracing import traced
 from studyhall.evidence import Judge
 from studyhall.interviews.listening import action_of, judge_reply
 from studyhall.interviews.prompts import REACTION
@@ -52,9 +53,9 @@ def opened(planned: Interview) -> Interview:
 @cache
 def _graph() -> Any:
     graph = StateGraph(State, context_schema=Interviewer)
-    graph.add_node("listen", _listen)
-    graph.add_node("decide", _decide)
-    graph.add_node("speak", _speak)
+    graph.add_node("listen", traced("interview.listen", _listen))
+    graph.add_node("decide", traced("interview.decide", _decide))
+    graph.add_node("speak", traced("interview.speak", _speak))
     graph.add_edge(START, "listen")
     graph.add_edge("listen", "decide")
     graph.add_edge("decide", "speak")
