@@ -35,7 +35,8 @@ AUDIENCES = [
     (
         LOGGED_IN,  # each caller's own things
         """GET /, GET /me, POST /me/password, * /me/tokens, POST /logout, GET /first-password, GET /account,
-        GET /chat, GET /prepare, POST /unified/stream, POST /agents/run, GET /conversations, GET /courses, GET /exams,
+        GET /chat, GET /prepare, POST /unified/stream, POST /agents/run, GET /conversations, GET /courses,
+        GET /exams,
         * /resumes, GET /resumes/checklist, GET /resume-weights, * /interviews, * /projects, GET /notebook""",
     ),
     (
@@ -52,14 +53,17 @@ AUDIENCES = [
         CLASS,
         """GET /courses/{slug}, GET /courses/{slug}/exams, GET /courses/{slug}/material*,
         GET /courses/{slug}/search, GET /passages/{passage_id}, GET /courses/{slug}/questions,
-        POST /courses/{slug}/questions/seen, GET /courses/{slug}/projects, GET /exams/{exam_id}/answer-sheet.docx,
-        GET /exams/{exam_id}, * /exams/{exam_id}/sit*, GET /exams/{exam_id}/results, POST /exams/{exam_id}/appeals,
+        POST /courses/{slug}/questions/seen, GET /courses/{slug}/projects,
+        GET /exams/{exam_id}/answer-sheet.docx,
+        GET /exams/{exam_id}, * /exams/{exam_id}/sit*, GET /exams/{exam_id}/results,
+        POST /exams/{exam_id}/appeals,
         * /notebook/{exam_id}*""",
     ),
     ({"student", "teacher"}, "GET /projects/{project_id}*"),
     (
         {"student"},
-        """DELETE /me/tokens/{token_id}, * /conversations/{session_id}*, GET /chat/turn, * /resumes/{review_id},
+        """DELETE /me/tokens/{token_id}, * /conversations/{session_id}*, GET /chat/turn,
+        * /resumes/{review_id},
         * /interviews/{interview_id}*, * /projects/{project_id}*""",
     ),
 ]
