@@ -17,27 +17,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from tests.support.commands import STUDYHALL
 
-WORDS = [
-    "a",
-    "loop",
-    "reads",
-    "each",
-    "line",
-    "of",
-    "the",
-    "file",
-    "and",
-    "keeps",
-    "its",
-    "words",
-    "in",
-    "one",
-    "list",
-    "until",
-    "the",
-    "function",
-    "returns",
-]
+SENTENCE = "a loop reads each line of the file and keeps its words in one list until the function returns"
+WORDS = SENTENCE.split()
 
 
 def write_book(path: Path, pages: int) -> None:
