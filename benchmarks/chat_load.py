@@ -60,9 +60,7 @@ def main():
             )
             print(f"CPU per answer {(cpu_seconds(server.process.pid) - before) / STUDENTS * 1000:.0f} ms")
             print(f"resident memory {megabytes(server.process.pid, 'VmRSS'):.0f} MB")
-            print(
-                f"{len(jobs_in(school.services, 'running'))} jobs still run; the load before was {load:.1f}"
-            )
+            print(f"{len(jobs_in(school.services, 'running'))} jobs still run; load before {load:.1f}")
         finally:
             server.kill()
 

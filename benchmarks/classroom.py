@@ -1,4 +1,4 @@
-"""What the server benchmarks share: a school in a temporary folder, a stand-in model, and students who ask."""
+"""What the server benchmarks share: a temporary school, a stand-in model, and students who ask."""
 
 import asyncio
 import json

@@ -1,6 +1,7 @@
 """What `benchmarks.chat_cpu` compares with: the usual LangGraph app, on Studyhall's own retrieval.
 
-It has no logins, history, quotas or checks of citations. Run as `python -m benchmarks.plain_chat --port PORT`.
+It has no logins, history, quotas or checks of citations.
+Run as `python -m benchmarks.plain_chat --port PORT`.
 """
 
 import asyncio

@@ -1,4 +1,4 @@
-"""The database restarts, the disk fills, the model fails: people are told, and the server recovers unaided."""
+"""The database restarts, the disk fills, the model fails: people are told, and the server recovers."""
 
 import errno
 import resource

@@ -32,6 +32,8 @@ async def working(db: Database, jobs: JobService, handlers: Mapping[str, Handler
             "name": "studyhall",
             "system_database_url": db.url.render_as_string(hide_password=False),
             "sys_db_pool_size": 5,
+            # DBOS's threads also serve `asyncio.to_thread`. Unbounded, a rush opens a connection in each.
+            "max_executor_threads": 16 + settings.worker_slots * 10,
             "application_version": _WORKFLOW_VERSION,
             # SQLite has one worker, which under its fixed name takes up its own jobs as soon as it starts.
             "executor_id": "local" if db.is_sqlite else db.client_name,

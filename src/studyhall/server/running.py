@@ -1,6 +1,7 @@
 """Runs the server, or a worker alone, until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 import socket
@@ -29,6 +30,7 @@ def listen(host: str, port: int) -> tuple[socket.socket, str]:
 def serve(services: Services, listener: socket.socket, *, with_worker: bool) -> None:
     app = create_app(services, with_worker=with_worker)
     start_logging(LogSettings())
+    _settle(services)
     # A request's fault has been logged already, with the request's id.
     logging.getLogger("uvicorn.error").addFilter(lambda line: "Exception in ASGI app" not in str(line.msg))
     config = uvicorn.Config(
@@ -36,6 +38,13 @@ def serve(services: Services, listener: socket.socket, *, with_worker: bool) -> 
     )
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
+
+
+def _settle(services: Services) -> None:
+    """Builds the chat before its first rush, and keeps the collector from walking all that is loaded."""
+    _ = services.chat, services.qa
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 async def work(services: Services) -> None:
