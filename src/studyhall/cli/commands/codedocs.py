@@ -1,5 +1,6 @@
 """`studyhall codedocs`."""
 
+import atexit
 import gc
 import os
 import posixpath
@@ -66,7 +67,8 @@ def codedocs(
     """Turn a web project's source into business documents."""
     from studyhall.codedocs import pipeline
 
-    gc.set_threshold(100_000)  # the analysis makes millions of small objects, and few cycles
+    gc.set_threshold(1_000_000)  # the analysis makes millions of small objects, and few cycles
+    atexit.register(gc.freeze)  # nor are they worth collecting on the way out
     steps = [name.value for name in step or []]
     if status or check:
         files = pipeline.status(repo, output, language=lang.value)

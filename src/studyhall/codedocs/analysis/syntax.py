@@ -1,13 +1,15 @@
 """Parsing with tree-sitter, and the few things that every reader asks of a node."""
 
 from collections.abc import Container, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import Literal
 
 from tree_sitter import Language, Node, Parser
 
 Grammar = Literal["html", "java", "javascript", "python", "tsx", "typescript"]
+# A function's body is followed once for each call, and the binding builds every answer afresh.
+_remembered = lru_cache(maxsize=8192)
 
 
 @cache
@@ -22,10 +24,12 @@ def parse(grammar: Grammar, data: bytes) -> Node:
     return Parser(language(grammar)).parse(data).root_node
 
 
+@_remembered
 def text(node: Node | None) -> str:
     return "" if node is None else (node.text or b"").decode(errors="replace")
 
 
+@_remembered
 def field_text(node: Node, field: str) -> str:
     return text(node.child_by_field_name(field))
 
@@ -35,8 +39,9 @@ def line(node: Node) -> int:
     return node.start_point[0] + 1
 
 
+@_remembered
 def parts(node: Node | None) -> list[Node]:
-    """The named children, without comments."""
+    """The named children, without comments. The list is shared, and must not be changed."""
     return [] if node is None else [child for child in node.named_children if not child.is_extra]
 
 

@@ -118,7 +118,7 @@ class _Diagram:
 
 
 def _quoted(text: str) -> str:
-    return re.sub(r'["<>#&`%\\]', lambda mark: f"#{ord(mark[0])};", " ".join(text.split()))
+    return re.sub(r'["<>#&`%$\\]', lambda mark: f"#{ord(mark[0])};", " ".join(text.split()))
 
 
 def _check(workspace: Workspace, path: str, content: str) -> Message | None:

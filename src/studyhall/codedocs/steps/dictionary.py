@@ -122,7 +122,7 @@ def _diagram(tables: tuple[Table, ...]) -> Iterator[str]:
             owners.setdefault(own.lower(), []).append(table.name)
     for table in tables:
         declared = {column for relation in table.relations for column in relation.columns}
-        yield f"{_word(table.name)} {{"
+        yield f"{_entity(table.name)} {{"
         for column in table.columns:
             if column.primary_key or column.name in declared:
                 kind = _word(column.type.partition("(")[0]) or "unknown"
@@ -130,15 +130,21 @@ def _diagram(tables: tuple[Table, ...]) -> Iterator[str]:
         yield "}"
         for relation in table.relations:
             label = _word("_".join(relation.columns))
-            yield f'{_word(relation.table)} ||--o{{ {_word(table.name)} : "{label}"'
+            yield f'{_entity(relation.table)} ||--o{{ {_entity(table.name)} : "{label}"'
         for column in table.columns:
             named = owners.get(column.name.lower(), [])
             if len(named) == 1 and named[0] != table.name and column.name not in declared:
-                yield f'{_word(named[0])} ||..o{{ {_word(table.name)} : "{_word(column.name)}"'
+                yield f'{_entity(named[0])} ||..o{{ {_entity(table.name)} : "{_word(column.name)}"'
 
 
 def _word(name: str) -> str:
-    return re.sub(r"\W", "_", name.strip())
+    """Mermaid takes a leading digit for a number, and PK, FK and UK for the marks of a key."""
+    return re.sub(r"(?i)^(?=\d|[pfu]k(?![a-z0-9_]))", "_", re.sub(r"\W", "_", name.strip()))
+
+
+def _entity(name: str) -> str:
+    """Quoted, since a table may be called `class` or `style`, which are words of Mermaid's."""
+    return '"' + re.sub(r"\W", "_", name.strip()) + '"'
 
 
 STEP = Step("dictionary", _plan)

@@ -68,10 +68,12 @@ class App:
     @cached_property
     def components(self) -> dict[str, str]:
         """By name, the Vue components that a template may use with no import."""
-        found = (
-            re.search(r"components/(?:.*/)?([\w-]+?)(?:/index)?\.vue$", file.path) for file in self.scripts
-        )
-        return {"".join(w[:1].upper() + w[1:] for w in one[1].split("-")): one.string for one in found if one}
+        found = {}
+        for file in self.scripts:
+            if inside := re.search(r"components/(.+?)(?:/index)?\.vue$", file.path):
+                for name in (inside[1], posixpath.basename(inside[1])):  # Nuxt puts the folders first
+                    found["".join(word[:1].upper() + word[1:] for word in re.split("[-/]", name))] = file.path
+        return found
 
     @cached_property
     def _aliases(self) -> list[tuple[str, str]]:

@@ -114,7 +114,7 @@ class _AppReader:
         m, mounter, file = self._m, Mounter(self._m), route.place.file
         try:
             with m.trial(acting=False):
-                root = mounter.page(route.component)
+                root = mounter.page(route.component, route.loaders)
                 features = FeatureFinder(m, root, mounter.owners, _requests).features()
                 heading = "" if route.is_layout else route.title or labels.heading(root)
         except Exception as error:  # code that trips the reader must not cost the other pages

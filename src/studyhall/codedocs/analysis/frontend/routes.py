@@ -31,6 +31,7 @@ _DECLARES_ROUTES = re.compile(rb"<\w{0,30}Route\b|\bpath['\"]?\s*:")
 _NAMES_A_VIEW = re.compile(rb"[cC]omponent|element|lazy|render")
 _VIEW_KEYS = ("component", "element", "Component", "lazy", "render", "children")
 _GUARD_KEYS = ("perms", "permissions", "permission", "roles", "access", "authority", "hasAnyAuthorities")
+_NEXT_LOADERS = ("getServerSideProps", "getStaticProps")
 _PARAMETER = re.compile(r"[:$](\w+)(?:\([^)]*\))?[?*+]?|\[+\.{0,3}(\w+)\]+")
 
 
@@ -45,6 +46,8 @@ class Route:
     permissions: tuple[Permission, ...] = ()
     is_layout: bool = False
     declared_in: str = ""
+    loaders: tuple[Value, ...] = ()
+    """What the router runs before it shows the page."""
 
 
 def join(parent: str, path: str) -> str:
@@ -152,6 +155,7 @@ def _route(m: Machine, settings: Record, spot: Spot, parent: Route) -> Route:
         permissions=guards or parent.permissions,
         is_layout=is_layout,
         declared_in=spot.file,
+        loaders=(m.member(settings, "loader"),),
     )
 
 
@@ -180,13 +184,20 @@ def _file_route(m: Machine, file: str) -> Iterator[Route]:
         head = m.elements(m.member(m.call(m.member(calls[0], "head")), "meta"))
         title = next(filter(None, (readable(m.member(tag, "title")) for tag in head)), "")
         if route := route_of(m, m.member(calls[0], "component"), path):
-            yield replace(route, title=re.split(" [-|·–] ", title)[0], is_layout=parts[-1].startswith("_"))
+            yield replace(
+                route,
+                title=re.split(" [-|·–] ", title)[0],
+                is_layout=parts[-1].startswith("_"),
+                loaders=(m.member(calls[0], "loader"),),
+            )
 
 
 def _by_folder(m: Machine) -> Iterator[Route]:
     """Next.js and Nuxt."""
     for file in m.app.scripts if m.app.uses("next", "nuxt") else []:
         inside = posixpath.splitext(file.path.removeprefix(m.app.root).removeprefix("src/"))[0]
-        if found := re.fullmatch(r"(?:app/)?pages/(?!api/|_)(.*?)(?:/?index)?|app/(.*?)/?page", inside):
+        if found := re.fullmatch(r"(?:app/)?pages/(?!api/|_)(.*?)(?:(?<=/)index)?|app/(.*/)?page", inside):
             path = join("", re.sub(r"\([^/]*\)", "", found[1] or found[2] or ""))
-            yield from filter(None, [route_of(m, m.modules.default(file.path), path)])
+            if route := route_of(m, m.modules.default(file.path), path):
+                exports = m.modules.load(file.path).exports
+                yield replace(route, loaders=tuple(m.member(exports, name) for name in _NEXT_LOADERS))

@@ -87,11 +87,7 @@ class Script:
                     for action in cursor.items():
                         self._alter(table, Cursor(action))
             case "drop", "table":
-                cursor.skip("if", "exists")
-                for item in cursor.items():
-                    table = self._catalogue.get(Cursor(item).name())
-                    if table and (self._versioned or table.file == self._file):
-                        self._catalogue.drop(table.name)
+                self._drop(cursor)
             case "rename", "table":
                 for pair in map(Cursor, cursor.items()):
                     old = pair.name()
@@ -99,6 +95,13 @@ class Script:
                         self._catalogue.rename(old, pair.name())
             case "comment", "on":
                 self._comment(cursor)
+
+    def _drop(self, cursor: Cursor) -> None:
+        cursor.skip("if", "exists")
+        for item in cursor.items():
+            table = self._catalogue.get(Cursor(item).name())
+            if table and (self._versioned or table.file == self._file):
+                self._catalogue.drop(table.name)
 
     def _create(self, cursor: Cursor, line: int, remarks: dict[int, str]) -> None:
         cursor.accept("if", "not", "exists")

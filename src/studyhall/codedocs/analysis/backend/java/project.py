@@ -61,6 +61,7 @@ class Project:
             for name in set(re.findall(r"\w+", clauses.decode(errors="ignore"))):
                 self._by_parent[name].append(unit)
         self._classes: dict[tuple[str, Class], Class | None] = {}
+        self._parameters: dict[tuple[Method, Type], list[Type]] = {}
         self._lineages: dict[Type, list[Type]] = {}
         self._subclasses: dict[Class, list[Class]] = {}
 
@@ -188,8 +189,12 @@ class Project:
         return [(method, item) for fit, method, item in found.values() if fit == best]
 
     def parameter_types(self, method: Method, owner: Type) -> list[Type]:
-        variables = self.variables(owner) | dict.fromkeys(method.type_parameters, UNKNOWN)
-        return [self.resolve(item.type, method.owner, variables) for item in method.parameters]
+        if (method, owner) not in self._parameters:
+            variables = self.variables(owner) | dict.fromkeys(method.type_parameters, UNKNOWN)
+            self._parameters[method, owner] = [
+                self.resolve(item.type, method.owner, variables) for item in method.parameters
+            ]
+        return self._parameters[method, owner]
 
     def returns(self, method: Method, owner: Type, args: list[Type]) -> Type:
         variables = self.variables(owner) | dict.fromkeys(method.type_parameters, UNKNOWN)

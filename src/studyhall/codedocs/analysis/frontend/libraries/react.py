@@ -1,6 +1,7 @@
 """React's hooks, and those of the query and form libraries used with it."""
 
 from studyhall.codedocs.analysis.frontend.libraries.vue import on_load
+from studyhall.codedocs.analysis.frontend.script import http
 from studyhall.codedocs.analysis.frontend.script.jsx import SPREAD
 from studyhall.codedocs.analysis.frontend.script.machine import Behaviour, Machine
 from studyhall.codedocs.analysis.frontend.script.values import (
@@ -62,7 +63,21 @@ def _query(m: Machine, call: Call) -> Value:
 
 
 def _swr(m: Machine, call: Call) -> Value:
-    m.owner.on_load.append(Native(lambda _: m.call(call.arg(1), [call.arg(0)])))
+    m.owner.on_load.append(Native(lambda _: _fetch_key(m, call, [])))
+    return UNKNOWN
+
+
+def _swr_mutation(m: Machine, call: Call) -> Value:
+    trigger = Native(lambda args: _fetch_key(m, call, [Record({"arg": [*args, UNKNOWN][0]})]))
+    return Record({"trigger": trigger}, partial=True)
+
+
+def _fetch_key(m: Machine, call: Call, extra: list[Value]) -> Value:
+    """With no fetcher of its own, the one that `SWRConfig` gives is taken to get the key."""
+    key = m.call(call.arg(0), []) if is_callable(call.arg(0)) else call.arg(0)
+    if is_callable(call.arg(1)):
+        return m.call(call.arg(1), [key, *extra])
+    http.send(m, Call(call.name, Opaque("request"), None, [key], call.spot))
     return UNKNOWN
 
 
@@ -125,6 +140,7 @@ BEHAVIOURS: dict[str, Behaviour] = {
     **dict.fromkeys(("useForm", "useFormik"), _form),
     **dict.fromkeys(("queryOptions", "infiniteQueryOptions"), lambda m, call: call.arg(0)),
     **dict.fromkeys(("useSWR", "swr"), _swr),
+    "useSWRMutation": _swr_mutation,
     "useMemo": lambda m, call: m.call(call.arg(0), []),
     "useRef": lambda m, call: Record({"current": call.arg(0)}, state=True),
     "useContext": lambda m, call: m.member(call.arg(0), "value"),

@@ -49,8 +49,20 @@ def _find_action(m: Machine, name: str) -> tuple[Value, bool] | None:
 
 def _run_action(m: Machine, name: str, args: list[Value]) -> Value:
     if found := _find_action(m, name):
-        m.call(found[0], [UNKNOWN, UNKNOWN] if found[1] else [UNKNOWN, *args[:1]])
+        m.call(found[0], [UNKNOWN, _effects(m, name)] if found[1] else [UNKNOWN, *args[:1]])
     return UNKNOWN
+
+
+def _effects(m: Machine, running: str) -> Record:
+    """What dva hands to an effect. A type with no namespace means the model's own."""
+    namespace = running.rpartition("/")[0]
+
+    def put(args: list[Value]) -> Value:
+        name = string(m.member([*args, UNKNOWN][0], "type"))
+        return _run_action(m, name if "/" in name else f"{namespace}/{name}", []) if name else UNKNOWN
+
+    call = Native(lambda args: m.call([*args, UNKNOWN][0], args[1:]))
+    return Record({"put": Native(put), "call": call}, partial=True)
 
 
 def _dispatch(m: Machine, call: Call) -> Value | None:
@@ -125,7 +137,7 @@ def _send_endpoint(m: Machine, name: str, query: Value, base: str, args: list[Va
 
 
 BEHAVIOURS: dict[str, Behaviour] = {
-    **dict.fromkeys(("dispatch", "put"), _dispatch),
+    "dispatch": _dispatch,
     **dict.fromkeys(("persist", "devtools", "immer"), lambda m, call: call.arg(0)),
     "mapActions": _map_actions,
     "defineStore": _define_store,

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import chain
 
 from studyhall.codedocs.analysis.frontend.facts import Spot
 from studyhall.codedocs.analysis.frontend.screen import vue_components
@@ -80,12 +81,12 @@ class Mounter:
         self.elements_left = MAX_ELEMENTS
         self.owners: list[Owner] = []
 
-    def page(self, component: Value) -> Element:
+    def page(self, component: Value, loaders: tuple[Value, ...]) -> Element:
         root = Element(Markup("", Spot("", "", 1), {SPREAD: UNKNOWN}, [], component), self._m.owner, None)
-        self._enter(root)
+        self._enter(root, loaders)
         return root
 
-    def _enter(self, element: Element) -> None:
+    def _enter(self, element: Element, loaders: tuple[Value, ...] = ()) -> None:
         m, markup = self._m, element.markup
         component = resolve(m, markup.component) if markup.component else None
         if component is None or (place := home(component)) in self._open or len(self._open) > MAX_NESTING:
@@ -103,7 +104,7 @@ class Mounter:
         rendered = self._render(component, owner)
         made = self._content(rendered, element, "")
         element.inner = [child for child in made if isinstance(child, Element)]
-        for hook in owner.on_load:
+        for hook in chain(loaders, owner.on_load):
             m.trace.calls_left = MAX_CALLS
             m.call(hook)
         element.component_file, element.loads = place.file, m.trace.sent[start:]

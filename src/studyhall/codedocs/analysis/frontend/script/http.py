@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 VERBS = {verb.lower(): verb for verb in ("GET", "POST", "PUT", "PATCH", "DELETE")}
 VERBS |= {"del": "DELETE", "postform": "POST", "putform": "PUT", "getjson": "GET"}
 _CLIENTS = re.compile(
-    r"\$?(?:axios|ky|superagent|ofetch|fetch|useFetch|useAxios|alova|openapi-fetch|umi-request|request|http|ajax)"
+    r"\$?(?:axios|ky|superagent|ofetch|fetch|use(?:Lazy)?Fetch|useAxios|alova|openapi-fetch|umi-request|request|http|ajax)"
 )
 _BASE_KEYS = ("baseURL", "baseUrl", "prefixUrl", "prefix")
 _ABSOLUTE = re.compile(r"(?:https?:)?//")

@@ -222,4 +222,6 @@ def _pieces(value: Value) -> list[str]:
 
 
 def is_callable(value: Value) -> bool:
-    return any(isinstance(option, Function | Native) for option in options(value))
+    if isinstance(value, Either):
+        return any(map(is_callable, value.options))
+    return isinstance(value, (Function, Native))
