@@ -55,9 +55,7 @@ def main():
                 upload_book(school, server)
             load, before = os.getloadavg()[0], cpu_seconds(server.process.pid)
             ours, errors = asyncio.run(rush(lambda number: ask(server.url, students[number], number)))
-            print(
-                f"p95 {ours:.1f} s, the stand-in alone {direct:.1f} s, ratio {ours / direct:.2f}, {errors} errors"
-            )
+            print(f"p95 {ours:.1f} s, direct {direct:.1f} s, ratio {ours / direct:.2f}, {errors} errors")
             print(f"CPU per answer {(cpu_seconds(server.process.pid) - before) / STUDENTS * 1000:.0f} ms")
             print(f"resident memory {megabytes(server.process.pid, 'VmRSS'):.0f} MB")
             print(f"{len(jobs_in(school.services, 'running'))} jobs still run; load before {load:.1f}")

@@ -20,7 +20,7 @@ async def claimed(db: Database, name: str) -> AsyncIterator[bool]:
     connection = await asyncio.to_thread(db.engine.execution_options(isolation_level="AUTOCOMMIT").connect)
     try:
         taking = text("SELECT pg_try_advisory_lock(hashtextextended(:name, 0))")
-        yield bool(await asyncio.to_thread(connection.scalar, taking, {"name": name}))
+        yield bool(await asyncio.to_thread(lambda: connection.scalar(taking, {"name": name})))
     finally:
         await asyncio.to_thread(_release, connection)
 
