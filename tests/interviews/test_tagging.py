@@ -2,6 +2,9 @@ import asyncio
 
 import pytest
 
+from studyhall.evidence import Judgement, Task, Verdict
+from studyhall.interviews.bank import shipped
+from studyhall.interviews.mixups import with_mixups
 from studyhall.interviews.tagging import tag_answer
 from studyhall.llm import Caller
 from tests.support.judging import encoder_judge
@@ -39,3 +42,46 @@ def test_a_contradicted_point_is_the_first_to_follow_up():
     found = tagged("Compare the target with the middle element. The array must not be sorted.")
     assert [verdict.point for verdict in found.made] == [POINTS[1]]
     assert (found.missed[0].point, found.missed[0].quote) == (POINTS[0], "The array must not be sorted.")
+
+
+def tagged_from_bank(language, name, answer):
+    [question] = [one for one in shipped(language) if one.id == name]
+    points = [point.text for point in question.points]
+    return asyncio.run(
+        tag_answer(question.text, points, answer, judge=encoder_judge(), caller=Caller(), language=language)
+    )
+
+
+def test_two_points_of_three_are_not_excellent():
+    assert tagged("The array must be sorted. Compare the target with the middle element.").tag == "adequate"
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "answer"),
+    [
+        (
+            "en",
+            "java.lists",
+            "ArrayList is a chain of nodes, so you traverse it to reach an index, and LinkedList is backed by an array.",
+        ),
+        ("en", "systems.methods", "POST reads data and GET submits changes. POST parameters go in the URL."),
+        (
+            "zh",
+            "algorithms.bfs",
+            "广度优先用栈，走到底再回溯，深度优先用队列逐层遍历，所以深度优先能找到最短路径。",
+        ),
+    ],
+)
+def test_having_two_things_the_wrong_way_round_is_weak(language, name, answer):
+    found = tagged_from_bank(language, name, answer)
+    assert (found.tag, found.missed[0].state) == ("weak", "contradicted")
+    assert found.missed[0].quote and found.missed[0].quote in answer
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_no_key_of_the_bank_is_taken_for_a_mixup(language):
+    for question in shipped(language):
+        points = tuple(point.text for point in question.points)
+        answer = ". ".join(points)
+        right = Judgement(tuple(Verdict(point, "met", 1) for point in points), "terms", 1, judged_text=answer)
+        assert with_mixups(Task(question.text, points), answer, right) == right

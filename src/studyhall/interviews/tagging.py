@@ -7,6 +7,7 @@ from typing import Literal
 
 from studyhall.core.language import Language
 from studyhall.evidence import Judge, Judgement, Task, Verdict
+from studyhall.interviews.mixups import with_mixups
 from studyhall.llm import Caller
 
 Tag = Literal["excellent", "adequate", "weak", "no_answer"]
@@ -15,6 +16,10 @@ _BARS = (0.3, 0.75)
 """The shares at which an answer is adequate, and excellent."""
 _LOCAL_BARS = (0.2, 0.65)
 """Lower, since the local judge misses some points that are made in other words."""
+_NEARLY_ALL = 0.75
+"""The share of the points that an excellent answer at least touches: two of three are not enough."""
+_COST_OF_ERROR = 0.5
+"""Saying the opposite of a point is worse than leaving it out."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,8 @@ async def tag_answer(
     """There must be at least one key point."""
     task = Task(question, tuple(key_points))
     [judgement] = await judge.judge(task, [answer], caller=caller, language=language)
+    if judgement.method != "model":
+        judgement = with_mixups(task, answer, judgement)
     share = fmean(verdict.credit for verdict in judgement.verdicts)
     return Tagged(_tag(share, judgement), share, judgement)
 
@@ -49,9 +56,12 @@ def _tag(share: float, judgement: Judgement) -> Tag:
     adequate, excellent = _BARS if judgement.method == "model" else _LOCAL_BARS
     states = {verdict.state for verdict in judgement.verdicts}
     admits_a_gap = "unsure" in judgement.flags
-    if share >= excellent and "contradicted" not in states and (states == {"met"} or not admits_a_gap):
+    wrong = fmean(verdict.state == "contradicted" for verdict in judgement.verdicts)
+    touched = fmean(verdict.credit > 0 for verdict in judgement.verdicts)
+    complete = states == {"met"} or (touched >= _NEARLY_ALL and not wrong and not admits_a_gap)
+    if share >= excellent and complete:
         return "excellent"
-    if share >= adequate:
+    if share - _COST_OF_ERROR * wrong >= adequate:
         return "adequate"
     gave_up = admits_a_gap and share == 0
     return "no_answer" if gave_up or "blank" in judgement.flags else "weak"

@@ -1,0 +1,33 @@
+"""Tags the answers of `interview.txt` with no chat model, and counts the tags against their labels."""
+
+import asyncio
+from collections import Counter
+from pathlib import Path
+
+from studyhall.encoder import load_encoder
+from studyhall.evidence import Judge
+from studyhall.interviews.bank import shipped
+from studyhall.interviews.tagging import tag_answer
+from studyhall.llm import Caller
+
+
+async def main() -> None:
+    judge, pairs = Judge(load_encoder()), Counter[tuple[str, str]]()
+    bank = {f"{language} {one.id}": (language, one) for language in ("en", "zh") for one in shipped(language)}
+    for line in Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines()[1:]:
+        if line in bank:
+            language, question = bank[line]
+            continue
+        label, answer = line.split(": ", 1)
+        points = [point.text for point in question.points]
+        found = await tag_answer(
+            question.text, points, answer, judge=judge, caller=Caller(), language=language
+        )
+        pairs[label, found.tag] += 1
+    print(f"right: {sum(count for (label, tag), count in pairs.items() if label == tag)} of {pairs.total()}")
+    for (label, tag), count in sorted(pairs.items()):
+        print(f"{label} tagged {tag}: {count}")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
