@@ -211,3 +211,24 @@ def test_credit_is_bounded_and_moves_one_way(found, out_of):
             step = item.credit(found + 1, out_of) - item.credit(found, out_of)
             assert 0 <= item.credit(found, out_of) <= 1
             assert step <= 0 if item.kind == "fault" else step >= 0
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_thin_middling_and_strong_resumes_fall_in_their_bands(review, sample, language):
+    thin, middling, strong = (review(sample(f"{band}-{language}")) for band in ("thin", "middling", "strong"))
+    assert thin.weighted_score < 60 < middling.weighted_score < 80 < 85 < strong.weighted_score
+    assert [point.item for point in thin.issues[0].points] == ["enough"]
+    assert all(point.item != "enough" for issue in middling.issues for point in issue.points)
+
+
+@pytest.mark.parametrize(
+    "padding",
+    [
+        "- Added a Redis cache to avoid slow queries, cutting latency from 800 ms to 120 ms.\n" * 4,
+        "- Attended stand-ups with the whole team.\n- Helped out with various other tasks.\n",
+        "- Java, Kafka, Docker, Kubernetes, MyBatis, Spring Cloud, RabbitMQ, Elasticsearch\n",
+    ],
+    ids=["repeated", "routine", "keywords"],
+)
+def test_padding_a_thin_resume_gains_nothing(review, sample, padding):
+    assert review(sample("thin-en") + padding).weighted_score <= review(sample("thin-en")).weighted_score

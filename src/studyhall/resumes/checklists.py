@@ -6,6 +6,9 @@ from typing import Literal
 
 from studyhall.resumes.schemas import Assessment, Dimension, Finding, Verdict, Weights
 
+ENOUGH_POINTS = 6
+"""With fewer points about work, a resume is free of faults only because it says little."""
+
 
 @dataclass(frozen=True)
 class Item:
@@ -22,7 +25,7 @@ class Item:
             return self.level**found
         if self.kind == "share":
             return min(1, found / (self.level * out_of)) if out_of else 0
-        return float(min(1, found / self.level) ** 0.7)  # the first example counts most
+        return min(1, found / self.level)
 
 
 @dataclass(frozen=True)
@@ -34,12 +37,12 @@ class Found:
 
 CHECKLISTS: dict[Dimension, tuple[Item, ...]] = {
     "project_depth": (
-        Item("problem", 18, "merit", 4, by_model=True),
-        Item("method", 27, "merit", 7, by_model=True),
-        Item("choice", 15, "merit", 4, by_model=True),
-        Item("ownership", 15, "merit", 5, by_model=True),
-        Item("outcome", 13, "merit", 5, by_model=True),
-        Item("routine", 12, "fault", 0.6, by_model=True),
+        Item("problem", 22, "merit", 4, by_model=True),
+        Item("method", 18, "merit", 6, by_model=True),
+        Item("choice", 22, "merit", 4, by_model=True),
+        Item("ownership", 10, "merit", 5, by_model=True),
+        Item("outcome", 20, "merit", 5, by_model=True),
+        Item("routine", 8, "fault", 0.6, by_model=True),
     ),
     "tech_match": (
         Item("required", 72, "share", 0.9),
@@ -47,20 +50,22 @@ CHECKLISTS: dict[Dimension, tuple[Item, ...]] = {
         Item("unbacked", 10, "fault", 0.9),
     ),
     "expression": (
-        Item("filler", 28, "fault", 0.7, by_model=True),
-        Item("cliche", 16, "fault", 0.6, by_model=True),
-        Item("spelling", 16, "fault", 0.6, by_model=True),
-        Item("weak_opening", 20, "fault", 0.75),
-        Item("first_person", 10, "fault", 0.7),
-        Item("wordy", 10, "fault", 0.6, by_model=True),
+        Item("enough", 30, "merit", ENOUGH_POINTS),
+        Item("filler", 20, "fault", 0.7, by_model=True),
+        Item("cliche", 11, "fault", 0.6, by_model=True),
+        Item("spelling", 11, "fault", 0.6, by_model=True),
+        Item("weak_opening", 14, "fault", 0.75),
+        Item("first_person", 7, "fault", 0.7),
+        Item("wordy", 7, "fault", 0.6, by_model=True),
     ),
     "structure": (
-        Item("sections", 30, "fault", 0.5),
-        Item("contact", 10, "fault", 0),
-        Item("dated", 15, "fault", 0.7),
-        Item("newest_first", 10, "fault", 0.4),
-        Item("short_points", 22, "fault", 0.6),
-        Item("order", 13, "fault", 0.5),
+        Item("enough", 35, "merit", ENOUGH_POINTS),
+        Item("sections", 19, "fault", 0.5),
+        Item("contact", 7, "fault", 0),
+        Item("dated", 10, "fault", 0.7),
+        Item("newest_first", 7, "fault", 0.4),
+        Item("short_points", 14, "fault", 0.6),
+        Item("order", 8, "fault", 0.5),
     ),
     "quantification": (
         Item("figures", 45, "share", 0.8),

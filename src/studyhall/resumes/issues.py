@@ -24,6 +24,7 @@ from studyhall.resumes.schemas import (
 
 _LINES_PER_MERIT = 2
 _MERITS_PER_LINE = 3
+_WRITE_MORE = Message("resumes.mend_enough")
 _Lost = tuple[int | None, Message, str, float]
 """A line, what to do there, the words at fault, and the share of the item's credit that is lost there."""
 
@@ -40,11 +41,14 @@ def find_issues(
         for verdict in assessment.verdicts:
             for line, advice, quote, share in _losses(resume, dimension, assessment, verdict, asked):
                 gain = worth * verdict.points * share
+                item = "enough" if advice == _WRITE_MORE else verdict.item
                 by_line[line].append(
-                    Point(dimension=dimension, item=verdict.item, advice=advice, quote=quote, gain=gain)
+                    Point(dimension=dimension, item=item, advice=advice, quote=quote, gain=gain)
                 )
-    groups = [(None, [point]) for point in by_line.pop(None, [])] + list(by_line.items())
-    issues = [_issue(resume, line, points) for line, points in groups]
+    loose = by_line.pop(None, [])
+    unwritten = [point for point in loose if point.item == "enough"]
+    groups = [(None, unwritten), *((None, [one]) for one in loose if one.item != "enough"), *by_line.items()]
+    issues = [_issue(resume, line, points) for line, points in groups if points]
     return tuple(sorted(issues, key=lambda issue: (-issue.gain, issue.line or 0)))
 
 
@@ -80,6 +84,8 @@ def _losses(
         )
     elif dimension == "tech_match":
         yield from _unmet(assessment, verdict, resume.language)
+    elif item.name == "enough":
+        yield None, _WRITE_MORE, "", 1 - verdict.credit
     else:
         wanted = ceil(item.level * verdict.out_of) - count if item.kind == "share" else _LINES_PER_MERIT
         lines = _candidates(resume, verdict, asked)[
@@ -93,8 +99,9 @@ def _losses(
                 "",
                 item.credit(extra + 1, verdict.out_of) - item.credit(extra, verdict.out_of),
             )
-        if not resume.having("statement"):
-            yield None, advice, "", item.credit(1, 1)
+        # What the present lines could not earn even if each were perfect takes new ones.
+        if beyond := 1 - item.credit(max(count, len(resume.having("statement"))), verdict.out_of):
+            yield None, _WRITE_MORE, "", beyond
 
 
 def _candidates(resume: Resume, verdict: Verdict, asked: Counter[int]) -> list[Line]:

@@ -20,9 +20,14 @@ def substantial(resume: Resume) -> list[Line]:
     ]
 
 
+def own_work(resume: Resume) -> list[Line]:
+    """The substantial statements that are more than routine duties."""
+    return [line for line in substantial(resume) if not _is_routine(line.text)]
+
+
 def judge(resume: Resume) -> dict[str, Found]:
     statements = resume.having("statement")
-    lines = [line for line in substantial(resume) if not _is_routine(line.text)]
+    lines = own_work(resume)
     owners = lines + [line for line in resume.having("title") if line.section == "projects" and lines]
     found = {
         "problem": clauses_with("problem", lines),

@@ -9,6 +9,7 @@ from studyhall.core.text import sentences
 from studyhall.resumes import cues
 from studyhall.resumes.checklists import Found
 from studyhall.resumes.reading.rows import FIELD
+from studyhall.resumes.rules.depth import own_work
 from studyhall.resumes.rules.finding import at, each_use, lines_where
 from studyhall.resumes.schemas import Finding, Line, Resume
 
@@ -31,6 +32,7 @@ def judge(resume: Resume) -> dict[str, Found]:
     if not prose:
         return {}
     return {
+        "enough": lines_where(own_work(resume), bool),
         "filler": each_use("filler", prose),
         "cliche": each_use("cliche", prose),
         "spelling": Found([slip for line in prose for slip in _slips(line)]),

@@ -3,7 +3,7 @@
 import re
 
 from studyhall.resumes import cues, skills
-from studyhall.resumes.checklists import Found
+from studyhall.resumes.checklists import ENOUGH_POINTS, Found
 from studyhall.resumes.reading.dates import without_dates
 from studyhall.resumes.rules.depth import substantial
 from studyhall.resumes.rules.finding import each_use, lines_where
@@ -43,7 +43,7 @@ def judge(resume: Resume) -> dict[str, Found]:
     )
     measured = [line for line in worked if has_figure(line.text)]
     found = {
-        "figures": Found(lines_where(measured, bool).findings, len(statements)),
+        "figures": Found(lines_where(measured, bool).findings, max(len(statements), ENOUGH_POINTS)),
         "change": lines_where(measured, lambda text: _CHANGE.search(without_dates(text))),
         "scale": lines_where(measured, lambda text: cues.has("scale", without_dates(text))),
     }

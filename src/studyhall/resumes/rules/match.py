@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from studyhall.resumes import cues, requirements, skills
 from studyhall.resumes.checklists import Found
+from studyhall.resumes.reading.rows import FIELD
 from studyhall.resumes.rules.depth import substantial
 from studyhall.resumes.schemas import DIRECTIONS, Direction, Finding, Line, Requirement, Resume, Target
 
@@ -23,11 +24,15 @@ def showing_lines(resume: Resume) -> list[Line]:
     numbers = {line.number for line in statements}
     lines = list(statements)
     for entry in resume.entries:
-        if numbers.intersection(entry.lines):
+        if points := numbers.intersection(entry.lines):
             own = [resume.line(number) for number in entry.lines]
-            framing = [line for line in own if line.role == "stack"][:1] + [
-                one for one in own if one.role == "title"
+            # Bare names tacked on after the last point are keywords, not the project's stack.
+            stacks = [
+                line
+                for line in own
+                if line.role == "stack" and (line.number < max(points) or FIELD.match(line.text))
             ]
+            framing = stacks[:1] + [line for line in own if line.role == "title"]
             lines += [line for line in framing if len(skills.named(line.text)) <= _LONGEST_STACK]
     return lines
 
