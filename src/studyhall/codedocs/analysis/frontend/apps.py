@@ -13,6 +13,7 @@ _ENV_FILES = (".env.example", ".env.production", ".env", ".env.dev", ".env.devel
 _ENV_LINE = re.compile(r"""^[ \t]*(\w+)[ \t]*=[ \t]*["']?([^"'\s#]*)""", re.MULTILINE)
 _PUBLIC_VARIABLE = ("VITE_", "VUE_APP_", "REACT_APP_", "NEXT_PUBLIC_", "NUXT_PUBLIC_", "UMI_APP_")
 _PATH_ALIAS = re.compile(r'"([^"*]+?)(?:/\*)?"\s*:\s*\[\s*"([^"*]+?)(?:/?\*)?"')
+_STORE_FILE = re.compile(r"(?:^|/)(?:stores?|vuex|models?)[/.]")
 _BASE_URL = re.compile(r'"baseUrl"\s*:\s*"([^"]*)"')
 _BUNDLER_ALIAS = re.compile(
     r"""["']?([@~#]?[\w/-]{0,40})["']?\s*[:,]\s*[\w.]{0,20}(?:resolve|join|URL)\([^'"()]{0,40}["']([^"']+)"""
@@ -64,6 +65,10 @@ class App:
     def configs(self) -> list[SourceFile]:
         wanted = re.compile(r"(?:\w+\.config\.\w+|config/(?:index|config|proxy)\.[jt]s|\.umirc\.[jt]s)")
         return [file for file in self.scripts if wanted.fullmatch(file.path.removeprefix(self.root))]
+
+    @cached_property
+    def stores(self) -> list[SourceFile]:
+        return [file for file in self.scripts if _STORE_FILE.search(file.path)]
 
     @cached_property
     def components(self) -> dict[str, str]:

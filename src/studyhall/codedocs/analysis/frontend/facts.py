@@ -10,7 +10,7 @@ LOAD = "(load)"
 PAGING = "(paging)"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)  # one is made for every call, and a frozen class is slow to make
 class Spot:
     """A named place in the source."""
 

@@ -75,7 +75,7 @@ class Body:
         if handler := getattr(self, f"_on_{kind}", None):
             found: Type = handler(node)
             return found
-        types = [self.walk(child) for child in node.named_children]
+        types = [self.walk(child) for child in parts(node)]
         return types[-1] if types and kind in ("parenthesized_expression", "ternary_expression") else UNKNOWN
 
     def _on_this(self, node: Node) -> Type:

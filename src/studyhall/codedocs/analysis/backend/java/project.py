@@ -62,6 +62,8 @@ class Project:
                 self._by_parent[name].append(unit)
         self._classes: dict[tuple[str, Class], Class | None] = {}
         self._parameters: dict[tuple[Method, Type], list[Type]] = {}
+        self._overloads: dict[tuple[Type, str, tuple[Type, ...] | None], list[tuple[Method, Type]]] = {}
+        self._fields: dict[tuple[Type, str], tuple[Variable, Type] | None] = {}
         self._lineages: dict[Type, list[Type]] = {}
         self._subclasses: dict[Class, list[Class]] = {}
 
@@ -158,6 +160,11 @@ class Project:
         ]
 
     def field(self, owner: Type, name: str) -> tuple[Variable, Type] | None:
+        if (owner, name) not in self._fields:
+            self._fields[owner, name] = self._find_field(owner, name)
+        return self._fields[owner, name]
+
+    def _find_field(self, owner: Type, name: str) -> tuple[Variable, Type] | None:
         for item in self.lineage(owner):
             if item.cls and (field := item.cls.fields.get(name)):
                 declared = self.resolve(field.type, item.cls, self.variables(item))
@@ -174,6 +181,14 @@ class Project:
 
     def methods(self, owner: Type, name: str, args: Sequence[Type] | None) -> list[tuple[Method, Type]]:
         """The overloads that fit best, each with the type that declares it. `None` fits them all."""
+        key = (owner, name, None if args is None else tuple(args))
+        if key not in self._overloads:
+            self._overloads[key] = self._best_overloads(*key)
+        return self._overloads[key]
+
+    def _best_overloads(
+        self, owner: Type, name: str, args: Sequence[Type] | None
+    ) -> list[tuple[Method, Type]]:
         found: dict[tuple[str, ...], tuple[int, Method, Type]] = {}
         # A superclass's method wins over an interface's, however far up it is.
         for item in sorted(self.lineage(owner), key=lambda up: bool(up.cls and up.cls.kind == "interface")):

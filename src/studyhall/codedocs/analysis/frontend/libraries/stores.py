@@ -1,7 +1,6 @@
 """Stores that hold requests: Vuex, dva, Pinia, Zustand and RTK Query."""
 
 import posixpath
-import re
 from dataclasses import replace
 from functools import partial
 
@@ -22,13 +21,11 @@ from studyhall.codedocs.analysis.frontend.script.values import (
     string,
 )
 
-_STORE_FILE = re.compile(r"(?:^|/)(?:stores?|vuex|models?)[/.]")
-
 
 def _find_action(m: Machine, name: str) -> tuple[Value, bool] | None:
     """The action, and whether it is a dva effect, which takes its payload first."""
     *namespace, action = name.split("/")
-    files = [file for file in m.app.scripts if _STORE_FILE.search(file.path) and action in file.text]
+    files = [file for file in m.app.stores if action in file.text]
     files.sort(key=lambda file: not namespace or f"/{namespace[-1]}" not in posixpath.splitext(file.path)[0])
     for file in files:
         module, default = m.modules.load(file.path), m.modules.default(file.path)

@@ -67,7 +67,10 @@ def _first(m: "Machine", node: Node, scope: Scope) -> Value:
 
 
 def _last(m: "Machine", node: Node, scope: Scope) -> Value:
-    return [UNDEFINED, *(m.evaluate(part, scope) for part in parts(node))][-1]
+    value: Value = UNDEFINED
+    for part in parts(node):
+        value = m.evaluate(part, scope)
+    return value
 
 
 def _object(m: "Machine", node: Node, scope: Scope) -> Value:
@@ -151,7 +154,7 @@ def equal(left: Value, right: Value) -> bool | None:
 
 def _instance_of(value: Value, kind: Value) -> Value:
     built_in = {"Array": Items, "Function": Function}.get(kind.name) if isinstance(kind, Opaque) else None
-    is_known = isinstance(value, Items | Function | Record)
+    is_known = isinstance(value, (Items, Function, Record))
     return Literal(isinstance(value, built_in)) if built_in and is_known else UNKNOWN
 
 

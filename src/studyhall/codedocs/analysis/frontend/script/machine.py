@@ -177,7 +177,7 @@ class Machine:
         if isinstance(owner, Either):
             present = [option for option in owner.options if not isinstance(option, Literal)]
             return either(self.member(option, key) for option in present) if present else UNKNOWN
-        if isinstance(owner, Function | Class) and owner.statics and key in owner.statics.slots:
+        if isinstance(owner, (Function, Class)) and owner.statics and key in owner.statics.slots:
             return self.member(owner.statics, key)
         if isinstance(owner, Items) and key.isdecimal() and int(key) < len(owner.items):
             return self.read(owner.items[int(key)])
@@ -206,7 +206,7 @@ class Machine:
     def set_member(self, owner: Value, key: str, value: Value) -> None:
         if isinstance(owner, Function):
             owner.statics = owner.statics or Record()
-        if isinstance(owner, Function | Class) and owner.statics:
+        if isinstance(owner, (Function, Class)) and owner.statics:
             owner = owner.statics
         if isinstance(owner, Opaque):
             if owner.name in ("prototype", "globalProperties"):

@@ -215,7 +215,7 @@ def _from_json(source: str) -> Value:
             return Record({key: convert(value) for key, value in data.items()})
         if isinstance(data, list):
             return Items([convert(item) for item in data])
-        return Literal(data) if isinstance(data, str | bool) else UNKNOWN
+        return Literal(data) if isinstance(data, (str, bool)) else UNKNOWN
 
     try:
         return convert(json.loads(source))

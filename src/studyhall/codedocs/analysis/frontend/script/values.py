@@ -171,7 +171,10 @@ def options(value: Value) -> list[Value]:
 def either(values: Iterable[Value]) -> Value:
     distinct: list[Value] = []
     for value in values:
-        distinct += [option for option in options(value) if option not in distinct]
+        if isinstance(value, Either):
+            distinct += [option for option in value.options if option not in distinct]
+        elif value not in distinct:
+            distinct.append(value)
     if len(distinct) == 1:
         return distinct[0]
     return Either(distinct[:MAX_OPTIONS]) if distinct else UNDEFINED
@@ -200,7 +203,9 @@ def soften(value: Value) -> Value:
 
 
 def strings(value: Value) -> list[str]:
-    return [o.value for o in options(value) if isinstance(o, Literal) and isinstance(o.value, str)]
+    if isinstance(value, Literal):
+        return [value.value] if isinstance(value.value, str) else []
+    return [one for option in value.options for one in strings(option)] if isinstance(value, Either) else []
 
 
 def string(value: Value) -> str:
