@@ -62,7 +62,7 @@ def test_two_points_of_three_are_not_excellent():
         (
             "en",
             "java.lists",
-            "ArrayList is a chain of nodes, so you traverse it to reach an index, and LinkedList is backed by an array.",
+            "ArrayList is a chain of nodes, and LinkedList is backed by an array.",
         ),
         ("en", "systems.methods", "POST reads data and GET submits changes. POST parameters go in the URL."),
         (
