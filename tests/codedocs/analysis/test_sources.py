@@ -20,7 +20,7 @@ def test_a_file_past_the_limit_is_reported(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("label", "encoding"), [("结账 撤销", "gbk"), ("结账", "utf-16"), ("Créer un café", "cp1252")]
+    ("label", "encoding"), [("删除 新增", "gbk"), ("结账", "utf-16"), ("Créer un café", "cp1252")]
 )
 def test_a_few_words_in_another_encoding_are_read(tmp_path, label, encoding):
     source = f"""<template><button @click="visits.act(v.id,'check-out')">{label}</button></template>\n"""

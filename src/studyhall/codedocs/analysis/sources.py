@@ -23,8 +23,6 @@ _TEST_PATH = re.compile(
     r"(?:^|/)src/(?:test|it)/|(?:^|/)(?:__tests__|__mocks__)/|\.(?:test|spec)\.[cm]?[jt]sx?$"
     r"|(?:^|/)(?:tests/.*|tests|conftest|test_[^/]*)\.py$"
 )
-# Common Chinese characters in GBK. A few of them in a page of code are too few for a detector to go by.
-_PAIRED_BYTES = re.compile(rb"(?:[\x01-\x7f]++|[\xa1-\xf7][\xa1-\xfe])*+")
 
 
 class SourceFile:
@@ -112,8 +110,6 @@ def _as_utf8(name: str, data: bytes) -> bytes:
     try:
         data.decode()
     except UnicodeDecodeError:
-        if _PAIRED_BYTES.fullmatch(data):
-            return data.decode("gb18030", errors="replace").encode()
         # Imported late: nearly all source is UTF-8 already, and the import costs more than parsing it.
         from studyhall.documents import decode_text
 
