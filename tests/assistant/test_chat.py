@@ -85,11 +85,19 @@ def test_conversations_are_their_owners_alone(school):
     assert school.services.memories.load(student.actor, session).recent == []
 
 
-@pytest.mark.parametrize("message", ["", "  ", "x" * 20_001, "a\0b", None])
-def test_unusable_messages_are_refused_before_the_stream(school, message):
-    assert (
-        "message" in school.student.api("POST", "/unified/stream", {"message": message}, status=422)["detail"]
-    )
+@pytest.mark.parametrize(
+    ("message", "cause"),
+    [
+        ("", "filled in"),
+        ("  ", "filled in"),
+        ("x" * 20_001, "too long"),
+        ("a\0b", "U+0000"),
+        (None, "not valid"),
+    ],
+    ids=["empty", "blank", "long", "nul", "null"],
+)
+def test_unusable_messages_are_refused_before_the_stream(school, message, cause):
+    assert cause in school.student.api("POST", "/unified/stream", {"message": message}, status=422)["detail"]
 
 
 def test_the_stream_needs_a_login(school):

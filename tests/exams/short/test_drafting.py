@@ -84,7 +84,8 @@ def test_marks_teach_a_wording_and_leave_wrong_answers_low():
 def test_an_answer_follows_a_marked_twin_but_not_its_own_mark():
     answers = ["Lists are mutable.", "a list is mutable", "Lists are not mutable."]
     marked, twin, denial = drafted(encoder_judge(), TUPLES, answers, {0: "1.7"})
-    assert (marked.score, twin.score, twin.needs_review) == (1, Decimal("1.7"), False)
+    assert marked.score == drafted(encoder_judge(), TUPLES, answers)[0].score < Decimal("1.2")
+    assert (twin.score, twin.needs_review) == (Decimal("1.7"), False)
     assert denial.score < 1
 
 
