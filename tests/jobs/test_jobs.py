@@ -45,7 +45,8 @@ def test_a_job_is_lost_only_with_its_transaction(school):
 
 
 @pytest.mark.both_databases
-def test_indexing_goes_on_after_the_server_is_killed(no_encoder, school, live):
+def test_indexing_goes_on_after_the_server_is_killed(no_encoder, school, live, monkeypatch):
+    monkeypatch.setenv("STUDYHALL_WORKER_DEAD_AFTER", "2")
     jobs, count = school.services.jobs, 150
     files = [("files", (f"{n}.md", f"# Part {n}\n\nAbout topic{n}.".encode())) for n in range(count)]
     school.teacher.api("POST", "/courses/py/material", files=files)
