@@ -26,11 +26,6 @@ def processes(no_encoder, school, tmp_path, monkeypatch):
         process.kill()
 
 
-def let_running_jobs_end(services):
-    running = {job.id for job in jobs_in(services, "running")}
-    wait_until(lambda: running.isdisjoint(job.id for job in jobs_in(services, "running")))
-
-
 @pytest.mark.both_databases
 def test_what_was_acknowledged_is_there_once_and_every_job_finishes(school, processes):
     chance, interrupted = random.Random(7), Counter()
@@ -38,8 +33,7 @@ def test_what_was_acknowledged_is_there_once_and_every_job_finishes(school, proc
         process.start()
     with Traffic(school, processes[0]) as traffic:
         for kill in range(KILLS):
-            if kill % 5 == 4:  # a job that every start dies with is taken for the cause, and given up
-                let_running_jobs_end(school.services)
+            wait_until(lambda: jobs_in(school.services, "running"))
             time.sleep(chance.uniform(0.1, 2.5))
             wait_until(lambda: jobs_in(school.services, "running"))
             victim = processes[kill % len(processes)]

@@ -5,7 +5,7 @@ import os
 import signal
 from pathlib import Path
 
-from studyhall.jobs import worker
+from studyhall.jobs import service, worker
 from studyhall.wiring import Services
 
 
@@ -21,7 +21,7 @@ async def waiting(job):
 
 
 async def main():
-    worker.MOST_RESTARTS = 1
+    service.MOST_STALLS = 2
     services = Services()
     async with worker.working(services.db, services.jobs, {"fatal": fatal, "waiting": waiting}):
         await asyncio.Event().wait()

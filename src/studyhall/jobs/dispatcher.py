@@ -19,7 +19,6 @@ log = logging.getLogger(__name__)
 
 _BEATS_BEFORE_DEATH = 7
 _BUSY_PAUSE_SECONDS = 0.3
-_GIVEN_UP = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 _OPEN = Job.state.in_(("queued", "running"))
 _BUSY_KINDS = select(Job.kind).where(_OPEN).distinct()
 
@@ -102,6 +101,7 @@ class Dispatcher(threading.Thread):
                 log.warning("took over %d jobs of workers that went silent", len(freed))
 
     def _fail_given_up(self) -> None:
+        """Those whose step ran out of tries while the database was away."""
         with self._db.read_all_schools() as session:
             jobs = {
                 workflow_id(job): job for job in session.scalars(select(Job).where(_OPEN, Job.dispatched))
@@ -109,7 +109,7 @@ class Dispatcher(threading.Thread):
         if not jobs:
             return
         for workflow in DBOS.list_workflows(
-            workflow_ids=list(jobs), status=_GIVEN_UP, load_input=False, load_output=False
+            workflow_ids=list(jobs), status="ERROR", load_input=False, load_output=False
         ):
             log.error("job %s was given up: %s", workflow.workflow_id, workflow.status)
             self._change(jobs[workflow.workflow_id], state="failed", error=asdict(Message("jobs.given_up")))

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import random
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import asdict
@@ -20,6 +21,11 @@ log = logging.getLogger(__name__)
 
 _PROGRESS_INTERVAL_SECONDS = 0.5
 _FAILURES_LISTED = 100
+_OPEN = Job.state.in_(("queued", "running"))
+MOST_STALLS = 9
+"""A job that goes down with its process this often, getting no further, is taken to be the cause."""
+_STALLS_WITHOUT_PAUSE = 2
+PAUSE_SECONDS = 10
 
 
 class JobRun:
@@ -28,14 +34,18 @@ class JobRun:
     def __init__(self, db: Database, job: Job) -> None:
         self._db = db
         self._reported_at = 0.0
+        self._reached = job.done, job.total
         self.id, self.tenant_id = job.id, job.tenant_id
         self.subject_id, self.course_id, self.user_id = job.subject_id, job.course_id, job.user_id
 
     def progress(self, done: int, total: int) -> None:
         """Cheap to call often. It may write to the database, so call it from a thread."""
+        done_before, total_before = self._reached
+        if total == total_before and done <= done_before:  # after a restart, it is going over old ground
+            return
         if done >= total or time.monotonic() - self._reported_at >= _PROGRESS_INTERVAL_SECONDS:
-            self._reported_at = time.monotonic()
-            self.record(done=done, total=total)
+            self._reported_at, self._reached = time.monotonic(), (done, total)
+            self.record(done=done, total=total, stalls=0)
 
     def record(self, **values: Any) -> None:
         with self._db.write(self.tenant_id) as session:
@@ -49,6 +59,7 @@ Handler = Callable[[JobRun], Awaitable[None]]
 class JobService:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._begun: set[str] = set()
         self.on_submitted: Callable[[], None] = lambda: None
 
     def submit(
@@ -101,7 +112,7 @@ class JobService:
             retried = session.scalar(
                 update(Job)
                 .where(Job.id == job.id, Job.state == "failed")
-                .values(state="queued", attempt=Job.attempt + 1, dispatched=False, error=None)
+                .values(state="queued", attempt=Job.attempt + 1, dispatched=False, stalls=0, error=None)
                 .returning(Job.id)
             )
         if retried is None:
@@ -110,7 +121,7 @@ class JobService:
 
     async def run(self, job_id: str, handlers: Mapping[str, Handler]) -> None:
         """Runs one job to its end. It raises only if the database fails, and may then be called again."""
-        job = await asyncio.to_thread(self._start, job_id)
+        job = await self._start(job_id)
         if job is None:
             return
         run = JobRun(self._db, job)
@@ -127,6 +138,7 @@ class JobService:
             log.exception("job %s (%s) failed", job.id, job.kind)
             failure = asdict(Message("jobs.crashed"))
         await asyncio.to_thread(run.record, state="failed" if failure else "done", error=failure)
+        self._begun.discard(job_id)
 
     async def run_queued(self, handlers: Mapping[str, Handler]) -> None:
         """Runs jobs here until none is left. Only for a database that no worker serves."""
@@ -139,7 +151,33 @@ class JobService:
                 select(Job.id).where(Job.state == "queued").order_by(Job.created_at).limit(1)
             )
 
-    def _start(self, job_id: str) -> Job | None:
-        with self._db.write_all_schools() as session:
-            open_job = update(Job).where(Job.id == job_id, Job.state.in_(("queued", "running")))
-            return session.scalar(open_job.values(state="running", dispatched=True).returning(Job))
+    async def _start(self, job_id: str) -> Job | None:
+        """A job that keeps going down with its process first waits, for a time of its own.
+
+        A process that dies meanwhile is not held against it. And of two jobs that went down together, the
+        harmless one gets to run without the other.
+        """
+        if job_id in self._begun:  # the database was away, and this process lived
+            return await self._change(job_id, state="running")
+        job = await self._change(job_id, state="queued", dispatched=True)
+        if job is None:
+            return None
+        if job.stalls >= MOST_STALLS:
+            log.error("job %s (%s) was given up: its process died %d times", job.id, job.kind, job.stalls)
+            await self._change(job_id, state="failed", error=asdict(Message("jobs.given_up")))
+            return None
+        await asyncio.sleep(max(job.stalls - _STALLS_WITHOUT_PAUSE, 0) * random.uniform(0, PAUSE_SECONDS))
+        job = await self._change(job_id, state="running", stalls=Job.stalls + 1)
+        self._begun.add(job_id)
+        return job
+
+    async def _change(self, job_id: str, **values: Any) -> Job | None:
+        """None if the job has ended, or is gone."""
+
+        def change() -> Job | None:
+            with self._db.write_all_schools() as session:
+                return session.scalar(
+                    update(Job).where(Job.id == job_id, _OPEN).values(values).returning(Job)
+                )
+
+        return await asyncio.to_thread(change)

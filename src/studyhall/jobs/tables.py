@@ -24,6 +24,8 @@ class Job(Row):
     dispatched: Mapped[bool] = mapped_column(default=False, index=True)
     done: Mapped[int] = mapped_column(default=0)
     total: Mapped[int] = mapped_column(default=0)
+    stalls: Mapped[int] = mapped_column(default=0, server_default="0")
+    """How many processes have started it since it last got further."""
     error: Mapped[dict[str, Any] | None]
 
     @property

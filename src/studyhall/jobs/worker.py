@@ -19,8 +19,6 @@ from studyhall.jobs.tables import Job
 
 # DBOS resumes only workflows of its own version, and would otherwise derive one from the source.
 _WORKFLOW_VERSION = "1"
-MOST_RESTARTS = 8
-"""A job that has gone down with its process more often than this is taken to be the cause."""
 
 
 @asynccontextmanager
@@ -46,7 +44,7 @@ async def working(db: Database, jobs: JobService, handlers: Mapping[str, Handler
     async def run_job(job_id: str) -> None:
         await jobs.run(job_id, handlers)
 
-    @DBOS.workflow(name="job", max_recovery_attempts=MOST_RESTARTS)
+    @DBOS.workflow(name="job", max_recovery_attempts=None)  # `JobService` decides when to give up
     async def job_workflow(job_id: str) -> None:
         await run_job(job_id)
 
