@@ -3,17 +3,15 @@
 import json
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import BaseModel
 
 from studyhall.codedocs.analysis.project import analyse, facts_json
 from studyhall.codedocs.analysis.sources import SourceTree
 from studyhall.core.errors import Refused
-from studyhall.evals.report import Report
-
-if TYPE_CHECKING:
-    from studyhall.wiring import Services
+from studyhall.evals.report import Figures, Report
+from studyhall.wiring import Services
 
 Route = tuple[str, str]
 
@@ -41,9 +39,9 @@ class _Key(BaseModel):
     chains: list[_Chain]
 
 
-def evaluate(data: Path, services: "Services") -> Report:
+def evaluate(data: Path, services: Services) -> Report:
     """`data` holds each key `NAME.json`, and beside it a checkout of the project."""
-    figures: dict[str, float | int | str | None] = {}
+    figures: Figures = {}
     predictions: dict[str, object] = {}
     for path in sorted(data.glob("*.json")):
         try:

@@ -4,20 +4,18 @@ import asyncio
 from collections import Counter
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from studyhall.core.errors import Refused
 from studyhall.core.language import language_of
-from studyhall.evals.report import Report, read_rows
+from studyhall.evals.report import Figures, Report, read_rows
 from studyhall.evidence import Judge
 from studyhall.interviews.tagging import Tagged, tag_answer
 from studyhall.llm import Caller
-
-if TYPE_CHECKING:
-    from studyhall.wiring import Services
+from studyhall.wiring import Services
 
 
-def evaluate(data: Path, services: "Services") -> Report:
+def evaluate(data: Path, services: Services) -> Report:
     rows = read_rows(data, "answers.jsonl", "id", "question", "key_points", "answer", "tag")
     for line, row in enumerate(rows, 1):
         if not row["key_points"]:
@@ -25,7 +23,7 @@ def evaluate(data: Path, services: "Services") -> Report:
     tagged = asyncio.run(_tag_all(rows, services.judge))
     results = [(row, found.tag) for row, found in zip(rows, tagged, strict=True)]
     pairs: Counter[tuple[str, str]] = Counter((row["tag"], tag) for row, tag in results)
-    figures: dict[str, float | int | str | None] = {
+    figures: Figures = {
         "answers": len(rows),
         "judged_by": ", ".join(sorted({found.judgement.method for found in tagged})),
         "accuracy": fmean(row["tag"] == tag for row, tag in results),

@@ -8,10 +8,12 @@ from typing import Any
 
 from studyhall.core.errors import Refused
 
+Figures = dict[str, float | int | str | None]
+
 
 @dataclass(frozen=True)
 class Report:
-    figures: dict[str, float | int | str | None]
+    figures: Figures
     predictions: dict[str, object]
     """The bare label or number for each item's id."""
 

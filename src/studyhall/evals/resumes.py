@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import mean
 
 from studyhall.documents import decode_text
-from studyhall.evals.report import Report, read_rows
+from studyhall.evals.report import Figures, Report, read_rows
 from studyhall.llm import Caller
 from studyhall.resumes.review import Review
 from studyhall.resumes.schemas import Target
@@ -39,7 +39,7 @@ def evaluate(data: Path, services: Services) -> Report:
     passed["strong_above_70"] = [score > 70 for band, score in scores if band == 2]
     passed["bands_in_order"] = [low[1] < high[1] for low, high in permutations(scores, 2) if low[0] < high[0]]
 
-    figures: dict[str, float | int | str | None] = {"resumes": len(reviews), "cases": len(cases)}
+    figures: Figures = {"resumes": len(reviews), "cases": len(cases)}
     figures["judged_by"] = ", ".join(sorted({review.judged_by for review in reviews.values()}))
     figures |= {name: float(mean(results)) if results else None for name, results in passed.items()}
     return Report(figures, {file: review.weighted_score for (file, _), review in reviews.items()})

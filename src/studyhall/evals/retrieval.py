@@ -4,7 +4,7 @@ from pathlib import Path
 from statistics import fmean
 
 from studyhall.evals.corpus import loaded, read_set
-from studyhall.evals.report import Report
+from studyhall.evals.report import Figures, Report
 from studyhall.wiring import Services
 
 _HITS = 10
@@ -16,7 +16,7 @@ def evaluate(data: Path, services: Services) -> Report:
         results = [course.search(row["question"], _HITS) for row in questions]
     found = [[course.set_ids[hit.document_id] for hit in result.hits] for result in results]
     pairs = [(row["doc_id"], ids) for row, ids in zip(questions, found, strict=True)]
-    figures: dict[str, float | int | str | None] = {
+    figures: Figures = {
         "questions": len(questions),
         "search": "lexical" if results[0].lexical_only else "hybrid",
         **{f"top_{k}": fmean(right in ids[:k] for right, ids in pairs) for k in (1, 3, 5)},

@@ -4,19 +4,15 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from studyhall.assistant.routing import Route, Router
-from studyhall.evals.report import Report, read_rows
+from studyhall.evals.report import Figures, Report, read_rows
 from studyhall.llm import Caller
-
-if TYPE_CHECKING:
-    from studyhall.wiring import Services
-
-Figures = dict[str, float | int | str | None]
+from studyhall.wiring import Services
 
 
-def evaluate(data: Path, services: "Services") -> Report:
+def evaluate(data: Path, services: Services) -> Report:
     labelled = not any(data.glob("questions.jsonl*"))
     rows = (
         read_rows(data, "messages.jsonl", "text", "label")

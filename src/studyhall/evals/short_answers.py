@@ -7,24 +7,21 @@ from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from studyhall.core.language import language_of
 from studyhall.core.text import sentences
-from studyhall.evals.report import Report, read_rows
+from studyhall.evals.report import Figures, Report, read_rows
 from studyhall.evidence import Judge
 from studyhall.exams.drafts import number
 from studyhall.exams.papers.schema import RubricPoint, ShortQuestion
 from studyhall.exams.short import draft_short
 from studyhall.llm import Caller
-
-if TYPE_CHECKING:
-    from studyhall.wiring import Services
+from studyhall.wiring import Services
 
 Row = dict[str, Any]
-Figures = dict[str, float | int | str | None]
 
 _DRAWS = 5
 _WORTH = re.compile(r"[(（]?(\d+(?:\.\d+)?) ?(?:分|points?|marks?|pts?)[)）]?[.。；;]?$", re.IGNORECASE)
@@ -41,7 +38,7 @@ class _Result:
     judged_by: str
 
 
-def evaluate(data: Path, services: "Services") -> Report:
+def evaluate(data: Path, services: Services) -> Report:
     fields = ("id", "question_id", "question", "answer", "score", "max_score")
     return asyncio.run(_evaluate(read_rows(data, "answers.jsonl", *fields), services.judge))
 

@@ -1,12 +1,6 @@
-"""Builds the judge of free-text answers."""
-
-from typing import TYPE_CHECKING
-
 from studyhall.evidence import Judge
-
-if TYPE_CHECKING:
-    from studyhall.wiring import Services
+from studyhall.wiring import Services
 
 
-def build(services: "Services") -> Judge:
+def build(services: Services) -> Judge:
     return Judge(services.encoder, services.gateway)

@@ -1,13 +1,7 @@
-"""Builds `services.knowledge`."""
-
-from typing import TYPE_CHECKING
-
 from studyhall.encoder import load_reranker
 from studyhall.knowledge.service import KnowledgeService
-
-if TYPE_CHECKING:
-    from studyhall.wiring import Services
+from studyhall.wiring import Services
 
 
-def build(services: "Services") -> KnowledgeService:
+def build(services: Services) -> KnowledgeService:
     return KnowledgeService(services.db, lambda: services.encoder, load_reranker())

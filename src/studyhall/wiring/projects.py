@@ -1,5 +1,3 @@
-"""Builds `services.projects`, and runs the job that reads an uploaded project."""
-
 from studyhall.jobs.service import Handler
 from studyhall.projects.reading import ProjectReader
 from studyhall.projects.service import READ_JOB, ProjectService

@@ -1,23 +1,18 @@
-"""Builds `services.uploads`, and runs the jobs that read course material and add its vectors."""
-
 import asyncio
-from typing import TYPE_CHECKING
 
 from studyhall.courses.schemas import Course
 from studyhall.db.claims import alone
 from studyhall.jobs.service import Handler, JobRun
 from studyhall.knowledge.material import VECTORS_JOB
 from studyhall.knowledge.uploads import UPLOAD_JOB, UploadService
-
-if TYPE_CHECKING:
-    from studyhall.wiring import Services
+from studyhall.wiring import Services
 
 
-def build(services: "Services") -> UploadService:
+def build(services: Services) -> UploadService:
     return UploadService(services.db, services.jobs, services.material)
 
 
-def job_handlers(services: "Services") -> dict[str, Handler]:
+def job_handlers(services: Services) -> dict[str, Handler]:
     def course(run: JobRun) -> Course:
         assert run.course_id
         return services.courses.for_operator(run.tenant_id, run.course_id)
