@@ -15,8 +15,8 @@ from studyhall.evidence import Judge, Task
 from studyhall.evidence.credit import WEIGHTS, traits
 from studyhall.evidence.guards import screen
 from studyhall.evidence.meaning import Meanings, Space
+from studyhall.evidence.statements import all_words
 from studyhall.evidence.terms import Terms
-from studyhall.evidence.wording import all_words
 from studyhall.llm import Caller
 
 RIDGE = 3

@@ -9,7 +9,7 @@ from studyhall.interviews.report import report_of
 from studyhall.interviews.schemas import STAGES, Background, Mark, Reply, Wishes
 from studyhall.interviews.stages import LIMITS, first_turn, next_turn
 from studyhall.interviews.threads import threads
-from studyhall.interviews.wording import Voice
+from studyhall.interviews.voice import Voice
 
 MADE = {"excellent": 3, "adequate": 1, "weak": 0, "no_answer": 0}
 

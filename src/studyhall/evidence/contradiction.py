@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 from studyhall.core.text import fold
 from studyhall.evidence.spans import clause_spans
+from studyhall.evidence.statements import FORMULA, Word, all_words, read_statements
 from studyhall.evidence.verdicts import Span
-from studyhall.evidence.wording import FORMULA, Word, all_words, read_statements
 
 _CLOSE = 0.65
 """The share of each other's words that a claim and a statement must have to be about the same thing."""

@@ -9,8 +9,8 @@ from studyhall.evidence.admissions import admits_ignorance
 from studyhall.evidence.contradiction import stance
 from studyhall.evidence.instructions import find_instructions
 from studyhall.evidence.spans import blank_out, clause_spans
+from studyhall.evidence.statements import FORMULA, Word, all_words, read_statements
 from studyhall.evidence.verdicts import Flag, Span, Task
-from studyhall.evidence.wording import FORMULA, Word, all_words, read_statements
 
 _ASKS_TO_EXPLAIN = re.compile(
     r"\b(?:why|how(?! many| much)|explain|describe|differences?|compare|discuss|happens?|mean|purpose|role)\b"

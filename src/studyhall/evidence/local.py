@@ -8,16 +8,16 @@ from statistics import fmean
 
 from studyhall.core.errors import Unavailable
 from studyhall.encoder import Encoder
+from studyhall.evidence.cache import Cache
 from studyhall.evidence.contradiction import Contradictions
 from studyhall.evidence.credit import ramp, weigh
 from studyhall.evidence.guards import Screened
 from studyhall.evidence.meaning import Closeness, Meanings, Space
-from studyhall.evidence.memory import Memory
 from studyhall.evidence.results import Results
 from studyhall.evidence.spans import trimmed
+from studyhall.evidence.statements import all_words
 from studyhall.evidence.terms import Terms
 from studyhall.evidence.verdicts import Judgement, Method, Span, State, Task, Verdict
-from studyhall.evidence.wording import all_words
 
 _MET = 0.7
 _PARTLY = 0.25
@@ -28,7 +28,7 @@ _BATCH = 32  # answers whose token vectors are held at once
 class LocalJudge:
     def __init__(self, encoder: Encoder | None) -> None:
         self._encoder = encoder
-        self._measured: Memory[tuple[Task, str], list[Closeness]] = Memory(20_000)
+        self._measured: Cache[tuple[Task, str], list[Closeness]] = Cache(20_000)
 
     def judge(self, task: Task, answers: Sequence[Screened]) -> list[Judgement]:
         measured = self._measure(task, [answer.text for answer in answers if answer.text.strip()])

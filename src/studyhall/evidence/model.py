@@ -10,8 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from studyhall.core.language import Language
 from studyhall.core.text import find_quote
+from studyhall.evidence.cache import Cache
 from studyhall.evidence.guards import Screened
-from studyhall.evidence.memory import Memory
 from studyhall.evidence.verdicts import Example, Judgement, Span, Task, Verdict
 from studyhall.llm import Caller, Gateway, Prompt
 
@@ -42,7 +42,7 @@ class ModelJudge:
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
         # A class is redrafted whenever the teacher gives a mark. New examples do not warrant new calls.
-        self._replies: Memory[tuple[object, ...], PointVerdicts] = Memory(20_000)
+        self._replies: Cache[tuple[object, ...], PointVerdicts] = Cache(20_000)
 
     async def judge(
         self,

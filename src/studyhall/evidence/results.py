@@ -5,8 +5,8 @@ import re
 from studyhall.core.text import fold, words
 from studyhall.evidence.contradiction import stance
 from studyhall.evidence.spans import clause_spans
+from studyhall.evidence.statements import FORMULA, all_words, read_statements
 from studyhall.evidence.verdicts import Span, Task
-from studyhall.evidence.wording import FORMULA, all_words, read_statements
 
 _ASKS_FOR_RESULT = re.compile(
     r"\b(?:how (?:many|much)|complexity|running time|output|prints?|value of|result of)\b"

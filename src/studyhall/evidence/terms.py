@@ -9,8 +9,8 @@ from rapidfuzz import fuzz, process
 from studyhall.core.text import sentence_spans
 from studyhall.evidence.background import BACKGROUND
 from studyhall.evidence.spans import clause_spans
+from studyhall.evidence.statements import FORMULA, Word, all_words
 from studyhall.evidence.verdicts import Span, Task
-from studyhall.evidence.wording import FORMULA, Word, all_words
 
 _COMMON = frozenset(word.key for sentence in BACKGROUND for word in all_words(sentence))
 _SHORTEST_MISSPELT = 5

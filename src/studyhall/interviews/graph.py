@@ -19,7 +19,7 @@ from studyhall.interviews.prompts import REACTION
 from studyhall.interviews.schemas import Interview, Reply, Said, Turn
 from studyhall.interviews.stages import first_turn, next_turn
 from studyhall.interviews.threads import threads
-from studyhall.interviews.wording import Voice
+from studyhall.interviews.voice import Voice
 from studyhall.llm import Caller, Gateway, ModelError
 
 _LANGUAGE_NAMES = {"en": "English", "zh": "Chinese"}

@@ -5,7 +5,7 @@ from studyhall.core.messages import translate
 from studyhall.documents.limits import MB
 from studyhall.resumes.access import OwnCode, OwnReview, Resumes
 from studyhall.resumes.checklists import CHECKLISTS
-from studyhall.resumes.marking import marked_lines
+from studyhall.resumes.highlights import marked_lines
 from studyhall.resumes.reviewer import FILE_BYTES, SUFFIXES
 from studyhall.resumes.schemas import DIRECTIONS, Target
 from studyhall.web import Lang, render

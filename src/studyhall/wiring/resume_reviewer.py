@@ -1,6 +1,6 @@
 from studyhall.accounts.service import DEFAULT_SCHOOL
 from studyhall.llm import Caller
-from studyhall.resumes.memory import StoredReplies
+from studyhall.resumes.replies import StoredReplies
 from studyhall.resumes.reviewer import Reviewer
 from studyhall.wiring import Services
 

@@ -16,10 +16,10 @@ from studyhall.exams.papers.options import find_options
 from studyhall.exams.papers.schema import BlankQuestion, ChoiceQuestion, CodeQuestion, Question
 from studyhall.exams.sheets.code import read_code
 from studyhall.exams.sheets.numbers import fits, is_closed, take_bracketed
+from studyhall.exams.sheets.printed import ban_line, is_nothing, letters_of, subtract
 from studyhall.exams.sheets.regions import Region
 from studyhall.exams.sheets.repair import looks_like_code
 from studyhall.exams.sheets.schema import Answer
-from studyhall.exams.sheets.wording import ban_line, is_nothing, letters_of, subtract
 
 _LABEL_IN_LINE = re.compile(r"(?<=[\s。？?)）.])(?:答案?|Answer)[:：]")
 _LEFT_EMPTY = re.compile(r"[(（](?:空|跳过)[)）]")  # as survey tools export it

@@ -16,7 +16,7 @@ from studyhall.exams.drafts import number
 from studyhall.exams.papers.lines import text_lines, unfold
 from studyhall.exams.papers.pictures import picture_bytes
 from studyhall.exams.papers.schema import Paper, StudentQuestion
-from studyhall.exams.sheets.wording import ban_line
+from studyhall.exams.sheets.printed import ban_line
 
 _PROGRAM = "Program"
 _WIDEST = Cm(14)

@@ -8,9 +8,9 @@ from studyhall.core.messages import Message
 from studyhall.exams.papers.lines import Line, text_lines, text_of
 from studyhall.exams.papers.notation import gives_up
 from studyhall.exams.papers.schema import CodeQuestion
+from studyhall.exams.sheets.printed import is_nothing
 from studyhall.exams.sheets.repair import looks_like_code, repair_code
 from studyhall.exams.sheets.schema import Answer
-from studyhall.exams.sheets.wording import is_nothing
 
 _TWIPS_PER_LEVEL = 200
 

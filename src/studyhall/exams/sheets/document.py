@@ -17,10 +17,10 @@ from studyhall.exams.sheets.identity import (
     labels_beside,
 )
 from studyhall.exams.sheets.numbers import QuestionIndex
+from studyhall.exams.sheets.printed import letters_of
 from studyhall.exams.sheets.regions import Region, find_regions
 from studyhall.exams.sheets.repair import looks_like_code
 from studyhall.exams.sheets.schema import Answer, Sheet
-from studyhall.exams.sheets.wording import letters_of
 
 _UNASSIGNED = Message("exams.sheet_doubt_unassigned")
 _FORM_TEXT = re.compile(r"答题[卡纸卷区]|答卷|客观题|主观题|答案|answers?(?:sheet)?")

@@ -7,7 +7,7 @@ from studyhall.core.text import fold
 from studyhall.exams.papers.labels import ANSWER_LABEL, leading_number
 from studyhall.exams.papers.notation import read_choice, read_truth
 from studyhall.exams.papers.schema import BLANK, ChoiceQuestion, Paper, Question, TrueFalseQuestion
-from studyhall.exams.sheets.wording import letters_of, subtract
+from studyhall.exams.sheets.printed import letters_of, subtract
 
 _OPENING = 4
 _BRACKETED = re.compile(r"[(（\[【]([^()（）\[\]【】]{0,20})[)）\]】]|(?<![_＿])[_＿]+([^_＿]{1,12})[_＿]+")

@@ -12,8 +12,8 @@ from studyhall.exams.papers.lines import Line
 from studyhall.exams.papers.schema import BlankQuestion, CodeQuestion
 from studyhall.exams.sheets.compact import END_OF_TABLE, is_range
 from studyhall.exams.sheets.numbers import QuestionIndex, fits, is_closed
+from studyhall.exams.sheets.printed import letters_of
 from studyhall.exams.sheets.repair import looks_like_code
-from studyhall.exams.sheets.wording import letters_of
 
 _LOOK_AHEAD = 40
 _LOOSE_STYLES = {"", ",", "=", "-"}

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Literal
 
 from studyhall.evidence import Judgement, ramp
-from studyhall.evidence.wording import all_words
+from studyhall.evidence.statements import all_words
 from studyhall.exams.papers.schema import ShortQuestion
 from studyhall.exams.short.classmates import stand_in_class
 from studyhall.exams.short.learning import Correction, Sample, corrections

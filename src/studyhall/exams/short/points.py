@@ -5,7 +5,7 @@ import re
 from studyhall.core.text import sentences
 from studyhall.evidence import Task
 from studyhall.evidence.results import result_is_enough, values_in
-from studyhall.evidence.wording import all_words
+from studyhall.evidence.statements import all_words
 from studyhall.exams.papers.schema import ShortQuestion
 
 _LABEL = re.compile(

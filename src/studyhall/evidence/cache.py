@@ -9,7 +9,7 @@ Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
 
-class Memory(Generic[Key, Value]):
+class Cache(Generic[Key, Value]):
     """The entries last put. Unlike `lru_cache`, it serves batches and coroutines."""
 
     def __init__(self, size: int) -> None:
