@@ -22,7 +22,6 @@ from studyhall.interviews.threads import threads
 from studyhall.interviews.voice import Voice
 from studyhall.llm import Caller, Gateway, ModelError
 
-_LANGUAGE_NAMES = {"en": "English", "zh": "Chinese"}
 _TERMS_THAT_TELL = 2
 
 
@@ -100,7 +99,7 @@ async def _phrased(interview: Interview, reply: Reply, tools: Interviewer) -> st
     variables = {
         "closing": last.stage == "closing",
         "tag": reply.tag,
-        "language": _LANGUAGE_NAMES[interview.language],
+        "language": interview.language,
         "asked": last.said,
         "answer": reply.text,
         "scores": {one.question.concept: round(one.score) for one in threads(interview, "technical")},

@@ -30,6 +30,7 @@ def as_json(value: object) -> str:
 _JINJA = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 # Jinja's own filter is made for HTML: it would escape Chinese and `<`, which the model could then not quote.
 _JINJA.filters["tojson"] = as_json
+_JINJA.filters["language_name"] = {"zh": "Simplified Chinese", "en": "English"}.__getitem__
 
 
 def estimate_tokens(text: str) -> int:
@@ -44,8 +45,8 @@ def size_of(turns: Sequence[Turn]) -> int:
 class Prompt(Generic[Output]):
     """The file is one user message, unless it is split into the blocks `system` and `user`.
 
-    Users' text goes in as `{{ text | tojson }}`. With `output`, the request for JSON and the schema are
-    added at the end, unless the file places `{{ schema }}` itself.
+    Users' text goes in as `{{ text | tojson }}`, and `zh` or `en` as `{{ language | language_name }}`. With
+    `output`, the request for JSON and the schema are added at the end, unless the file places `{{ schema }}`.
     """
 
     @overload

@@ -18,7 +18,6 @@ from studyhall.resumes.rules.depth import substantial
 from studyhall.resumes.schemas import Dimension, Finding, Requirement, Resume
 
 Reply = TypeVar("Reply", bound=BaseModel)
-LANGUAGE_NAMES = {"zh": "Chinese", "en": "English"}
 
 
 class Memory(Protocol):
@@ -47,7 +46,7 @@ class ModelJudge:
         variables: Mapping[str, object],
         check: Callable[[Reply], str | None] | None = None,
     ) -> Reply:
-        variables = {**variables, "language": LANGUAGE_NAMES[self.resume.language]}
+        variables = {**variables, "language": self.resume.language}
         asked = [self.gateway.model_for("grading"), *(turn.content for turn in prompt.render(variables))]
         digest = hashlib.sha256(repr(asked).encode()).hexdigest()
         if (kept := await asyncio.to_thread(self.memory.recall, digest)) is None:

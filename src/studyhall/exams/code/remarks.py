@@ -40,7 +40,7 @@ async def with_remarks(
         "task": question.text,
         "program": source,
         "most": MOST_REMARKS,
-        "language": "Chinese" if language_of(question.text) == "zh" else "English",
+        "language": language_of(question.text),
     }
     try:
         reply = await gateway.ask(REMARK_ON_CODE, variables, purpose="grading", caller=caller)

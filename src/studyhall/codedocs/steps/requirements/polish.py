@@ -39,7 +39,7 @@ def polish(workspace: Workspace, writer: Writer, page: PageFacts, path: str) -> 
     """Also whether the outcome stands. If the model could not be reached, the next run asks again."""
     found = operations(page)
     variables = {
-        "language": {"zh": "Simplified Chinese", "en": "English"}[workspace.language],
+        "language": workspace.language,
         "facts": {
             "page": page.title,
             "menu": page.menu,
