@@ -141,6 +141,12 @@ def test_a_failing_model_falls_back_and_says_so(model, reply):
     assert (judgement.method, judgement.fallback_used) == ("terms", True)
 
 
+def test_a_model_that_is_set_only_for_answering_has_not_failed_at_grading(model):
+    gateway = model.gateway(llm_model=None, llm_answering_model="scripted")
+    judgement = judged(Judge(None, gateway), ENGLISH, RIGHT)
+    assert (judgement.method, judgement.fallback_used, model.requests) == ("terms", False, [])
+
+
 @given(
     st.lists(st.sampled_from([*"列表元组不可变 ,，。\n(^/0ⁿ9n", "list ", "not ", "mutable ", "key "])).map(
         "".join

@@ -18,7 +18,7 @@ class Judge:
 
     def __init__(self, encoder: Encoder | None, gateway: Gateway | None = None) -> None:
         self._local = LocalJudge(encoder)
-        self._model = ModelJudge(gateway) if gateway and gateway.configured else None
+        self._model = ModelJudge(gateway) if gateway and gateway.model_for("grading") else None
 
     async def judge(
         self,
