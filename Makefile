@@ -3,9 +3,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 
-.PHONY: setup demo test check lock
+.PHONY: setup ocr demo test check lock
 
 setup: .venv/installed
+
+ocr: setup
+	$(UV) pip install --python $(BIN)/python -c requirements.lock -e ".[ocr]"
 
 demo: setup
 	$(BIN)/studyhall demo $(if $(PORT),--port $(PORT))
