@@ -34,7 +34,7 @@ def test_upload_review_restart_publish_and_appeal(no_encoder, school, live, visi
     page.goto(url)
     page.get_by_role("button", name="Publish marks").click()
     expect(page.locator(".page-head .badge")).to_have_text("Published")
-    answers = school.teacher.api("GET", f"{url}/review?question=6")
+    answers = school.teacher.api("GET", f"{url}/review?question_id=6")
     assert sorted(answer["comment"] for group in answers for answer in group) == ["", "<b>Close</b>"]
 
     results = visit(student, url, language="zh", phone=True)

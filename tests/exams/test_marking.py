@@ -60,7 +60,9 @@ class Class:
         return self.call("POST", "/sheets", files={"files": ("class.csv", table.encode())})
 
     def answer(self, student, question):
-        [[found]] = self.call("GET", f"/review?student={self.students[student].actor.id}&question={question}")
+        [[found]] = self.call(
+            "GET", f"/review?user_id={self.students[student].actor.id}&question_id={question}"
+        )
         return found
 
     def mark(self, answers, score, path="/marks", comment="", **options):
@@ -90,7 +92,7 @@ def test_from_upload_to_a_settled_appeal(exam):
     assert exam.upload()["matched"] == 3
     assert exam.call("POST", "/publish", status=409)["code"] == "exams.review_first"
     exam.result(status=404)
-    alike, _ = exam.call("GET", "/review?question=2")
+    alike, _ = exam.call("GET", "/review?question_id=2")
     assert [answer["student_number"] for answer in alike] == ["001", "002"]
     exam.mark(alike, 4.5, status=422)
     exam.mark(alike, 2.5, comment="Say which end.")
@@ -198,12 +200,12 @@ def test_unmatched_and_duplicate_sheets_wait_for_the_teacher(exam):
     again = exam.upload(table)
     assert (again["unchanged"], len(again["duplicates"]), len(again["unmatched"])) == (1, 1, 1)
     held = {sheet["status"]: sheet for sheet in exam.call("GET")["held"]}
-    assert held["unmatched"]["likely_student_id"] == exam.students[1].actor.id
+    assert held["unmatched"]["likely_user_id"] == exam.students[1].actor.id
     assert "Unmatched" in exam.teacher.page(exam.url)
     assert exam.call("POST", "/publish", status=409)["code"] == "exams.held_first"
     for sheet in held.values():
-        exam.call("POST", f"/sheets/{sheet['id']}/assign", {"user_id": sheet["likely_student_id"]})
-    rows = exam.teacher.get(f"/api/v1{exam.url}/export?kind=moodle").text.splitlines()[1:]
+        exam.call("POST", f"/sheets/{sheet['id']}/assign", {"user_id": sheet["likely_user_id"]})
+    rows = exam.teacher.get(f"/api/v1{exam.url}/export?format=moodle").text.splitlines()[1:]
     assert [(row.split(",")[0], row.split(",")[3]) for row in rows] == [
         ("001", "0"),
         ("002", "2"),

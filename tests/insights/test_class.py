@@ -94,7 +94,7 @@ def test_an_exam_is_analysed_mapped_and_compared_with_its_drafts(school, student
     ]
     assert points == [("loops", 0.42, 6), (FORMULA, 0.58, 3), ("lists", 0.58, 3)]
     assert mastery["students"][0] == {
-        "number": "005",
+        "student_number": "005",
         "name": "pupil005",
         "share": 0.2,
         "by_point": [0.5, 0, 0],

@@ -25,7 +25,7 @@ def exam(school):
 
 def retry(student, exam, question, text, **options):
     return student.api(
-        "POST", f"/notebook/{exam.id}/retry", {"text": text}, params={"question": question}, **options
+        "POST", f"/notebook/{exam.id}/retry", {"text": text}, params={"question_id": question}, **options
     )
 
 
@@ -33,7 +33,7 @@ def test_nothing_shows_or_can_be_tried_before_publishing(school, exam):
     exam.call("POST", "/open")
     assert school.student.api("GET", "/notebook") == {"weak_points": [], "mistakes": []}
     retry(school.student, exam, "1", "A", status=404)
-    assert school.student.get(f"/notebook/{exam.id}?question=1").status_code == 404
+    assert school.student.get(f"/notebook/{exam.id}?question_id=1").status_code == 404
 
 
 def test_a_weak_point_links_only_to_visible_material_that_covers_it(school, exam):

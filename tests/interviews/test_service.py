@@ -96,7 +96,7 @@ def test_a_teachers_question_is_asked_reported_and_linked_to_the_course(school):
         say(school.student, interview, action=action)
 
     report = school.student.api("GET", f"/interviews/{interview}/report")
-    assert [(one["question"], one["source"]) for one in report["readings"]] == [(1, "Roads")]
+    assert [(one["question_index"], one["source"]) for one in report["readings"]] == [(1, "Roads")]
     assert school.services.interviews.weak_points(school.student.actor)[0] == "Crossings"
     assert "painted &lt;b&gt;white" in school.student.page(f"/interviews/{interview}/report")
 

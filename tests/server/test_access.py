@@ -78,7 +78,7 @@ def audience(endpoint):
 
 def bodies():
     """For routes that look at the body before they look at whose the thing is."""
-    written = {"json": {"question": "4", "text": ECHO}}
+    written = {"json": {"question_id": "4", "text": ECHO}}
     return {
         "PATCH /api/v1/users/{user_id}": {"json": {"name": "Changed"}},
         "POST /api/v1/exams/{exam_id}/sitting/run": written,
@@ -238,7 +238,7 @@ def test_the_chat_and_its_model_are_told_nothing_that_is_for_teachers(school, fu
     prompts = "".join(request.text for request in model.requests)
     assert FOR_CLASS in prompts
     assert FOR_TEACHER not in prompts
-    run = {"question": "4", "text": ECHO}
+    run = {"question_id": "4", "text": ECHO}
     assert FOR_TEACHER not in str(
         school.student.api("POST", f"/exams/{furnished.exams['open']}/sitting/run", run)
     )

@@ -42,7 +42,7 @@ def test_an_admin_sees_and_retries_their_own_schools_failed_jobs(school):
     job_id = fail_a_job(school)
     assert school.another_school().admin.api("GET", "/admin/failed-jobs") == []
     [job] = school.admin.api("GET", "/admin/failed-jobs")
-    assert (job["id"], job["course"], job["error"]) == (job_id, "Python", "Write a question to ask.")
+    assert (job["id"], job["course_title"], job["error"]) == (job_id, "Python", "Write a question to ask.")
     assert f"/api/v1/jobs/{job_id}/retry" in school.admin.page("/admin")
     school.admin.api("POST", f"/jobs/{job_id}/retry")
     assert "No job has failed" in school.admin.page("/admin")

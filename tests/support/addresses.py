@@ -23,7 +23,7 @@ def parameters(furnished, endpoint):
         "document_id": [ids["document_id"], ids["hidden_id"]],
         "passage_id": [ids["passage_id"], ids["hidden_passage_id"]],
         "interview_id": [ids["interview_id"], ids["running_interview_id"]],
-        "sheet": ["questions", "points", "topics", "by_type"],
+        "table": ["questions", "points", "topics", "by_type"],
         "format": ["csv"],
         "path": ["data-dictionary.md"],
     }
@@ -38,8 +38,8 @@ _QUERIES = {
     "GET /interviews": "?resume={review_id}&project={project_id}",
     "GET /api/v1/courses/{slug}/search": "?q=append+adds+an+item&k=50",
     "GET /courses/{slug}/material": "?q=append+adds+an+item",
-    "GET /notebook/{exam_id}": "?question=4",
-    "POST /api/v1/notebook/{exam_id}/retry": "?question=4",
+    "GET /notebook/{exam_id}": "?question_id=4",
+    "POST /api/v1/notebook/{exam_id}/retry": "?question_id=4",
 }
 
 

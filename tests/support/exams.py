@@ -36,7 +36,7 @@ class SatExam:
         return answer
 
     def mark(self, student, question_id, score):
-        [[answer]] = self.call("GET", f"/review?student={student.actor.id}&question={question_id}")
+        [[answer]] = self.call("GET", f"/review?user_id={student.actor.id}&question_id={question_id}")
         self.call("POST", "/marks", {"answers": {answer["id"]: answer["version"]}, "score": score})
 
     def publish(self):

@@ -90,7 +90,9 @@ class Furnished:
             exam = f"/exams/{self.exams[stage]}"
             self.teacher.api("POST", f"{exam}/open")
             for question, text in enumerate(("B", "no", FOR_STUDENT, ECHO), 1):
-                self.student.api("PUT", f"{exam}/sitting/answer", {"question": str(question), "text": text})
+                self.student.api(
+                    "PUT", f"{exam}/sitting/answer", {"question_id": str(question), "text": text}
+                )
             self.student.api("POST", f"{exam}/sitting/hand-in")
             if stage != "open":
                 self.teacher.api("POST", f"{exam}/close")

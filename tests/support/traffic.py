@@ -73,10 +73,10 @@ class Traffic:
         teacher.api("POST", f"{path}/open")
         for number, student in enumerate(self._students):
             for question, text in answers_of(number).items():
-                student.api("PUT", f"{path}/sitting/answer", {"question": question, "text": text})
+                student.api("PUT", f"{path}/sitting/answer", {"question_id": question, "text": text})
             student.api("POST", f"{path}/sitting/hand-in")
         wait_until(lambda: self._is_graded(path), 300)
-        for answer in self._answers(path, question="7"):
+        for answer in self._answers(path, question_id="7"):
             teacher.api("POST", f"{path}/marks", {"answers": {answer["id"]: answer["version"]}, "score": 4.5})
         teacher.api(
             "POST", f"{path}/publish", or_status=409
@@ -86,7 +86,7 @@ class Traffic:
     def _is_graded(self, path):
         if self._teacher.api("GET", path)["progress"]["grading"]:
             return False
-        if any(answer["draft"]["score"] is None for answer in self._answers(path, question="8")):
+        if any(answer["draft"]["score"] is None for answer in self._answers(path, question_id="8")):
             self._teacher.api("POST", f"{path}/regrade")  # the sandbox cannot run on a full disk, and says so
             return False
         return True
@@ -117,7 +117,7 @@ class Traffic:
         )
         for path in self.exams:
             for number, student in enumerate(self._students):
-                self._check_sheet(self._answers(path, student=student.actor.id), answers_of(number))
+                self._check_sheet(self._answers(path, user_id=student.actor.id), answers_of(number))
         for path, (student, said) in self.interviews.items():
             assert [turn["answer"] for turn in student.api("GET", path)["turns"] if turn["answer"]] == said
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, StringConstraints
 
 from studyhall.accounts.service import Issued
 from studyhall.core.actor import Role
-from studyhall.core.fields import Name
+from studyhall.core.fields import Name, Patch
 
 Password = Annotated[str, StringConstraints(max_length=1000)]
 
@@ -56,7 +56,7 @@ class NewPerson(BaseModel):
     student_number: Name | None = None
 
 
-class PersonChange(BaseModel):
+class PersonChange(Patch):
     """Only the fields that are sent change."""
 
     name: Name = ""

@@ -1,9 +1,9 @@
 """Types for what people type into a field."""
 
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AwareDatetime, Field, StringConstraints
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
 
 # PostgreSQL cannot store a NUL, and nobody types one.
 Name = Annotated[
@@ -14,5 +14,19 @@ Prose = Annotated[
 ]
 # A year at the very end of the calendar overflows when it is moved to UTC.
 Moment = Annotated[
-    AwareDatetime, Field(gt=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field(gt=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC)),
 ]
+
+
+def _without_defaults(schema: dict[str, Any]) -> None:
+    for field in schema["properties"].values():
+        field.pop("default", None)
+
+
+class Patch(BaseModel):
+    """Only the fields that are sent change. No default is described, or generated clients would send it."""
+
+    model_config = ConfigDict(json_schema_extra=_without_defaults)

@@ -1,7 +1,7 @@
 from pydantic import BaseModel, ConfigDict
 
 from studyhall.accounts.schemas import Slip
-from studyhall.core.fields import Name
+from studyhall.core.fields import Name, Patch
 
 
 class Course(BaseModel):
@@ -24,7 +24,7 @@ class NewCourse(BaseModel):
     title: Name | None = None
 
 
-class CourseChange(BaseModel):
+class CourseChange(Patch):
     """Only the fields that are sent change."""
 
     title: Name = ""

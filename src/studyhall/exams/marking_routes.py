@@ -1,7 +1,7 @@
 """From a class's sheets to published marks, appeals and exports."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Response, UploadFile
 from pydantic import BaseModel
@@ -9,7 +9,6 @@ from pydantic import BaseModel
 from studyhall.accounts.access import CurrentUser
 from studyhall.core.errors import NotFound, StudyhallError
 from studyhall.core.fields import Prose
-from studyhall.core.language import Language
 from studyhall.courses.access import Courses
 from studyhall.documents import Entry, unpack
 from studyhall.exams.access import Db, SatExam, TaughtExam
@@ -18,10 +17,10 @@ from studyhall.exams.intake import IntakeService
 from studyhall.exams.marking import Marked, MarkingService
 from studyhall.exams.overview import gradebook
 from studyhall.exams.results import result_of
-from studyhall.exams.review import Reviewed, review_queue
+from studyhall.exams.review import review_queue
 from studyhall.exams.schemas import Mark
-from studyhall.exams.wording import draft_json, evidence_json
-from studyhall.web import UPLOAD_BYTES, Lang, download, service, upload_name
+from studyhall.exams.views import ResultView, ReviewedView, result_view, reviewed_view
+from studyhall.web import UPLOAD_BYTES, Download, Lang, download, service, upload_name
 
 router = APIRouter(prefix="/exams/{exam_id}")
 
@@ -45,7 +44,7 @@ class Saved(Started):
     versions: dict[str, int]
 
 
-class Accepted(BaseModel):
+class AcceptedDrafts(BaseModel):
     accepted: int
 
 
@@ -98,26 +97,16 @@ def answers_to_review(
     exam: TaughtExam,
     db: Db,
     language: Lang,
-    question: str | None = None,
-    student: str | None = None,
+    question_id: str | None = None,
+    user_id: str | None = None,
     appeals: bool = False,
     uncertain: bool = False,
-) -> list[list[dict[str, Any]]]:
+) -> list[list[ReviewedView]]:
     """Groups of alike answers, the least certain first."""
     groups = review_queue(
-        db, exam, question_id=question, student_id=student, appeals=appeals, uncertain=uncertain
+        db, exam, question_id=question_id, student_id=user_id, appeals=appeals, uncertain=uncertain
     )
-    return [[_worded(answer, language) for answer in group] for group in groups]
-
-
-def _worded(answer: Reviewed, language: Language) -> dict[str, Any]:
-    text = answer.answer.text
-    draft = draft_json(answer.draft, text, language) if answer.draft else None
-    return answer.model_dump(mode="json") | {
-        "answer": text,
-        "original": answer.answer.original,
-        "draft": draft,
-    }
+    return [[reviewed_view(answer, language) for answer in group] for group in groups]
 
 
 @router.post("/marks")
@@ -132,8 +121,8 @@ def _saved(marked: Marked) -> Saved:
 
 
 @router.post("/accept")
-def accept_confident_drafts(exam: TaughtExam, user: CurrentUser, marking: Marking) -> Accepted:
-    return Accepted(accepted=marking.accept_confident(exam, user))
+def accept_confident_drafts(exam: TaughtExam, user: CurrentUser, marking: Marking) -> AcceptedDrafts:
+    return AcceptedDrafts(accepted=marking.accept_confident(exam, user))
 
 
 @router.post("/regrade", status_code=202)
@@ -146,23 +135,21 @@ def publish_marks(exam: TaughtExam, user: CurrentUser, marking: Marking) -> Star
     return Started(job_id=marking.publish(exam, user))
 
 
-@router.get("/export")
-def export(exam: TaughtExam, db: Db, courses: Courses, language: Lang, kind: ExportKind = "xlsx") -> Response:
-    data = export_marks(exam.paper, gradebook(db, exam, courses.students(exam.course)), kind, language)
-    ending = f".{kind}" if kind in ("xlsx", "csv") else f"-{kind}.csv"
+@router.get("/export", response_class=Download)
+def export_gradebook(
+    exam: TaughtExam, db: Db, courses: Courses, language: Lang, format: ExportKind = "xlsx"
+) -> Response:
+    data = export_marks(exam.paper, gradebook(db, exam, courses.students(exam.course)), format, language)
+    ending = f".{format}" if format in ("xlsx", "csv") else f"-{format}.csv"
     return download(exam.paper.title + ending, data)
 
 
 @router.get("/results")
-def my_results(exam: SatExam, user: CurrentUser, db: Db, language: Lang) -> dict[str, Any]:
+def my_results(exam: SatExam, user: CurrentUser, db: Db, language: Lang) -> ResultView:
     result = result_of(db, exam, user.id)
     if result is None:
         raise NotFound("exams.no_results")
-    items = [
-        item.model_dump(mode="json") | {"evidence": evidence_json(item.evidence, item.answer, language)}
-        for item in result.items
-    ]
-    return result.model_dump(mode="json") | {"items": items}
+    return result_view(result, language)
 
 
 @router.post("/appeals", status_code=204)

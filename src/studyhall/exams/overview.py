@@ -26,7 +26,7 @@ from studyhall.jobs.tables import Job
 
 class StudentLine(BaseModel):
     id: str
-    number: str | None
+    student_number: str | None
     name: str
     handed_in_at: datetime | None
     source: str | None
@@ -48,7 +48,7 @@ class HeldSheet(BaseModel):
     id: str
     status: SheetStatus
     sheet: Sheet
-    likely_student_id: str | None
+    likely_user_id: str | None
 
 
 class Overview(BaseModel):
@@ -111,7 +111,7 @@ def _student_lines(session: SchoolSession, exam: Exam, students: Sequence[Actor]
         lines.append(
             StudentLine(
                 id=student.id,
-                number=student.student_number,
+                student_number=student.student_number,
                 name=student.name,
                 handed_in_at=submission.created_at if submission else None,
                 source=submission.source if submission else None,
@@ -143,7 +143,7 @@ def _held_sheets(session: SchoolSession, exam: Exam, roster: Roster) -> list[Hel
         sheet = Sheet.model_validate(row.sheet)
         guess = roster.guess(sheet)
         likely = row.student_id or (guess.id if guess else None)
-        found.append(HeldSheet(id=row.id, status=row.status, sheet=sheet, likely_student_id=likely))
+        found.append(HeldSheet(id=row.id, status=row.status, sheet=sheet, likely_user_id=likely))
     return found
 
 

@@ -24,7 +24,7 @@ class ResultItem(Feedback):
     """None until the appeal is settled."""
 
 
-class WeakPoint(BaseModel):
+class WeakTag(BaseModel):
     tag: str
     score: Score
     max: Score
@@ -34,7 +34,7 @@ class Result(BaseModel):
     total: Score
     max: Score
     items: list[ResultItem]
-    weak_points: list[WeakPoint]
+    weak_points: list[WeakTag]
 
 
 def result_of(db: Database, exam: Exam, student_id: str) -> Result | None:
@@ -66,7 +66,7 @@ def result_of(db: Database, exam: Exam, student_id: str) -> Result | None:
     return Result(total=total, max=most, items=items, weak_points=weak_points(items))
 
 
-def weak_points(items: Iterable[ResultItem]) -> list[WeakPoint]:
+def weak_points(items: Iterable[ResultItem]) -> list[WeakTag]:
     """The knowledge tags on which less than 60% of the points were earned, the weakest first."""
     by_tag: dict[str, list[ResultItem]] = defaultdict(list)
     for item in items:
@@ -74,9 +74,7 @@ def weak_points(items: Iterable[ResultItem]) -> list[WeakPoint]:
             by_tag[tag].append(item)
     sums = {tag: _sums(tagged) for tag, tagged in by_tag.items()}
     weak = [
-        WeakPoint(tag=tag, score=got, max=most)
-        for tag, (got, most) in sums.items()
-        if got < most * WEAK_BELOW
+        WeakTag(tag=tag, score=got, max=most) for tag, (got, most) in sums.items() if got < most * WEAK_BELOW
     ]
     return sorted(weak, key=lambda point: (point.score / point.max, point.tag))
 

@@ -51,8 +51,8 @@ def _notebook(
     )
 
 
-def _mistake(exam: SatExam, question: str, user: CurrentUser, notebook: Notebooks) -> Entry:
-    return notebook.mistake(exam, user, question)
+def _mistake(exam: SatExam, question_id: str, user: CurrentUser, notebook: Notebooks) -> Entry:
+    return notebook.mistake(exam, user, question_id)
 
 
 AnalysedExam = Annotated[ExamAnalysis, Depends(_analysis)]

@@ -52,8 +52,8 @@ class PointLine(BaseModel):
     weak_students: int
 
 
-class StudentLine(BaseModel):
-    number: str | None
+class StudentMastery(BaseModel):
+    student_number: str | None
     name: str
     share: float | None
     by_point: list[float | None]
@@ -64,7 +64,7 @@ class Mastery(BaseModel):
 
     exams: list[str]
     points: list[PointLine]
-    students: list[StudentLine]
+    students: list[StudentMastery]
 
 
 def mastery_of(db: Database, course: Course, students: list[Actor]) -> Mastery:
@@ -102,8 +102,8 @@ def mastery_of(db: Database, course: Course, students: list[Actor]) -> Mastery:
     ]
     lines.sort(key=_weakest_first)
     marked = [
-        StudentLine(
-            number=student.student_number,
+        StudentMastery(
+            student_number=student.student_number,
             name=student.name,
             share=overall[student.id].share,
             by_point=[by_student[line.name][student.id].share for line in lines],
@@ -116,5 +116,5 @@ def mastery_of(db: Database, course: Course, students: list[Actor]) -> Mastery:
     )
 
 
-def _weakest_first(line: PointLine | StudentLine) -> tuple[bool, float, str]:
+def _weakest_first(line: PointLine | StudentMastery) -> tuple[bool, float, str]:
     return line.share is None, line.share or 0, line.name

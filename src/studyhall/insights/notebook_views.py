@@ -1,7 +1,7 @@
 """The notebook as a student gets it. A question's key is in none of it."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 from urllib.parse import urlencode
 
 from pydantic import BaseModel
@@ -11,6 +11,7 @@ from studyhall.core.text import fold
 from studyhall.courses.schemas import Course
 from studyhall.exams.papers.schema import StudentQuestion
 from studyhall.exams.schemas import Score
+from studyhall.exams.views import EvidenceView
 from studyhall.exams.wording import evidence_json
 from studyhall.insights.notebook import Entry, exam_weak_points
 from studyhall.insights.passages import PassageLink, passage_on
@@ -23,7 +24,7 @@ POINTS_SHOWN = 12
 class WeakPoint(BaseModel):
     name: str
     source: Literal["exams", "interviews"]
-    course: str | None = None
+    course_title: str | None = None
     share: float | None = None
     practised: bool = False
     """Every question that was missed on it has since been solved."""
@@ -36,13 +37,13 @@ class RetryView(BaseModel):
     max: Score
     solved: bool
     is_estimate: bool
-    evidence: list[dict[str, Any]]
+    evidence: list[EvidenceView]
 
 
 class Mistake(BaseModel):
     exam_id: str
-    exam: str
-    course: str
+    exam_title: str
+    course_title: str
     question: StudentQuestion
     tags: tuple[str, ...]
     answer: str
@@ -70,7 +71,7 @@ def notebook_view(
         WeakPoint(
             name=point.name,
             source="exams",
-            course=point.course.title,
+            course_title=point.course.title,
             share=point.share,
             practised=point.practised,
             passage=passage_on(knowledge, [point.course], point.mistakes[-1].question.text, point.name),
@@ -92,11 +93,11 @@ def mistake_view(entry: Entry, language: Language) -> Mistake:
     retry = None
     if tried := entry.retry:
         evidence = evidence_json(tried.evidence, tried.answer, language)
-        retry = RetryView(**tried.model_dump(exclude={"of", "evidence"}), evidence=evidence)
+        retry = RetryView.model_validate(tried.model_dump(exclude={"of"}) | {"evidence": evidence})
     return Mistake(
         exam_id=entry.exam.id,
-        exam=entry.exam.paper.title,
-        course=entry.exam.course.title,
+        exam_title=entry.exam.paper.title,
+        course_title=entry.exam.course.title,
         question=StudentQuestion.model_validate(entry.question, from_attributes=True),
         tags=entry.question.tags,
         answer=entry.published.answer,
@@ -105,5 +106,5 @@ def mistake_view(entry: Entry, language: Language) -> Mistake:
         can_retry=entry.question.has_key,
         solved=entry.solved,
         retry=retry,
-        url=f"/notebook/{entry.exam.id}?{urlencode({'question': entry.question.id})}",
+        url=f"/notebook/{entry.exam.id}?{urlencode({'question_id': entry.question.id})}",
     )

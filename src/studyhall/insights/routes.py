@@ -25,7 +25,7 @@ from studyhall.insights.mastery import Mastery
 from studyhall.insights.notebook_views import Mistake, NotebookView, mistake_view
 from studyhall.insights.trust import Trust
 from studyhall.insights.waiting import Task, waiting_in
-from studyhall.web import Lang, download
+from studyhall.web import Download, Lang, download
 
 router = APIRouter(tags=["insights"])
 
@@ -68,9 +68,9 @@ async def exam_analysis(analysis: AnalysedExam) -> ExamAnalysis:
     return analysis
 
 
-@router.get("/exams/{exam_id}/insights/{sheet}.{format}")
-def export_analysis(analysis: AnalysedExam, sheet: str, format: Format, language: Lang) -> Response:
-    return _export(analysis.title, sheets.exam_sheets(analysis, language).get(sheet), format)
+@router.get("/exams/{exam_id}/insights/{table}.{format}", response_class=Download)
+def export_analysis(analysis: AnalysedExam, table: str, format: Format, language: Lang) -> Response:
+    return _export(analysis.title, sheets.exam_sheets(analysis, language).get(table), format)
 
 
 @router.get("/courses/{slug}/insights/points")
@@ -78,9 +78,9 @@ async def knowledge_points(mastery: ClassMastery) -> Mastery:
     return mastery
 
 
-@router.get("/courses/{slug}/insights/points/{sheet}.{format}")
-def export_points(slug: str, mastery: ClassMastery, sheet: str, format: Format, language: Lang) -> Response:
-    return _export(slug, sheets.mastery_sheets(mastery, language).get(sheet), format)
+@router.get("/courses/{slug}/insights/points/{table}.{format}", response_class=Download)
+def export_points(slug: str, mastery: ClassMastery, table: str, format: Format, language: Lang) -> Response:
+    return _export(slug, sheets.mastery_sheets(mastery, language).get(table), format)
 
 
 @router.get("/courses/{slug}/insights/asked")
@@ -88,9 +88,9 @@ async def questions_asked(asked: ClassQuestions) -> Asked:
     return asked
 
 
-@router.get("/courses/{slug}/insights/asked/{sheet}.{format}")
-def export_asked(slug: str, asked: ClassQuestions, sheet: str, format: Format, language: Lang) -> Response:
-    return _export(slug, sheets.asked_sheets(asked, language).get(sheet), format)
+@router.get("/courses/{slug}/insights/asked/{table}.{format}", response_class=Download)
+def export_asked(slug: str, asked: ClassQuestions, table: str, format: Format, language: Lang) -> Response:
+    return _export(slug, sheets.asked_sheets(asked, language).get(table), format)
 
 
 @router.get("/courses/{slug}/insights/drafts")
@@ -98,9 +98,9 @@ async def drafts_changed(trust: DraftTrust) -> Trust:
     return trust
 
 
-@router.get("/courses/{slug}/insights/drafts/{sheet}.{format}")
-def export_drafts(slug: str, trust: DraftTrust, sheet: str, format: Format, language: Lang) -> Response:
-    return _export(slug, sheets.trust_sheets(trust, language).get(sheet), format)
+@router.get("/courses/{slug}/insights/drafts/{table}.{format}", response_class=Download)
+def export_drafts(slug: str, trust: DraftTrust, table: str, format: Format, language: Lang) -> Response:
+    return _export(slug, sheets.trust_sheets(trust, language).get(table), format)
 
 
 def _export(subject: str, sheet: sheets.Sheet | None, format: Format) -> Response:

@@ -63,7 +63,7 @@ def mastery_sheets(mastery: Mastery, language: Language) -> dict[str, Sheet]:
         (one.name, one.weak_students, *map(_percent, (one.share, *one.by_exam))) for one in mastery.points
     ]
     students = [
-        (one.number, one.name, *map(_percent, (one.share, *one.by_point))) for one in mastery.students
+        (one.student_number, one.name, *map(_percent, (one.share, *one.by_point))) for one in mastery.students
     ]
     names = [one.name for one in mastery.points]
     return _sheet("points", "point weak_students earned", points, language, mastery.exams) | _sheet(

@@ -12,7 +12,7 @@ from studyhall.interviews.report import WEIGHTS
 from studyhall.interviews.schemas import ANSWER_CHARACTERS, STAGES, TOPICS
 from studyhall.interviews.service import Saved
 from studyhall.interviews.stages import LIMITS
-from studyhall.interviews.views import Summary, summary, view
+from studyhall.interviews.views import InterviewSummary, summary, view
 from studyhall.web import Lang, render
 
 router = APIRouter(prefix="/interviews")
@@ -82,6 +82,6 @@ def interview_report(
     )
 
 
-def _charted(newest_first: Sequence[Saved]) -> list[Summary]:
+def _charted(newest_first: Sequence[Saved]) -> list[InterviewSummary]:
     scored = [one for one in map(summary, newest_first) if one.weighted_score is not None]
     return scored[:_CHARTED][::-1]

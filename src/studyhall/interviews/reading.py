@@ -11,9 +11,9 @@ _WORTH_REREADING_BELOW = 75
 
 
 class Reading(Frozen):
-    question: int
-    """An index into the report's questions."""
-    course: str
+    question_index: int
+    """Into the report's questions."""
+    course_title: str
     source: str
     locator: str
     url: str
@@ -36,6 +36,12 @@ def readings(report: Report, courses: Sequence[Course], knowledge: KnowledgeServ
             hit = result.hits[0]
             url = f"/passages/{hit.passage_id}"
             found.append(
-                Reading(question=index, course=course.title, source=hit.source, locator=hit.locator, url=url)
+                Reading(
+                    question_index=index,
+                    course_title=course.title,
+                    source=hit.source,
+                    locator=hit.locator,
+                    url=url,
+                )
             )
     return found

@@ -6,7 +6,7 @@ from studyhall.core.language import Language
 from studyhall.interviews.access import Interviews, LinkedReport, OwnInterview, OwnReport
 from studyhall.interviews.schemas import Said, Wishes
 from studyhall.interviews.teacher_bank import Draft, TeacherQuestion
-from studyhall.interviews.views import InterviewView, Summary, summary, view
+from studyhall.interviews.views import InterviewSummary, InterviewView, summary, view
 from studyhall.web import Lang
 
 router = APIRouter(tags=["interviews"])
@@ -25,7 +25,7 @@ def start_interview(
 
 
 @router.get("/interviews")
-def list_interviews(user: CurrentUser, interviews: Interviews) -> list[Summary]:
+def list_interviews(user: CurrentUser, interviews: Interviews) -> list[InterviewSummary]:
     return [summary(saved) for saved in interviews.all(user)]
 
 

@@ -14,7 +14,7 @@ class TurnView(Frozen):
     answer: str | None
 
 
-class Summary(Frozen):
+class InterviewSummary(Frozen):
     id: str
     created_at: datetime
     language: Language
@@ -25,7 +25,7 @@ class Summary(Frozen):
     url: str
 
 
-class InterviewView(Summary):
+class InterviewView(InterviewSummary):
     turn: int
     """To be sent with the next message."""
     question: str
@@ -34,9 +34,9 @@ class InterviewView(Summary):
     fallback_used: bool
 
 
-def summary(saved: Saved) -> Summary:
+def summary(saved: Saved) -> InterviewSummary:
     interview = saved.interview
-    return Summary(
+    return InterviewSummary(
         id=saved.id,
         created_at=saved.created_at,
         language=interview.language,

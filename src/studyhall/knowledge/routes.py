@@ -17,7 +17,7 @@ from studyhall.knowledge.schemas import (
     SearchResult,
 )
 from studyhall.knowledge.service import MAX_HITS
-from studyhall.web import UPLOAD_BYTES, Lang, download, upload_name
+from studyhall.web import UPLOAD_BYTES, Download, Lang, download, upload_name
 
 router = APIRouter(tags=["material"])
 
@@ -67,7 +67,7 @@ def delete_material(course: TaughtCourse, document_id: str, material: Materials)
     material.remove(course, document_id)
 
 
-@router.get("/courses/{slug}/material/{document_id}/file")
+@router.get("/courses/{slug}/material/{document_id}/file", response_class=Download)
 def download_material(course: JoinedCourse, document_id: str, material: Materials) -> Response:
     name, data = material.original(course, document_id)
     return download(PurePosixPath(name).name, data)

@@ -16,7 +16,7 @@ router = APIRouter(prefix="/courses/{slug}/questions", tags=["questions"])
 Queue = Annotated[QuestionQueue, service("questions")]
 
 
-class StudentQuestion(BaseModel):
+class QuestionForTeacher(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
     id: str
@@ -40,9 +40,9 @@ class TeacherReply(BaseModel):
 
 
 @router.get("")
-def list_questions(course: JoinedCourse, user: CurrentUser, queue: Queue) -> list[StudentQuestion]:
+def list_questions(course: JoinedCourse, user: CurrentUser, queue: Queue) -> list[QuestionForTeacher]:
     """All the course's for a teacher, and their own for a student."""
-    return [StudentQuestion.model_validate(question) for question, _ in queue.listed(course, user)]
+    return [QuestionForTeacher.model_validate(question) for question, _ in queue.listed(course, user)]
 
 
 @router.post("/seen", status_code=204)
@@ -53,9 +53,9 @@ def mark_replies_seen(course: JoinedCourse, user: CurrentUser, queue: Queue) -> 
 @router.put("/{question_id}/reply")
 def reply_to_question(
     question_id: str, body: TeacherReply, course: TaughtCourse, user: CurrentUser, queue: Queue
-) -> StudentQuestion:
+) -> QuestionForTeacher:
     question = queue.reply(course, question_id, user, body.reply, share=body.share, wording=body.wording)
-    return StudentQuestion.model_validate(question)
+    return QuestionForTeacher.model_validate(question)
 
 
 @router.post("/{question_id}/dismiss", status_code=204)

@@ -1,6 +1,6 @@
 import asyncio
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Form, UploadFile
 
@@ -13,6 +13,7 @@ from studyhall.resumes.access import OwnReview, Resumes
 from studyhall.resumes.reviewer import FILE_BYTES, PASTED
 from studyhall.resumes.schemas import Direction, ReviewSummary, Target, Weights
 from studyhall.resumes.service import ResumeService, Saved
+from studyhall.resumes.views import ReviewView
 from studyhall.web import Lang, upload_name
 
 router = APIRouter(tags=["resumes"])
@@ -27,7 +28,7 @@ async def review_resume(
     text: Annotated[str, Form()] = "",
     job: Annotated[str, Form()] = "",
     direction: Annotated[Direction | None, Form()] = None,
-) -> dict[str, Any]:
+) -> ReviewView:
     """Reviews a `file`, or else pasted `text`, against a `job` description or a `direction`."""
     if file is None and not text.strip():
         raise Refused("resumes.nothing_given")
@@ -42,9 +43,7 @@ def list_resume_reviews(user: CurrentUser, resumes: Resumes) -> Sequence[ReviewS
 
 
 @router.get("/resumes/{review_id}")
-def get_resume_review(
-    saved: OwnReview, user: CurrentUser, resumes: Resumes, language: Lang
-) -> dict[str, Any]:
+def get_resume_review(saved: OwnReview, user: CurrentUser, resumes: Resumes, language: Lang) -> ReviewView:
     return _described(saved, user, resumes, language)
 
 
@@ -65,9 +64,9 @@ def set_resume_weights(weights: Weights, user: Admin, resumes: Resumes) -> Weigh
     return weights
 
 
-def _described(saved: Saved, user: Actor, resumes: ResumeService, language: Language) -> dict[str, Any]:
+def _described(saved: Saved, user: Actor, resumes: ResumeService, language: Language) -> ReviewView:
     change = resumes.change(user, saved)
-    return {
+    fields = {
         "id": saved.id,
         "created_at": saved.created_at,
         **saved.review.as_json(language),
@@ -79,3 +78,4 @@ def _described(saved: Saved, user: Actor, resumes: ResumeService, language: Lang
             "dimensions": change.dimensions,
         },
     }
+    return ReviewView.model_validate(fields)

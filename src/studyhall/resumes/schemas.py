@@ -23,6 +23,8 @@ Role = Literal["heading", "personal", "title", "stack", "statement", "text", "ig
 Flag = Literal["hidden_text", "keyword_stuffing", "instructions", "unread_pages"]
 Trick = Literal["keyword_stuffing", "instructions"]
 Method = Literal["rules", "model"]
+Need = Literal["required", "preferred", "everyday"]
+NeedStatus = Literal["shown", "listed", "missing"]
 
 RESUME_CHARACTERS = 30_000
 JOB_CHARACTERS = 10_000
@@ -145,8 +147,8 @@ class Verdict(Frozen):
 class Requirement(Frozen):
     skills: tuple[str, ...]
     """Any one of them meets it."""
-    need: Literal["required", "preferred", "everyday"]
-    status: Literal["shown", "listed", "missing"] = "missing"
+    need: Need
+    status: NeedStatus = "missing"
     line: int | None = None
     quote: str = ""
 

@@ -7,6 +7,7 @@ from importlib import import_module
 from importlib.metadata import version
 
 from fastapi import APIRouter, FastAPI, Request
+from fastapi.responses import PlainTextResponse
 from sqlalchemy import select
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -56,6 +57,7 @@ def create_app(services: Services, *, with_worker: bool = False) -> FastAPI:
         docs_url=None,  # both documentation pages load their scripts from another site
         redoc_url=None,
         responses=failures.DOCUMENTED,
+        generate_unique_id_function=lambda route: route.name,
     )
     app.state.services = services
     app.add_middleware(Admission, settings=RateSettings())
@@ -66,7 +68,7 @@ def create_app(services: Services, *, with_worker: bool = False) -> FastAPI:
     for router in _routers("pages"):
         app.include_router(router, include_in_schema=False)
     app.add_api_route("/healthz", healthz, tags=["health"])
-    app.add_api_route("/metrics", scraping.metrics, tags=["health"])
+    app.add_api_route("/metrics", scraping.metrics, response_class=PlainTextResponse, tags=["health"])
     app.router.routes += [Route(f"/mcp/{name}", _McpRoute(name)) for name in ("kb", "search")]
     app.mount("/static", PackageAssets())
     return app

@@ -27,7 +27,9 @@ class Failure(BaseModel):
     """For a program to compare."""
 
 
-DOCUMENTED: dict[int | str, dict[str, Any]] = {"4XX": {"model": Failure, "description": "Refused"}}
+# With `model`, a route that answers with a stream or a file would be said to fail in that form too.
+_AS_JSON = {"application/json": {"schema": Failure.model_json_schema()}}
+DOCUMENTED: dict[int | str, dict[str, Any]] = {"4XX": {"description": "Refused", "content": _AS_JSON}}
 
 
 def install(app: FastAPI) -> None:
@@ -64,7 +66,7 @@ def _explain(error: Exception) -> tuple[int, Message]:
         case HTTPException(status_code=404):
             return 404, Message("web.no_such_address")
         case HTTPException(status_code=413):
-            return 413, Message("web.js_too_large")
+            return 413, Message("web.too_large")
         case HTTPException():
             return error.status_code, Message("web.bad_request", {"cause": error.detail})
         case IntegrityError():

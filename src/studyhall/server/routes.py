@@ -34,7 +34,7 @@ class FailedJob(BaseModel):
     id: str
     kind: str
     title: str
-    course: str | None
+    course_title: str | None
     created_at: datetime
     attempt: int
     error: str
@@ -65,7 +65,7 @@ def failed_jobs(admin: Admin, services: AllServices, language: Lang) -> list[Fai
             id=job.id,
             kind=job.kind,
             title=_job_title(job.kind, language),
-            course=titles.get(job.course_id or ""),
+            course_title=titles.get(job.course_id or ""),
             created_at=job.created_at,
             attempt=job.attempt,
             error=job.failure.render(language) if job.failure else "",

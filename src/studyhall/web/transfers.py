@@ -10,6 +10,12 @@ UPLOAD_BYTES = 210 * 1024 * 1024
 """The `max_body_size` of a route that takes a zip: the largest zip, and room for the form around it."""
 
 
+class Download(Response):
+    """The `response_class` of a route that answers with `download`, so that it is not described as JSON."""
+
+    media_type = "application/octet-stream"
+
+
 def upload_name(upload: UploadFile) -> str:
     """The name that the browser gave, as a relative path that is safe to store and show."""
     parts = re.sub(r"[\x00-\x1f]", "", upload.filename or "").replace("\\", "/").split("/")

@@ -26,9 +26,9 @@ def opened(school, paper, **schedule):
 def test_keys_and_hidden_tests_never_reach_a_student(school):
     paper = {"title": "T", "questions": [question | {"points": 1} for question in QUESTIONS]}
     exam, student = opened(school, paper), school.student
-    run = student.api("POST", f"{exam}/sitting/run", {"question": "3", "text": "print(input() * 2)"})
+    run = student.api("POST", f"{exam}/sitting/run", {"question_id": "3", "text": "print(input() * 2)"})
     assert "missed" in {finding["outcome"] for finding in run}
-    student.api("PUT", f"{exam}/sitting/answer", {"question": "1", "text": "Because."})
+    student.api("PUT", f"{exam}/sitting/answer", {"question_id": "1", "text": "Because."})
     page = student.page(f"{exam}/sit")
     assert "Because." in page and "<b>Why" not in page
     assert SECRET not in page + str(run) + str(student.api("POST", f"{exam}/sitting/hand-in"))

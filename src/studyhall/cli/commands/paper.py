@@ -31,7 +31,7 @@ def import_(
     count, points = len(imported.paper.questions), number(imported.paper.points)
     if as_json:
         notes = [
-            {"question": note.question, "message": note.render(language()), "excerpt": note.excerpt}
+            {"question_id": note.question, "message": note.render(language()), "excerpt": note.excerpt}
             for note in imported.notes
         ]
         emit(

@@ -19,7 +19,7 @@ from studyhall.exams.papers.pictures import picture_uri
 from studyhall.exams.papers.yaml_text import dump_yaml
 from studyhall.exams.sheets.blank import blank_sheet
 from studyhall.exams.sitting.views import Finding, findings
-from studyhall.web import Lang, download, service, upload_name
+from studyhall.web import Download, Lang, download, service, upload_name
 
 router = APIRouter(tags=["papers"])
 _BODY_BYTES = MAX_BYTES + 10_000
@@ -30,7 +30,7 @@ class Unsaved(BaseModel):
 
 
 class NoteView(BaseModel):
-    question: str | None
+    question_id: str | None
     message: str
     excerpt: str
 
@@ -41,9 +41,17 @@ class Preview(BaseModel):
 
 
 class SolutionCheck(BaseModel):
-    question: str
+    question_id: str
     passed: bool
     findings: list[Finding]
+
+
+class PaperText(BaseModel):
+    yaml: str
+
+
+class PictureUri(BaseModel):
+    picture: str
 
 
 class PaperCheck(BaseModel):
@@ -59,16 +67,16 @@ def preview_import(course: TaughtCourse, file: UploadFile, language: Lang) -> Pr
 
 
 @router.post("/courses/{slug}/papers/yaml", max_body_size=_BODY_BYTES)
-def as_yaml(course: TaughtCourse, body: Unsaved) -> dict[str, str]:
+def as_yaml(course: TaughtCourse, body: Unsaved) -> PaperText:
     """An unfinished paper is written out too."""
-    return {"yaml": dump_yaml(body.paper)}
+    return PaperText(yaml=dump_yaml(body.paper))
 
 
 @router.post("/courses/{slug}/papers/picture", max_body_size=_BODY_BYTES)
-def as_picture(course: TaughtCourse, file: UploadFile) -> dict[str, str]:
+def as_picture(course: TaughtCourse, file: UploadFile) -> PictureUri:
     if (picture := picture_uri(file.file.read())) is None:
         raise Refused("exams.editor_not_a_picture", name=upload_name(file))
-    return {"picture": picture}
+    return PictureUri(picture=picture)
 
 
 @router.post("/courses/{slug}/papers/check", max_body_size=_BODY_BYTES)
@@ -79,7 +87,7 @@ def check_paper(
     paper = paper_from_data(str(body.paper.get("title") or course.title), body.paper)
     solutions = [
         SolutionCheck(
-            question=question,
+            question_id=question,
             passed=draft.score == draft.max,
             findings=findings(draft.evidence, language)
             + ([Finding(outcome="warning", message=draft.cause.render(language))] if draft.cause else []),
@@ -89,12 +97,12 @@ def check_paper(
     return PaperCheck(notes=_views(keyless_notes(paper), language), solutions=solutions)
 
 
-@router.get("/exams/{exam_id}/paper.yaml")
+@router.get("/exams/{exam_id}/paper.yaml", response_class=Download)
 def paper_file(exam: TaughtExam) -> Response:
     return download(f"{exam.paper.title}.yaml", dump_paper(exam.paper).encode())
 
 
-@router.get("/exams/{exam_id}/answer-sheet.docx")
+@router.get("/exams/{exam_id}/answer-sheet.docx", response_class=Download)
 def answer_sheet(exam: VisibleExam, user: CurrentUser, sittings: Sittings) -> Response:
     """The sheet prints the questions, so a student gets it only once the exam has opened."""
     if not exam.course.teaches and sittings.view(exam, user).paper is None:
@@ -103,4 +111,4 @@ def answer_sheet(exam: VisibleExam, user: CurrentUser, sittings: Sittings) -> Re
 
 
 def _views(notes: Iterable[Note], language: Language) -> list[NoteView]:
-    return [NoteView(question=n.question, message=n.render(language), excerpt=n.excerpt) for n in notes]
+    return [NoteView(question_id=n.question, message=n.render(language), excerpt=n.excerpt) for n in notes]

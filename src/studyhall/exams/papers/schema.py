@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, StringConstr
 from pydantic_core import PydanticCustomError
 
 from studyhall.core.language import Language, language_of
+from studyhall.exams.drafts import number
 
 QuestionType = Literal["single", "multiple", "true_false", "blank", "short", "code"]
 CodeLanguage = Literal["python", "c", "cpp", "java"]
@@ -24,7 +25,7 @@ _NAME = re.compile(r"\.?\w+(?:(?:\.|::)\w+)*(?:\(\))?", re.ASCII)
 Points = Annotated[
     Decimal,
     Field(ge=0, le=10_000, decimal_places=7),
-    PlainSerializer(lambda points: int(points) if points == int(points) else float(points), when_used="json"),
+    PlainSerializer(number, when_used="json"),
 ]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Letter = Annotated[str, StringConstraints(pattern="^[A-Z]$")]

@@ -22,7 +22,7 @@ _UPLOAD_BYTES = 50 * 1024 * 1024
 
 
 class Written(BaseModel):
-    question: str = Field(max_length=40)
+    question_id: str = Field(max_length=40)
     text: str = Field(max_length=LONGEST_ANSWER)
 
 
@@ -50,14 +50,14 @@ def sitting_state(exam: SatExam, user: CurrentUser, sittings: Sittings) -> Sitti
 
 @router.put("/answer", status_code=204)
 def save_answer(exam: SatExam, user: CurrentUser, sittings: Sittings, body: Written) -> None:
-    sittings.save(exam, user, body.question, body.text)
+    sittings.save(exam, user, body.question_id, body.text)
 
 
 @router.post("/run")
 def run_visible_tests(
     exam: SatExam, user: CurrentUser, sittings: Sittings, body: Written, language: Lang
 ) -> list[Finding]:
-    evidence = sittings.try_code(exam, user, body.question, body.text)
+    evidence = sittings.try_code(exam, user, body.question_id, body.text)
     return findings((item for item in evidence if not item.teacher_only), language)
 
 

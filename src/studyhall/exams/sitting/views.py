@@ -17,7 +17,7 @@ class Finding(BaseModel):
 
 
 class AnswerView(BaseModel):
-    question: str
+    question_id: str
     is_code: bool
     text: str
     original: str | None
@@ -38,7 +38,7 @@ def findings(evidence: Iterable[Evidence], language: Language) -> list[Finding]:
 def sheet_view(paper: Paper, sheet: Sheet, language: Language) -> SheetView:
     answers = [
         AnswerView(
-            question=question.id,
+            question_id=question.id,
             is_code=question.type == "code",
             text=answer.text,
             original=answer.original,

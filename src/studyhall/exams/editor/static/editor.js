@@ -111,7 +111,7 @@ async function isComplete() {
 async function check() {
   if (!(await isComplete())) return;
   const result = await api("POST", `${address}/check`, { paper });
-  const solutions = result.solutions.map(({ question: id, passed, findings }) =>
+  const solutions = result.solutions.map(({ question_id: id, passed, findings }) =>
     passed ? notice("ok", say("solution_passes", { id })) : notice("bad", say("solution_fails", { id }), findingList(findings)),
   );
   const untried = paper.questions.filter(({ tests, solution }) => tests?.length && !solution?.trim());
@@ -129,8 +129,8 @@ async function save() {
 
 async function takeImport({ paper: imported, notes: found }) {
   const ids = new Map(imported.questions.map((question) => [question.id, question]));
-  for (const note of found.filter(({ question }) => question)) {
-    const question = ids.get(note.question);
+  for (const note of found.filter((note) => note.question_id)) {
+    const question = ids.get(note.question_id);
     notes.set(question, [...(notes.get(question) ?? []), noteView(note)]);
   }
   const appended = paper.questions.length > 0;
@@ -140,10 +140,10 @@ async function takeImport({ paper: imported, notes: found }) {
   changed();
   draw();
   await show("questions");
-  const flagged = new Set(found.filter(({ question }) => question).map(({ question }) => ids.get(question).id));
+  const flagged = new Set(found.filter((note) => note.question_id).map((note) => ids.get(note.question_id).id));
   report(
     notice("info", say("imported", { count: imported.questions.length })),
-    ...found.filter(({ question }) => !question).map(noteView),
+    ...found.filter((note) => !note.question_id).map(noteView),
     ...(flagged.size ? [notice("warn", say("flagged", { ids: [...flagged].join(", ") }))] : []),
   );
 }

@@ -14,7 +14,7 @@ export function autosave(address, onState) {
   async function sendAll() {
     while (waiting.size) {
       const [[question, text]] = waiting;
-      await api("PUT", address, { question, text }, { keepalive: text.length < KEEPALIVE_CHARACTERS });
+      await api("PUT", address, { question_id: question, text }, { keepalive: text.length < KEEPALIVE_CHARACTERS });
       if (waiting.get(question) === text) waiting.delete(question);
     }
   }

@@ -13,11 +13,11 @@ export function findingList(findings) {
   return el("div", { class: "stack tight" }, findings.map(item));
 }
 
-function answerView({ question, is_code, text, original, repairs, doubts, pictures }) {
+function answerView({ question_id, is_code, text, original, repairs, doubts, pictures }) {
   const notes = [...doubts.map((message) => ({ outcome: "warning", message })), ...repairs.map((message) => ({ outcome: "note", message }))];
   const shown = is_code ? listing(text) : el("p", { class: "as-typed" }, text);
   return [
-    el("dt", {}, question),
+    el("dt", {}, question_id),
     el(
       "dd",
       { class: "stack tight" },

@@ -77,7 +77,7 @@ function answering() {
     });
     card.querySelector("[data-run]")?.addEventListener("click", ({ currentTarget }) =>
       whileBusy(currentTarget, async () => {
-        const findings = await api("POST", `${address}/run`, { question, text: answerIn(card) });
+        const findings = await api("POST", `${address}/run`, { question_id: question, text: answerIn(card) });
         card.querySelector("[data-findings]").replaceChildren(findingList(findings));
       }),
     );
