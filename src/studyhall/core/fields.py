@@ -14,10 +14,7 @@ Prose = Annotated[
 ]
 # A year at the very end of the calendar overflows when it is moved to UTC.
 Moment = Annotated[
-    AwareDatetime,
-    BaseModel,
-    ConfigDict,
-    Field(gt=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC)),
+    AwareDatetime, Field(gt=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))
 ]
 
 
