@@ -38,10 +38,10 @@ def test_tags(answer, tag):
     assert tagged(answer).tag == tag
 
 
-def test_a_contradicted_point_is_the_first_to_follow_up():
+def test_a_contradicted_point_is_quoted():
     found = tagged("Compare the target with the middle element. The array must not be sorted.")
-    assert [verdict.point for verdict in found.made] == [POINTS[1]]
-    assert (found.missed[0].point, found.missed[0].quote) == (POINTS[0], "The array must not be sorted.")
+    wrong, right, _ = found.judgement.verdicts
+    assert (wrong.state, wrong.quote, right.state) == ("contradicted", "The array must not be sorted.", "met")
 
 
 def tagged_from_bank(language, name, answer):
@@ -74,8 +74,9 @@ def test_two_points_of_three_are_not_excellent():
 )
 def test_having_two_things_the_wrong_way_round_is_weak(language, name, answer):
     found = tagged_from_bank(language, name, answer)
-    assert (found.tag, found.missed[0].state) == ("weak", "contradicted")
-    assert found.missed[0].quote and found.missed[0].quote in answer
+    wrong = [verdict.quote for verdict in found.judgement.verdicts if verdict.state == "contradicted"]
+    assert found.tag == "weak"
+    assert wrong and all(quote and quote in answer for quote in wrong)
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

@@ -10,19 +10,14 @@ from typing import Any, TypedDict
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
-from studyhall.core.language import language_of
-from studyhall.core.text import terms
 from studyhall.core.tracing import traced
 from studyhall.evidence import Judge
 from studyhall.interviews.listening import action_of, judge_reply
-from studyhall.interviews.prompts import REACTION
+from studyhall.interviews.reaction import phrased
 from studyhall.interviews.schemas import Interview, Reply, Said, Turn
 from studyhall.interviews.stages import first_turn, next_turn
-from studyhall.interviews.threads import threads
 from studyhall.interviews.voice import Voice
 from studyhall.llm import Caller, Gateway, ModelError
-
-_TERMS_THAT_TELL = 2
 
 
 class State(TypedDict, total=False):
@@ -87,31 +82,10 @@ async def _speak(state: State, runtime: Runtime[Interviewer]) -> State:
     reaction, reply = Voice(interview).reaction(coming), interview.turns[-1].reply
     if reply and reply.action == "answer" and tools.gateway.model_for("answering"):
         try:
-            reaction = await _phrased(interview, reply, tools) or reaction
+            reaction = await phrased(interview, reply, tools.gateway, tools.caller) or reaction
         except ModelError:
             interview = _replied(interview, reply.model_copy(update={"fallback_used": True}))
     return {"interview": _spoken(interview, coming, reaction)}
-
-
-async def _phrased(interview: Interview, reply: Reply, tools: Interviewer) -> str | None:
-    """None if the model asked a question of its own, changed language, or let a key point slip."""
-    last = interview.turns[-1]
-    variables = {
-        "closing": last.stage == "closing",
-        "tag": reply.tag,
-        "language": interview.language,
-        "asked": last.said,
-        "answer": reply.text,
-        "scores": {one.question.concept: round(one.score) for one in threads(interview, "technical")},
-    }
-    reaction = await tools.gateway.ask(REACTION, variables, purpose="answering", caller=tools.caller)
-    text = reaction.text.replace("\0", "").strip()
-    question = interview.question(last)
-    brought_in = set(terms(text)) - set(terms(f"{last.said} {reply.text}"))
-    points = question.points if question else ()
-    tells = any(len(brought_in & set(terms(point.text))) >= _TERMS_THAT_TELL for point in points)
-    strays = text.endswith(("?", "？")) or language_of(text) != interview.language
-    return None if tells or strays else text
 
 
 def _replied(interview: Interview, reply: Reply) -> Interview:

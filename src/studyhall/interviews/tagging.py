@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Literal
 
 from studyhall.core.language import Language
-from studyhall.evidence import Judge, Judgement, Task, Verdict
+from studyhall.evidence import Judge, Judgement, Task
 from studyhall.interviews.mixups import with_mixups
 from studyhall.llm import Caller
 
@@ -25,19 +25,7 @@ _COST_OF_ERROR = 0.5
 @dataclass(frozen=True)
 class Tagged:
     tag: Tag
-    share: float
-    """How much of the key points was made, from 0 to 1."""
     judgement: Judgement
-
-    @property
-    def made(self) -> tuple[Verdict, ...]:
-        return tuple(verdict for verdict in self.judgement.verdicts if verdict.state == "met")
-
-    @property
-    def missed(self) -> tuple[Verdict, ...]:
-        """The points not fully made, the one most worth a follow-up first."""
-        rest = [verdict for verdict in self.judgement.verdicts if verdict.state != "met"]
-        return tuple(sorted(rest, key=lambda verdict: (verdict.state != "contradicted", verdict.credit)))
 
 
 async def tag_answer(
@@ -49,7 +37,7 @@ async def tag_answer(
     if judgement.method != "model":
         judgement = with_mixups(task, answer, judgement)
     share = fmean(verdict.credit for verdict in judgement.verdicts)
-    return Tagged(_tag(share, judgement), share, judgement)
+    return Tagged(_tag(share, judgement), judgement)
 
 
 def _tag(share: float, judgement: Judgement) -> Tag:
