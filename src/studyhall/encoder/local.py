@@ -37,9 +37,12 @@ class _Transformer:
         cut = [text[:_MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
         return self.tokenizer.encode(cut[0] if len(cut) == 1 else cut)
 
-    def run(self, encodings: Sequence[Encoding]) -> Iterator[tuple[int, Vectors]]:
-        """Each encoding's index and the last layer's state of its tokens, shortest first."""
-        batches = list(_batches(encodings))
+    def run(self, encodings: Sequence[Encoding], *, padded: bool = True) -> Iterator[tuple[int, Vectors]]:
+        """Each encoding's index and the last layer's state of its tokens, shortest first.
+
+        Padding makes batches fuller, but with 8-bit weights it lets a batch change a text's states a little.
+        """
+        batches = list(_batches(encodings, padded))
         for batch in batches:
             # Bulk jobs take turns, so that only one of their batches is ever ahead of a query.
             with self._bulk_turn if len(batches) > 1 else nullcontext():
@@ -51,10 +54,12 @@ class _Transformer:
                 yield index, states[: len(encodings[index])]
 
 
-def _batches(encodings: Sequence[Encoding]) -> Iterator[list[int]]:
+def _batches(encodings: Sequence[Encoding], padded: bool) -> Iterator[list[int]]:
     batch: list[int] = []
     for index in sorted(range(len(encodings)), key=lambda index: len(encodings[index])):
-        if batch and (len(batch) + 1) * len(encodings[index]) > _BATCH_TOKENS:
+        length = len(encodings[index])
+        is_full = (len(batch) + 1) * length > _BATCH_TOKENS
+        if batch and (is_full or (not padded and length != len(encodings[batch[0]]))):
             yield batch
             batch = []
         batch.append(index)
@@ -82,7 +87,8 @@ class LocalEncoder:
 
     def encode_tokens(self, texts: Sequence[str]) -> list[TokenVectors]:
         encodings = [self._transformer.tokenize(text) for text in texts]
-        states = dict(self._transformer.run(encodings))
+        # Marks come from these, so they must not depend on which answers were judged together.
+        states = dict(self._transformer.run(encodings, padded=False))
         token = self._transformer.tokenizer.id_to_token
         return [
             TokenVectors(

@@ -1,3 +1,4 @@
+import asyncio
 from decimal import Decimal
 
 import pytest
@@ -5,11 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studyhall.core.language import LANGUAGES
+from studyhall.encoder import load_encoder
 from studyhall.evidence import Judge
 from studyhall.exams.short import group_answers
-from studyhall.exams.short.points import split_reference
-from studyhall.llm import ModelError
-from tests.support.judging import drafted, encoder_judge, short_question, verdicts
+from studyhall.exams.short.points import scoring_points, split_reference
+from studyhall.llm import Caller, ModelError
+from tests.support.judging import drafted, encoder_judge, judged, short_question, verdicts
 from tests.support.model_server import Status
 
 TUPLES = short_question(
@@ -87,6 +89,18 @@ def test_an_answer_follows_a_marked_twin_but_not_its_own_mark():
     assert marked.score == drafted(encoder_judge(), TUPLES, answers)[0].score < Decimal("1.2")
     assert (twin.score, twin.needs_review) == (Decimal("1.7"), False)
     assert denial.score < 1
+
+
+def test_a_mark_that_all_but_agrees_leaves_whole_points_whole():
+    answers = ["Lists are mutable.", "A tuple can be used as a dictionary key."]
+    assert drafted(encoder_judge(), TUPLES, answers, {1: "2.01"})[0].score == 1
+
+
+def test_a_verdict_does_not_depend_on_the_answers_judged_with_it():
+    task, _ = scoring_points(STACK)
+    together = asyncio.run(Judge(load_encoder()).judge(task, CLASS, caller=Caller(), language="en"))
+    apart = Judge(load_encoder())
+    assert [judged(apart, task, answer) for answer in CLASS] == together
 
 
 def test_a_common_wrong_answer_is_not_lifted_by_its_class():

@@ -94,10 +94,18 @@ def _draft(points: Decimal, judgement: Judgement, found: Estimate) -> Draft:
 
 
 def _score(points: Decimal, judgement: Judgement, found: Estimate) -> Decimal:
-    """To a twentieth of the points, unless it is a mark of the teacher's or a sum of whole points."""
+    """A mark of the teacher's as it is. Anything else to a twentieth of the points, or to their own sum."""
+    if found.basis == "same_as_marked":
+        return share_of(points, Fraction(found.share))
+    return _rounded(points, found.share, judgement, found)
+
+
+def _rounded(points: Decimal, share: float, judgement: Judgement, found: Estimate) -> Decimal:
+    """A sum of whole points is a step of its own, so that a trifling correction cannot turn 1 into 1.05."""
     whole_points = all(verdict.credit in (0, 0.5, 1) for verdict in judgement.verdicts)
-    exact = found.basis == "same_as_marked" or (found.share == found.by_points and whole_points)
-    return share_of(points, Fraction(found.share) if exact else Fraction(round(_STEPS * found.share), _STEPS))
+    if whole_points and abs(share - found.by_points) < 0.5 / _STEPS:
+        return share_of(points, Fraction(found.by_points))
+    return share_of(points, Fraction(round(_STEPS * share), _STEPS))
 
 
 def _findings(judgement: Judgement) -> Iterator[Evidence]:
@@ -118,7 +126,7 @@ def _notes(points: Decimal, score: Decimal, judgement: Judgement, found: Estimat
         messages += [Message("exams.short_fallback"), judgement.model_failure]
     if judgement.method == "terms" and judgement.judged_text:
         messages.append(Message("exams.short_terms_only"))
-    by_points = share_of(points, Fraction(round(_STEPS * found.by_points), _STEPS))
+    by_points = _rounded(points, found.by_points, judgement, found)
     if found.basis == "same_as_marked" or (found.basis != "points" and score != by_points):
         messages.append(Message(f"exams.short_by_{found.basis}", {"score": number(by_points)}))
     return (Evidence(outcome="note", message=message, teacher_only=True) for message in messages)
