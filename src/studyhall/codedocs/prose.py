@@ -5,14 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from studyhall.codedocs.analysis.frontend.facts import LOAD, PAGING, Feature
 from studyhall.codedocs.protocol.workspace import Workspace
+from studyhall.core.display import plain
 
-_MARKUP = re.compile(r"[\\`*\[\]<>|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+-]|&(?=#?\w+;)")
 _SPACED_HAN = re.compile("(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
-
-
-def plain(text: str) -> str:
-    """One line that Markdown shows as it is."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 def code(text: str) -> str:

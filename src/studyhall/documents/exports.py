@@ -5,13 +5,14 @@ import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from unicodedata import east_asian_width
+
+from studyhall.core.display import shortened, width
+from studyhall.documents.text import NOT_IN_XML
 
 Value = str | int | float | Decimal | None
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _FRAGILE_NUMBER = re.compile(r"0[0-9]+|[0-9]{12,}")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CELL_CHARACTERS = 32_767  # Excel's limit
 
 
@@ -45,9 +46,9 @@ def write_xlsx(sheets: Mapping[str, Iterable[Sequence[Value]]]) -> bytes:
                     cell.data_type, cell.number_format = "s", "@"
                 if line == 1:
                     cell.font = Font(bold=True)
-                widths[column] = max(widths.get(column, 6), _width(value))
-        for column, width in widths.items():
-            sheet.column_dimensions[get_column_letter(column)].width = min(width, 60) + 2
+                widths[column] = max(widths.get(column, 6), width(str(value)[:60]))
+        for column, widest in widths.items():
+            sheet.column_dimensions[get_column_letter(column)].width = min(widest, 60) + 2
     output = io.BytesIO()
     workbook.save(output)
     return output.getvalue()
@@ -62,9 +63,4 @@ def _guarded(value: Value, keep_digits: bool) -> Value:
 
 
 def _storable(text: str) -> str:
-    text = _NOT_IN_XML.sub("\ufffd", text)
-    return text if len(text) <= _CELL_CHARACTERS else text[: _CELL_CHARACTERS - 1] + "…"
-
-
-def _width(value: Value) -> int:
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in str(value)[:60])
+    return shortened(NOT_IN_XML.sub("\ufffd", text), _CELL_CHARACTERS)

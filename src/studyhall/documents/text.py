@@ -30,6 +30,8 @@ _MONOSPACE = re.compile(
 )
 _CONTROLS = [point for point in range(0x20) if chr(point) not in "\t\n"]
 _PROSE = _LOOK_ALIKES | dict.fromkeys([*_CONTROLS, 0xAD, 0x200B, 0x2060, 0xFEFF], "") | {0xA0: " "}
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+"""What no Word or Excel file can hold."""
 
 
 def decode_text(name: str, data: bytes) -> str:

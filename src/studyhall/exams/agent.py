@@ -1,13 +1,13 @@
 """The orchestrator's `exam` agent. It needs no model, and never says a mark that is not published."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
 
 from studyhall.core.agents import AgentCall, AgentResponse
+from studyhall.core.display import plain
 from studyhall.core.errors import Forbidden, Refused
 from studyhall.core.messages import translate
 from studyhall.core.text import fold
@@ -23,7 +23,6 @@ from studyhall.exams.sheets.schema import Answer, Sheet
 from studyhall.exams.sittings import LONGEST_ANSWER, SittingService
 
 MOST_LISTED = 6
-_MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>~|&]")
 
 
 class _TypedSheet(BaseModel):
@@ -87,7 +86,7 @@ class ExamAgent:
             listings = self._exams.listed(actor, courses)
             listings = [one for one in listings if fold(one.title) in fold(call.message)] or listings
         listings = listings[:MOST_LISTED]
-        lines = [f"- [{_as_text(one.title)}]({one.url}) · {self._news(call, one, say)}" for one in listings]
+        lines = [f"- [{plain(one.title)}]({one.url}) · {self._news(call, one, say)}" for one in listings]
         return listings, lines
 
     def _hand_in(self, call: AgentCall, exam: Exam, context: _Context) -> None:
@@ -108,11 +107,5 @@ class ExamAgent:
         result = result_of(self._db, self._exams.get(call.actor, listing.id), call.actor.id)
         news = say("exams.agent_total", total=number(listing.total), max=number(listing.points))
         if result and result.weak_points:
-            news += say(
-                "exams.agent_weak", tags=_as_text(", ".join(point.tag for point in result.weak_points))
-            )
+            news += say("exams.agent_weak", tags=plain(", ".join(point.tag for point in result.weak_points)))
         return news
-
-
-def _as_text(text: str) -> str:
-    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", " ".join(text.split()))

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 from sqlalchemy import Float, cast, func, null
 
+from studyhall.core.display import one_line
 from studyhall.core.language import Language
 from studyhall.core.messages import Message, translate
 from studyhall.db import Database
@@ -105,7 +106,7 @@ def _question(
     return QuestionAnalysis(
         id=question.id,
         type=question.type,
-        text=_one_line(question.text),
+        text=one_line(question.text, _WORDING_CHARACTERS),
         points=question.points,
         answers=len(scores),
         difficulty=difficulty,
@@ -142,30 +143,23 @@ def _wrong_answers(
         if not (text or "").strip():
             counts[translate("exams.objective_unanswered", language)] += 1
         elif by_findings:
-            counts.update(_misses(findings or [], language))
+            counts.update({one_line(miss, _WORDING_CHARACTERS) for miss in _misses(findings or [], language)})
         else:
             picks[text] += 1
     for text, count in picks.items():
-        counts[_pick(question, text, language)] += count
+        counts[one_line(_pick(question, text, language), _WORDING_CHARACTERS)] += count
     return counts
 
 
 def _misses(findings: list[dict[str, Any]], language: Language) -> set[str]:
     messages = (Message(**item["message"]) for item in findings if item["outcome"] == "missed")
-    return {_one_line(message.render(language)) for message in messages if message.key != "exams.code_passed"}
+    return {message.render(language) for message in messages if message.key != "exams.code_passed"}
 
 
 def _pick(question: Question, text: str, language: Language) -> str:
     """One wording for all the ways to write an answer, such as `a`, `(A)` and the option's own words."""
     if isinstance(question, ChoiceQuestion) and (choice := read_choice(text, question.options)):
-        return _one_line(
-            "; ".join(f"{letter}. {question.options[letter]}" for letter in sorted(choice.value))
-        )
+        return "; ".join(f"{letter}. {question.options[letter]}" for letter in sorted(choice.value))
     if isinstance(question, TrueFalseQuestion) and (truth := read_truth(text)):
         return translate("exams.key_true" if truth.value else "exams.key_false", language)
-    return _one_line(text)
-
-
-def _one_line(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= _WORDING_CHARACTERS else f"{line[: _WORDING_CHARACTERS - 1]}…"
+    return text

@@ -13,6 +13,7 @@ from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
 
+from studyhall.core.display import shortened
 from studyhall.core.language import Language
 from studyhall.core.text import fold, sentences, terms
 from studyhall.interviews.schemas import Background, Mark, Point, Probe, Project, Question
@@ -101,7 +102,7 @@ def _kind_of(claim: str) -> str:
 
 def _question(kind: str, language: Language, **facts: str) -> Question:
     entry, aspects = _data()["questions"][kind], _data()["aspects"]
-    facts = {name: _shortened(text) for name, text in facts.items()}
+    facts = {name: _quoted(text) for name, text in facts.items()}
     concept, text = (part.format(**facts).strip() for part in entry[language])
     return Question(
         id=_id(kind + facts.get("claim", facts.get("project", ""))),
@@ -115,9 +116,8 @@ def _question(kind: str, language: Language, **facts: str) -> Question:
     )
 
 
-def _shortened(text: str) -> str:
-    text = text.strip().lstrip("-•* ").rstrip("。.；;")
-    return text if len(text) <= _QUOTED_CHARACTERS else text[:_QUOTED_CHARACTERS] + "…"
+def _quoted(text: str) -> str:
+    return shortened(text.strip().lstrip("-•* ").rstrip("。.；;"), _QUOTED_CHARACTERS)
 
 
 def _id(text: str) -> str:

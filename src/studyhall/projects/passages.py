@@ -12,8 +12,9 @@ from typing import Any
 from studyhall.codedocs.analysis.facts import Endpoint
 from studyhall.codedocs.analysis.frontend.facts import LOAD, PAGING, Feature, Request, endpoint_key
 from studyhall.codedocs.analysis.project import PageFacts
-from studyhall.codedocs.prose import Citations, bullets, code, document, plain
+from studyhall.codedocs.prose import Citations, bullets, code, document
 from studyhall.codedocs.results import Results
+from studyhall.core.display import plain
 from studyhall.core.language import HAN, LANGUAGES, Language, language_of
 from studyhall.core.messages import translate
 from studyhall.knowledge.chunking import MAX_CHARACTERS

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from studyhall.core.display import shortened
 from studyhall.core.language import Language
 from studyhall.core.messages import Message, translate
 from studyhall.resumes import skills
@@ -23,6 +24,8 @@ from studyhall.resumes.schemas import (
     Target,
     Weights,
 )
+
+_QUOTED_CHARACTERS = 48
 
 
 class Review(Frozen):
@@ -90,7 +93,7 @@ class Review(Frozen):
             point = next((point for point in issue.points if point.item not in found), None)
             if point:
                 advice = point.advice.render(language)
-                text = _shortened(self.resume.line(issue.line).shown) if issue.line else ""
+                text = shortened(self.resume.line(issue.line).shown, _QUOTED_CHARACTERS) if issue.line else ""
                 found[point.item] = (
                     translate("resumes.about_line", language, advice=advice, line=text) if text else advice
                 )
@@ -182,7 +185,3 @@ class Review(Frozen):
             "advice": [point.advice.render(language) for point in issue.points],
             "rewrite": issue.rewrite,
         }
-
-
-def _shortened(text: str, most: int = 48) -> str:
-    return text if len(text) <= most else text[:most].rstrip() + "…"

@@ -3,7 +3,8 @@
 import itertools
 import math
 from collections.abc import Iterable, Sequence
-from unicodedata import east_asian_width
+
+from studyhall.core.display import width
 
 
 def spoke(index: int, count: int, length: float) -> tuple[float, float]:
@@ -25,20 +26,15 @@ def ticks(highest: int) -> range:
     return range(0, max(highest, 1) + step, step)
 
 
-def _cells(text: str) -> int:
-    """The width of `text` in Latin letters, of which a Chinese character takes two."""
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
-
-
 def widest(labels: Iterable[str], most_cells: int) -> int:
-    return min(max(map(_cells, labels), default=0), most_cells)
+    return min(max(map(width, labels), default=0), most_cells)
 
 
 def clipped(text: str, most_cells: int) -> str:
     """SVG text neither wraps nor ends in an ellipsis by itself."""
-    if _cells(text) <= most_cells:
+    if width(text) <= most_cells:
         return text
-    return text[: sum(_cells(text[:end]) < most_cells for end in range(1, most_cells))] + "…"
+    return text[: sum(width(text[:end]) < most_cells for end in range(1, most_cells))] + "…"
 
 
 def spots(points: Iterable[tuple[str, float, float]]) -> dict[tuple[float, float], list[str]]:

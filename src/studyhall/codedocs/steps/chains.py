@@ -8,9 +8,10 @@ from functools import partial
 from studyhall.codedocs.analysis.facts import Endpoint
 from studyhall.codedocs.analysis.frontend.facts import Feature, Request
 from studyhall.codedocs.analysis.project import PageFacts
-from studyhall.codedocs.prose import bullets, code, document, feature_name, plain
+from studyhall.codedocs.prose import bullets, code, document, feature_name
 from studyhall.codedocs.protocol.step import Made, Step, Task, has_heading
 from studyhall.codedocs.protocol.workspace import Workspace
+from studyhall.core.display import plain
 from studyhall.core.messages import Message
 
 _SHAPES = {"control": "([{}])", "endpoint": "{{{{{}}}}}", "table": "[({})]", "query": "[/{}/]"}

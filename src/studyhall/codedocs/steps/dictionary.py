@@ -6,9 +6,10 @@ from functools import partial
 
 from studyhall.codedocs.analysis.facts import Column, Table
 from studyhall.codedocs.analysis.project import PageFacts
-from studyhall.codedocs.prose import bullets, code, document, feature_name, grid, plain
+from studyhall.codedocs.prose import bullets, code, document, feature_name, grid
 from studyhall.codedocs.protocol.step import Made, Step, Task
 from studyhall.codedocs.protocol.workspace import Workspace
+from studyhall.core.display import plain
 
 Uses = dict[tuple[str, str], dict[str, dict[str, None]]]
 """By table and `reads` or `writes`: a link to each page, and the names of its features."""

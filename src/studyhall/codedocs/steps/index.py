@@ -2,10 +2,11 @@
 
 import re
 
-from studyhall.codedocs.prose import document, grid, plain
+from studyhall.codedocs.prose import document, grid
 from studyhall.codedocs.protocol.layout import VIEW
 from studyhall.codedocs.protocol.step import Made, Step, Task, has_heading
 from studyhall.codedocs.protocol.workspace import Workspace
+from studyhall.core.display import plain
 from studyhall.core.messages import Message
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from studyhall.codedocs.prose import bullets, code, document, grid, plain
+from studyhall.codedocs.prose import bullets, code, document, grid
 from studyhall.codedocs.protocol.ledger import listed, read_ledger, update_ledger
 from studyhall.codedocs.protocol.step import Made, Step, Task, has_heading
 from studyhall.codedocs.protocol.workspace import Workspace
+from studyhall.core.display import plain
 from studyhall.core.errors import Refused
 from studyhall.core.messages import Message
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
+from studyhall.core.display import shortened
 from studyhall.core.language import language_of
 from studyhall.core.messages import Message, translate
 from studyhall.exams.code.comparison import same_output, same_value
@@ -21,7 +22,7 @@ _VOID_MAIN = re.compile(r"\bvoid\s+main\b")
 
 def judge(question: CodeQuestion, tests: Sequence[CodeTest], source: str, execution: Execution) -> Draft:
     if execution.compile_error is not None:
-        words = _clipped(execution.compile_error, SHOWN_COMPILER_CHARACTERS)
+        words = shortened(execution.compile_error, SHOWN_COMPILER_CHARACTERS)
         refusal = Evidence(outcome="missed", message=Message("exams.code_not_compiled"), detail=words)
         return Draft.certain(Decimal(0), question.points, "sandbox", refusal)
 
@@ -93,8 +94,4 @@ def _transcript(question: CodeQuestion, test: CodeTest, run: Run) -> str:
 
 
 def _indented(text: str) -> str:
-    return "\n".join(f"  {line}" for line in _clipped(text, SHOWN_CHARACTERS).splitlines())
-
-
-def _clipped(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[:most]}…"
+    return "\n".join(f"  {line}" for line in shortened(text, SHOWN_CHARACTERS).splitlines())

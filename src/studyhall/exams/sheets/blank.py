@@ -1,7 +1,6 @@
 """A paper as a Word sheet to fill in."""
 
 import io
-import re
 
 from docx import Document
 from docx.document import Document as WordDocument
@@ -12,6 +11,7 @@ from PIL import Image
 
 from studyhall.core.language import Language
 from studyhall.core.messages import translate
+from studyhall.documents.text import NOT_IN_XML
 from studyhall.exams.drafts import number
 from studyhall.exams.papers.lines import text_lines, unfold
 from studyhall.exams.papers.pictures import picture_bytes
@@ -21,7 +21,6 @@ from studyhall.exams.sheets.printed import ban_line
 _PROGRAM = "Program"
 _WIDEST = Cm(14)
 _HINTS = {"multiple": "exams.sheet_blank_several", "true_false": "exams.sheet_blank_truth"}
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 
 
 def blank_sheet(paper: Paper, language: Language) -> bytes:
@@ -53,7 +52,7 @@ def _styled_document() -> WordDocument:
 
 
 def _write(document: WordDocument, text: str, style: str | None = None) -> None:
-    document.add_paragraph(_NOT_IN_XML.sub("", text), style)
+    document.add_paragraph(NOT_IN_XML.sub("", text.replace("\r", "")), style)
 
 
 def _write_question(document: WordDocument, question: StudentQuestion, language: Language) -> None:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from unicodedata import east_asian_width
 
+from studyhall.core.display import width
 from studyhall.documents import Block, Document
 from studyhall.documents.text import line_joint
 from studyhall.resumes.reading.dates import find_range
@@ -73,17 +73,13 @@ def _without_side_heading(row: Row) -> list[Row]:
     return [row]
 
 
-def _width(text: str) -> int:
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
-
-
 def _wrapping_width(rows: list[Row]) -> float | None:
     """The width at which lines were broken, if several end there in mid-sentence."""
-    widest = max((_width(row.text) for row in rows), default=0)
+    widest = max((width(row.text) for row in rows), default=0)
     broken = [
         above
         for above, row in pairwise(rows)
-        if _width(above.text) > 0.8 * widest
+        if width(above.text) > 0.8 * widest
         and _may_continue(above, row)
         and not above.text.endswith(_SENTENCE_END)
     ]
@@ -103,11 +99,11 @@ def _continues(start: Row, above: Row, row: Row, edge: float | None, *, printed:
         return False
     if above.text.endswith((",", "，", "、")) or row.text.startswith(("，", "、", "。", "；")):
         return True
-    if _width(above.text) < _WRAPPED_WIDTH or find_range(above.text):
+    if width(above.text) < _WRAPPED_WIDTH or find_range(above.text):
         return False
     unfinished = not above.text.endswith(_SENTENCE_END)
     if unfinished and re.match(r"[a-z]+(?:[ ,.;]|$)", row.text):
         return True
     if printed and start.bullet and unfinished and re.search(r"[\d，。；,;]|\.$", row.text):
         return True
-    return edge is not None and _width(above.text) > edge and (unfinished or not start.bullet)
+    return edge is not None and width(above.text) > edge and (unfinished or not start.bullet)

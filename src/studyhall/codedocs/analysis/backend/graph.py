@@ -10,6 +10,7 @@ from studyhall.codedocs.analysis.facts import Endpoint, Hop, Input, Permission, 
 from studyhall.codedocs.analysis.schema.access import sql_access
 from studyhall.codedocs.analysis.schema.catalogue import Catalogue
 from studyhall.codedocs.analysis.sources import SourceTree
+from studyhall.core.display import one_line
 from studyhall.core.messages import Message
 
 T = TypeVar("T")
@@ -72,11 +73,6 @@ def nearest(candidates: Sequence[tuple[str, T]], path: str) -> T:
         start = path.find("/", start) + 1 or len(path)
         candidates = [item for item in candidates if item[0].startswith(path[:start])] or candidates[:1]
     return candidates[0][1]
-
-
-def one_line(source: str, limit: int = 200) -> str:
-    squeezed = " ".join(source.split())
-    return squeezed if len(squeezed) <= limit else squeezed[: limit - 1] + "…"
 
 
 def snake_case(name: str) -> str:

@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from studyhall.codedocs.prose import document, plain
+from studyhall.codedocs.prose import document
 from studyhall.codedocs.protocol.step import MODEL, Made, Step, Task, has_heading
 from studyhall.codedocs.protocol.workspace import Workspace
 from studyhall.codedocs.steps.requirements.writing import RequirementsWriter
+from studyhall.core.display import plain
 from studyhall.core.messages import Message
 
 

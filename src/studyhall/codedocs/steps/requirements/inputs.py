@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 
 from studyhall.codedocs.analysis.facts import Check
-from studyhall.codedocs.prose import Citations, code, grid, plain
+from studyhall.codedocs.prose import Citations, code, grid
 from studyhall.codedocs.protocol.workspace import Workspace
 from studyhall.codedocs.steps.requirements.outline import Operation
+from studyhall.core.display import plain
 
 _MAX_UNCHECKED = 20
 

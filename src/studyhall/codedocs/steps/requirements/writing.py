@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from studyhall.codedocs.analysis.facts import Permission, Rule
 from studyhall.codedocs.analysis.frontend.facts import LOAD, Feature
 from studyhall.codedocs.analysis.project import PageFacts
-from studyhall.codedocs.prose import Citations, bullets, code, feature_name, grid, plain, table_name
+from studyhall.codedocs.prose import Citations, bullets, code, feature_name, grid, table_name
 from studyhall.codedocs.protocol.workspace import Workspace
 from studyhall.codedocs.steps.requirements.inputs import input_table
 from studyhall.codedocs.steps.requirements.outline import Operation, Prose, operations
+from studyhall.core.display import plain
 
 _MAX_CONDITION = 90
 

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from studyhall.codedocs.analysis.backend.graph import one_line
 from studyhall.codedocs.analysis.backend.java.declarations import Annotation, Class, Member, Variable
 from studyhall.codedocs.analysis.backend.java.project import Project, type_of
 from studyhall.codedocs.analysis.sources import SourceFile
 from studyhall.codedocs.analysis.syntax import field_text, parts, text
+from studyhall.core.display import one_line
 
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _PLACEHOLDER = re.compile(r"\$\{([^{}:]++)(?::([^{}]*+))?\}")

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from studyhall.codedocs.analysis.backend.graph import one_line
 from studyhall.codedocs.analysis.sources import SourceFile
 from studyhall.codedocs.analysis.syntax import field_text, line, parse, parts, text
+from studyhall.core.display import one_line
 
 _CLASSES = frozenset(
     f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")

@@ -4,13 +4,13 @@ import re
 
 from tree_sitter import Node
 
-from studyhall.codedocs.analysis.backend.graph import one_line
 from studyhall.codedocs.analysis.backend.guards import FAILURE
 from studyhall.codedocs.analysis.backend.java.constants import Constants
 from studyhall.codedocs.analysis.backend.java.declarations import Class, Method
 from studyhall.codedocs.analysis.backend.java.project import Project
 from studyhall.codedocs.analysis.facts import Rule
 from studyhall.codedocs.analysis.syntax import descendants, field_text, line, parts, text
+from studyhall.core.display import one_line
 
 _FAILED_STATUS = re.compile(r"HttpStatus\.(?:BAD_|NOT_|UN|FORBIDDEN|CONFLICT|GONE|TOO_)")
 _ASSERTIONS = re.compile(r"\w*Assert\w*|Preconditions|Validate")

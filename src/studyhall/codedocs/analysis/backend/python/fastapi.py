@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from studyhall.codedocs.analysis.backend.graph import Route, gap, one_line
+from studyhall.codedocs.analysis.backend.graph import Route, gap
 from studyhall.codedocs.analysis.backend.python.forms import input_of, is_required, is_structure, model_inputs
 from studyhall.codedocs.analysis.backend.python.hints import Hint, hint_of
 from studyhall.codedocs.analysis.backend.python.orm import class_of
@@ -31,6 +31,7 @@ from studyhall.codedocs.analysis.backend.python.values import (
     texts,
 )
 from studyhall.codedocs.analysis.facts import Check, Input, Permission, Place
+from studyhall.core.display import one_line
 
 _PLACES: dict[str, Place] = {
     "Path": "path",

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from studyhall.codedocs.analysis.backend.graph import Step, gap, one_line
+from studyhall.codedocs.analysis.backend.graph import Step, gap
 from studyhall.codedocs.analysis.backend.python.values import (
     Class,
     Definition,
@@ -24,6 +24,7 @@ from studyhall.codedocs.analysis.backend.python.values import (
     weight,
 )
 from studyhall.codedocs.analysis.syntax import field_text, line, parts, text
+from studyhall.core.display import one_line
 
 if TYPE_CHECKING:
     from studyhall.codedocs.analysis.backend.python.program import Program

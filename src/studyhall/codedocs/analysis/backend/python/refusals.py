@@ -4,12 +4,12 @@ import re
 
 from tree_sitter import Node
 
-from studyhall.codedocs.analysis.backend.graph import one_line
 from studyhall.codedocs.analysis.backend.guards import FAILURE
 from studyhall.codedocs.analysis.backend.python.frame import Frame
 from studyhall.codedocs.analysis.backend.python.values import Class, Instance, Object, Value, name_of, texts
 from studyhall.codedocs.analysis.facts import Rule
 from studyhall.codedocs.analysis.syntax import descendants, field_text, line, parts, text
+from studyhall.core.display import one_line
 
 _WORDING = ("detail", "message", "msg", "description", "error", "default_detail")
 _FAILED_STATUS = re.compile(r"(?:status|status_code|code)=(4\d\d)\b|HTTP_(4\d\d)_|,\s*+(4\d\d)\s*+\)?$")

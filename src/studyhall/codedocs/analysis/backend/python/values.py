@@ -7,9 +7,9 @@ from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
-from studyhall.codedocs.analysis.backend.graph import one_line
 from studyhall.codedocs.analysis.sources import SourceFile
 from studyhall.codedocs.analysis.syntax import line, parts, text
+from studyhall.core.display import one_line
 
 Value: TypeAlias = object
 
