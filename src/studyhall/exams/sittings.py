@@ -1,13 +1,13 @@
 """A student's side of an open exam: saving, trying code and handing in."""
 
-import threading
 from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import select
 
 from studyhall.core.actor import Actor
-from studyhall.core.errors import Conflict, NotFound, Refused, Throttled, TooLarge
+from studyhall.core.errors import Conflict, NotFound, Refused, TooLarge
+from studyhall.core.exclusion import OneAtATime
 from studyhall.db import Database, now
 from studyhall.db.tenancy import SchoolSession
 from studyhall.db.upsert import upsert
@@ -45,8 +45,7 @@ def standing_of(session: SchoolSession, exam: ExamRow, student_id: str) -> Stand
 class SittingService:
     def __init__(self, db: Database, jobs: JobService, code: CodeGrader) -> None:
         self._db, self._jobs, self._code = db, jobs, code
-        self._trying: set[str] = set()
-        self._trying_lock = threading.Lock()
+        self._trying = OneAtATime("exams.still_running")
 
     def view(self, exam: Exam, student: Actor) -> Sitting:
         with self._db.read(exam.tenant_id) as session:
@@ -87,20 +86,14 @@ class SittingService:
         return self.view(exam, student)
 
     def try_code(self, exam: Exam, student: Actor, question_id: str, source: str) -> list[Evidence]:
-        """Runs the visible tests. A student has one run at a time, so that nobody can fill the sandbox."""
+        """Runs the visible tests."""
         with self._db.read(exam.tenant_id) as session:
             _require_open(session, exam, student)
         question = exam.paper.question(question_id)
         if not isinstance(question, CodeQuestion):
             raise NotFound("exams.no_question", id=question_id)
-        with self._trying_lock:
-            if student.id in self._trying:
-                raise Throttled("exams.still_running")
-            self._trying.add(student.id)
-        try:
+        with self._trying.for_person(student.id):
             return self._code.try_visible(question, source)
-        finally:
-            self._trying.discard(student.id)
 
 
 def _require_open(session: SchoolSession, exam: Exam, student: Actor) -> None:

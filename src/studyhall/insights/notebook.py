@@ -11,7 +11,8 @@ from pydantic import BaseModel
 from sqlalchemy import select
 
 from studyhall.core.actor import Actor
-from studyhall.core.errors import Conflict, NotFound, Refused, Throttled
+from studyhall.core.errors import Conflict, NotFound, Refused
+from studyhall.core.exclusion import OneAtATime
 from studyhall.courses.schemas import Course
 from studyhall.courses.service import CourseService
 from studyhall.db import Database
@@ -77,7 +78,7 @@ class ExamPoint:
 class Notebook:
     def __init__(self, db: Database, courses: CourseService, tracks: Tracks) -> None:
         self._db, self._courses, self._tracks = db, courses, tracks
-        self._retrying: set[str] = set()
+        self._retrying = OneAtATime("insights.still_checking")
 
     def entries(self, student: Actor) -> list[Entry]:
         """Course by course, the oldest exam first."""
@@ -108,19 +109,13 @@ class Notebook:
         raise NotFound("insights.no_mistake")
 
     async def retry(self, mistake: Entry, student: Actor, text: str) -> Entry:
-        """A student has one retry running at a time, so that nobody can fill the sandbox."""
         if not mistake.question.has_key:
             raise Conflict("insights.no_key")
         if not text.strip():
             raise Refused("insights.no_answer")
-        if student.id in self._retrying:
-            raise Throttled("insights.still_checking")
-        self._retrying.add(student.id)
-        try:
+        with self._retrying.for_person(student.id):
             retry = await self._judge(mistake, student, text)
             await asyncio.to_thread(self._keep, mistake, student, retry)
-        finally:
-            self._retrying.discard(student.id)
         return replace(mistake, retry=retry)
 
     async def _judge(self, mistake: Entry, student: Actor, text: str) -> Retry:
