@@ -119,3 +119,9 @@ def describe_failure(error: Exception) -> str | None:
     if isinstance(error, OSError) and error.filename:
         return say("cli.file_failure", name=error.filename, cause=error.strerror)
     return None
+
+
+def score_bar(score: float | None) -> str:
+    """A score out of 100, as a number and as a bar."""
+    shown = "–" if score is None else f"{score:.0f}"
+    return f"{shown:>3} {'█' * round((score or 0) / 5):░<20}"

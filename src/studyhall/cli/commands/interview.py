@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from studyhall.cli.console import JsonOption, Refusals, complain, emit, language, open_services, say
+from studyhall.cli.console import (
+    JsonOption,
+    Refusals,
+    complain,
+    emit,
+    language,
+    open_services,
+    say,
+    score_bar,
+)
 
 if TYPE_CHECKING:
     from studyhall.interviews.report import Report
@@ -114,8 +123,7 @@ def _print(report: "Report") -> None:
     total = report.weighted_score
     print(say("interviews.no_total") if total is None else f"{say('interviews.report')}  {total:g}/100")
     for name, score in report.dimensions.items():
-        shown = "–" if score is None else f"{score:.0f}"
-        print(f"  {shown:>3} {'█' * round((score or 0) / 5):░<20} {say(f'interviews.{name}')}")
+        print(f"  {score_bar(score)} {say(f'interviews.{name}')}")
     for question in report.questions:
         print(f"\n{question.score:3.0f}  {question.text}")
         for point in question.points:

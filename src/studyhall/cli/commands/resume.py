@@ -14,6 +14,7 @@ from studyhall.cli.console import (
     language,
     open_services,
     say,
+    score_bar,
 )
 
 if TYPE_CHECKING:
@@ -80,9 +81,8 @@ def _print(review: "Review") -> None:
     print(f"{review.source}  {review.weighted_score:g}/100  ({say(f'resumes.by_{review.judged_by}')})")
     print(review.overview(language()))
     for name, assessment in review.assessments.items():
-        score = "–" if assessment.score is None else f"{assessment.score:.0f}"
         cause = f"  {assessment.cause.render(language())}" if assessment.cause else ""
-        print(f"  {score:>3} {'█' * round((assessment.score or 0) / 5):░<20} {say(f'resumes.{name}')}{cause}")
+        print(f"  {score_bar(assessment.score)} {say(f'resumes.{name}')}{cause}")
     for flag in review.resume.flags:
         print(f"! {say(f'resumes.flag_{flag}')}")
     for number, issue in enumerate(review.issues[:_ISSUES_SHOWN], 1):
