@@ -1,6 +1,5 @@
 """Reads a document in a child process, so that a parser that hangs or crashes loses only that file."""
 
-import asyncio
 import pickle
 import subprocess
 import sys
@@ -16,13 +15,8 @@ _COMMAND = [sys.executable, "-P", "-m", "studyhall.documents.child"]
 _IDLE_SECONDS = 10
 
 
-async def read_isolated(name: str, data: bytes) -> Document:
-    """As `read_document`, within the limits on time and memory, and off the event loop."""
-    return await asyncio.to_thread(read_in_child, name, data)
-
-
 def read_in_child(name: str, data: bytes) -> Document:
-    """The blocking form of `read_isolated`."""
+    """As `read_document`, within the limits on time and memory."""
     check_readable(name, data)
     return (_Child.take_idle() or _Child()).read(name, data)
 

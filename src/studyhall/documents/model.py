@@ -110,10 +110,6 @@ def flatten(blocks: Iterable[Block]) -> Iterator[Block]:
             yield block
 
 
-def text_cell(text: str) -> Cell:
-    return Cell((Block("paragraph", text),) if text else ())
-
-
 def table_block(rows: Iterable[Iterable[Cell]]) -> Block:
     grid = tuple(tuple(row) for row in rows)
     lines = (" | ".join(" ".join(cell.text.split("\n")) for cell in row).rstrip(" |") for row in grid)
