@@ -1,6 +1,5 @@
 """Several processes of one school, and people who call them over HTTP."""
 
-import subprocess
 import time
 
 import httpx2
@@ -8,24 +7,12 @@ from sqlalchemy import select
 
 from studyhall.jobs.tables import Job
 from tests.support.commands import STUDYHALL
+from tests.support.processes import Process
 
 
-class Worker:
-    """`studyhall worker`, with the environment as it is at each start."""
-
+class Worker(Process):
     def __init__(self, log, command=(STUDYHALL, "worker")):
-        self.log, self._command = log, command
-        self.process = None
-
-    def start(self):
-        with self.log.open("a") as log:
-            self.process = subprocess.Popen(self._command, stdout=log, stderr=log)
-        return self
-
-    def kill(self):
-        if self.process:
-            self.process.kill()
-            self.process.wait()
+        super().__init__(log, command)
 
 
 class Remote(httpx2.Client):

@@ -1,12 +1,12 @@
 """A real server process, and a real browser to visit it."""
 
-import subprocess
 import time
 
 import httpx2
 
 from tests.support.commands import STUDYHALL
 from tests.support.ports import free_port
+from tests.support.processes import Process
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
 
@@ -19,26 +19,18 @@ def wait_until(condition, seconds=120):
     return result
 
 
-class LiveServer:
+class LiveServer(Process):
     """`studyhall serve`, with the test's environment as it is at each start."""
 
     def __init__(self, log, *arguments, program=(STUDYHALL,)):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.log = log
-        self._command = [*program, *(arguments or ["serve"]), "--port", str(self.port)]
-        self.process = None
+        super().__init__(log, [*program, *(arguments or ["serve"]), "--port", str(self.port)])
 
     def start(self):
-        with self.log.open("a") as log:
-            self.process = subprocess.Popen(self._command, stdout=log, stderr=log)
+        super().start()
         wait_until(self._answers, 300)
         return self
-
-    def kill(self):
-        if self.process:
-            self.process.kill()
-            self.process.wait()
 
     def restart(self):
         self.kill()
