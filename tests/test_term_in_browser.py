@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 
 from studyhall.demo.course import LESSONS
 from tests.support.exams import single
-from tests.support.projects import sample_files, zip_of
+from tests.support.files import zip_of
+from tests.support.projects import sample_files
 
 QUESTIONS = [
     single("1", "dictionaries", text="What does reading a missing key of a dictionary raise?"),

@@ -1,15 +1,10 @@
-import json
-
 import pytest
 
 from studyhall.evals import coverage, retrieval
 from tests.support.commands import json_lines, studyhall
+from tests.support.files import write_lines
 
 FACTS = ["Otters hold hands", "Basalt forms columns", "Violins have strings", "Comets grow tails"]
-
-
-def write_lines(path, rows):
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
 
 
 def test_ingest_goes_on_past_a_refusal_and_search_finds_the_rest(school, no_encoder, tmp_path):

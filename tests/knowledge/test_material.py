@@ -1,6 +1,4 @@
-import io
 import json
-import zipfile
 
 import pytest
 from sqlalchemy import func, select
@@ -10,6 +8,7 @@ from studyhall.documents import Entry
 from studyhall.knowledge.tables import Passage, PassageVector, TermCount
 from studyhall.wiring import Services
 from tests.support.commands import INPUTS
+from tests.support.files import zip_of
 
 EXPECTED = json.loads((INPUTS / "expected.json").read_text(encoding="utf-8"))
 MATERIAL = "/courses/py/material"
@@ -34,11 +33,7 @@ def texts(person, question):
 
 
 def zipped(**files):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name, text in files.items():
-            archive.writestr(name.replace("_", "."), text)
-    return data.getvalue()
+    return zip_of({name.replace("_", "."): text for name, text in files.items()})
 
 
 def input_file(name):

@@ -1,6 +1,7 @@
 from studyhall.knowledge.chunking import MAX_CHARACTERS
 from studyhall.projects.analysis import analyse_zip
-from tests.support.projects import sample_files, zip_of
+from tests.support.files import zip_of
+from tests.support.projects import sample_files
 
 
 def analysed(folder, files):

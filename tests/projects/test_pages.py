@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.support.projects import sample_files, zip_of
+from tests.support.files import zip_of
+from tests.support.projects import sample_files
 
 
 def test_a_teacher_uploads_a_project_and_browses_its_documents(no_encoder, school, live, visit):

@@ -1,22 +1,12 @@
 """The sample project as a zip, and uploading it."""
 
-import io
-import zipfile
-
 from studyhall.demo.projects import SAMPLE
 from studyhall.documents import collect
+from tests.support.files import zip_of
 
 
 def sample_files():
     return {entry.path: entry.read() for entry in collect([SAMPLE])}
-
-
-def zip_of(files):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for path, content in files.items():
-            archive.writestr(path, content)
-    return data.getvalue()
 
 
 def upload(client, path, files=None, *, name="library.zip", method="POST", status=202, language="zh"):

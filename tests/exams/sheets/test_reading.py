@@ -1,6 +1,5 @@
 import io
 import json
-import zipfile
 from decimal import Decimal
 
 import pytest
@@ -16,6 +15,7 @@ from studyhall.exams.sheets.marks import read_marks
 from studyhall.exams.sheets.reading import read_own_sheet, read_sheets
 from studyhall.exams.sheets.repair import repair_code
 from tests.support.commands import INPUTS
+from tests.support.files import zip_of
 from tests.support.papers import doubted, png, read_one, sample_paper, saved, texts
 
 EXPECTED = json.loads((INPUTS / "expected.json").read_text(encoding="utf-8"))
@@ -45,11 +45,7 @@ RICH = paper_from_data(
 
 
 def zipped(files):
-    output = io.BytesIO()
-    with zipfile.ZipFile(output, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return unpack("class.zip", output.getvalue())
+    return unpack("class.zip", zip_of(files))
 
 
 @pytest.mark.parametrize("case", EXPECTED["sheets"], ids=lambda case: case["file"])
