@@ -67,6 +67,10 @@ class Number:
     """`named` for 第3题 and Q3; else the punctuation around the number, which may be none."""
     end: int
 
+    def follows(self, listed: "Number | None") -> bool:
+        """Whether it is the next item of the list whose latest item is `listed`."""
+        return bool(listed and listed.style == self.style and str(int(listed.value) + 1) == self.value)
+
 
 @dataclass(frozen=True)
 class Section:

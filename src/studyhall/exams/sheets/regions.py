@@ -84,12 +84,8 @@ class _Walk:
         region.lines.append(line)
         label = ANSWER_LABEL.match(line.text)
         number = leading_number(line.text, label.end() if label else 0)
-        if number and number.style and (number.value == "1" or self._goes_on(number)):
+        if number and number.style and (number.value == "1" or number.follows(self.listed)):
             self.listed = number
-
-    def _goes_on(self, number: Number) -> bool:
-        listed = self.listed
-        return bool(listed and listed.style == number.style and str(int(listed.value) + 1) == number.value)
 
     def _open(self, region: Region, line: Line, number: Number | None) -> bool:
         self.found.append(region)
@@ -183,7 +179,7 @@ class _Walk:
     def _is_listed(self, number: Number) -> bool:
         at = self.found[-1].at
         can_list = at is not None and not is_closed(self.questions[at])
-        return can_list and (number.value == "1" or self._goes_on(number))
+        return can_list and (number.value == "1" or number.follows(self.listed))
 
     def _weigh(self, row: int, number: Number, at: int) -> Region | None:
         line, question, current = self.lines[row], self.questions[at], self.found[-1].at
@@ -199,7 +195,7 @@ class _Walk:
         if self._is_listed(number):
             return self._ends_list(row, number, at)
         if current is None or is_closed(self.questions[current]) or at == self.last + 1:
-            in_list = not self.seen and (number.value == "1" or self._goes_on(number))
+            in_list = not self.seen and (number.value == "1" or number.follows(self.listed))
             return None if in_list and self._is_instruction(row) else Region(at)
         alike = number.style == self.style
         if at in self.seen:

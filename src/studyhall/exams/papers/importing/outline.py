@@ -118,7 +118,7 @@ class _Walk:
                 (self.current.lines if self.current else self.unnumbered).append(line)
                 label = ANSWER_LABEL.match(line.text)
                 inner = leading_number(line.text, label.end()) if label else number
-                if inner and (inner.value == "1" or self._goes_on(inner)):
+                if inner and (inner.value == "1" or inner.follows(self.listed)):
                     self.listed = inner
         self._close_section()
         return self.items
@@ -159,10 +159,6 @@ class _Walk:
             return section_of(f"一、{line.text.lstrip('# ')}")
         return None
 
-    def _goes_on(self, number: Number) -> bool:
-        listed = self.listed
-        return bool(listed and listed.style == number.style and str(int(listed.value) + 1) == number.value)
-
     def _is_question(self, row: int, number: Number) -> bool:
         value = int(number.value)
         if self.current is None:
@@ -173,7 +169,7 @@ class _Walk:
             return number.style == self.style and self.lines[row].heading == self.as_heading
         if (number.style == "()") != (self.style == "()") or (number.style == ")" != self.style):
             return False
-        if self._goes_on(number):
+        if number.follows(self.listed):
             return value == self.last + 1 and number.style == self.style and not self._comes_again(row, value)
         if value == 1:
             return (
