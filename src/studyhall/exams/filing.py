@@ -2,7 +2,7 @@
 
 from hashlib import sha256
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 
 from studyhall.core.actor import Actor
 from studyhall.db.tenancy import SchoolSession
@@ -28,6 +28,10 @@ def current_submission(session: SchoolSession, exam_id: str, student_id: str) ->
             Submission.exam_id == exam_id, Submission.student_id == student_id, Submission.status == "current"
         )
     )
+
+
+def held_count(session: SchoolSession, exam: Exam) -> int:
+    return session.scalars(select(func.count(Submission.id)).where(Submission.exam_id == exam.id, HELD)).one()
 
 
 def keep_sheet(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from studyhall.core.actor import Actor
 from studyhall.core.errors import Conflict, NotFound, Refused, StudyhallError
@@ -14,7 +14,7 @@ from studyhall.exams.drafts import number
 from studyhall.exams.papers.schema import Question, ShortQuestion
 from studyhall.exams.publishing import finalise
 from studyhall.exams.schemas import Exam, Mark
-from studyhall.exams.tables import Action, AnswerRow, Appeal, ExamRow, MarkEvent, Submission
+from studyhall.exams.tables import Action, AnswerRow, Appeal, ExamRow, MarkEvent
 from studyhall.jobs.service import JobService
 
 
@@ -160,8 +160,7 @@ def obstacle_to_publishing(
         return Conflict("exams.still_grading")
     if progress.to_review:
         return Conflict("exams.review_first", count=progress.to_review)
-    held = select(func.count(Submission.id)).where(Submission.exam_id == exam.id, filing.HELD)
-    if count := session.scalar(held):
+    if count := filing.held_count(session, exam):
         return Conflict("exams.held_first", count=count)
     if row.deadline and store.is_open(session, row):  # publishing shows the keys
         return Conflict("exams.close_first")

@@ -66,9 +66,6 @@ class Overview(BaseModel):
     cannot_publish: str | None
 
 
-_STANDING_SCORE = func.coalesce(AnswerRow.score, AnswerRow.draft_score)
-
-
 def overview_of(db: Database, exam: Exam, students: Sequence[Actor], language: Language) -> Overview:
     with db.read(exam.tenant_id) as session:
         row = session.get_one(ExamRow, exam.id)
@@ -100,7 +97,9 @@ def _student_lines(session: SchoolSession, exam: Exam, students: Sequence[Actor]
         for extension in session.scalars(select(Extension).where(Extension.exam_id == exam.id))
     }
     scores: dict[str, list[Decimal]] = defaultdict(list)
-    judged = store.answers_of(exam, AnswerRow.student_id, _STANDING_SCORE).where(_STANDING_SCORE.is_not(None))
+    judged = store.answers_of(exam, AnswerRow.student_id, store.STANDING_SCORE).where(
+        store.STANDING_SCORE.is_not(None)
+    )
     for student_id, score in session.execute(judged):
         scores[student_id].append(score)
     progress = store.progress_by(session, exam, AnswerRow.student_id)
@@ -125,7 +124,7 @@ def _student_lines(session: SchoolSession, exam: Exam, students: Sequence[Actor]
 
 
 def _question_lines(session: SchoolSession, exam: Exam) -> list[QuestionLine]:
-    averages = store.answers_of(exam, AnswerRow.question_id, func.avg(_STANDING_SCORE))
+    averages = store.answers_of(exam, AnswerRow.question_id, func.avg(store.STANDING_SCORE))
     means: dict[str, float | None] = dict(session.execute(averages.group_by(AnswerRow.question_id)).all())
     progress = store.progress_by(session, exam, AnswerRow.question_id)
     return [

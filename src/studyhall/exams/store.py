@@ -26,6 +26,8 @@ TO_REVIEW = and_(UNDECIDED, AnswerRow.draft.is_not(None), AnswerRow.needs_review
 CONFIDENT = and_(UNDECIDED, AnswerRow.draft.is_not(None), ~AnswerRow.needs_review)
 UNPUBLISHED = AnswerRow.final_version.is_distinct_from(AnswerRow.version)
 APPEALED = AnswerRow.id.in_(select(Appeal.answer_id).where(Appeal.reply.is_(None)))
+STANDING_SCORE = func.coalesce(AnswerRow.score, AnswerRow.draft_score)
+"""The teacher's mark or, where there is none, the draft."""
 
 
 def as_exam(row: ExamRow, course: Course, *, as_published: bool = False) -> Exam:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from pydantic import BaseModel
-from sqlalchemy import Float, cast, func, null
+from sqlalchemy import Float, cast, null
 
 from studyhall.core.display import one_line
 from studyhall.core.language import Language
@@ -26,8 +26,6 @@ WRONG_ANSWERS_SHOWN = 4
 _WORDING_CHARACTERS = 160
 HARD_BELOW, EASY_ABOVE = 0.3, 0.95
 SEPARATES_FROM = 0.2
-
-_STANDING_SCORE = func.coalesce(AnswerRow.score, AnswerRow.draft_score)
 
 
 class WrongAnswer(BaseModel):
@@ -72,10 +70,14 @@ class ExamAnalysis(BaseModel):
 def analyse(db: Database, exam: Exam, language: Language) -> ExamAnalysis:
     questions = exam.paper.questions
     scores: dict[str, dict[str, float]] = defaultdict(dict)
-    scored = store.answers_of(exam, AnswerRow.question_id, AnswerRow.student_id, cast(_STANDING_SCORE, Float))
+    scored = store.answers_of(
+        exam, AnswerRow.question_id, AnswerRow.student_id, cast(store.STANDING_SCORE, Float)
+    )
     with db.read(exam.tenant_id) as session:
         progress = store.progress_of(session, exam)
-        for question_id, student_id, score in session.execute(scored.where(_STANDING_SCORE.is_not(None))):
+        for question_id, student_id, score in session.execute(
+            scored.where(store.STANDING_SCORE.is_not(None))
+        ):
             scores[question_id][student_id] = score
         wrong = {one.id: _wrong_answers(session, exam, one, language) for one in questions}
     complete = sorted(set.intersection(*(set(scores[one.id]) for one in questions)))
@@ -135,7 +137,7 @@ def _wrong_answers(
     by_findings = track_of(question) != "objective"
     evidence = AnswerRow.draft["evidence"] if by_findings else null()
     wrong = store.answers_of(exam, AnswerRow.content["text"].as_string(), evidence).where(
-        AnswerRow.question_id == question.id, question.points > _STANDING_SCORE
+        AnswerRow.question_id == question.id, question.points > store.STANDING_SCORE
     )
     counts: Counter[str] = Counter()
     picks: Counter[str] = Counter()

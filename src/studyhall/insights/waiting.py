@@ -46,8 +46,7 @@ def waiting_in(db: Database, course: Course, language: Language) -> list[Task]:
 
 def _exam_tasks(session: SchoolSession, exam: Exam) -> list[Task]:
     progress = store.progress_of(session, exam)
-    sheets = select(func.count(Submission.id)).where(Submission.exam_id == exam.id, filing.HELD)
-    held = session.scalars(sheets).one()
+    held = filing.held_count(session, exam)
     row = session.get_one(ExamRow, exam.id)
     has_time_left = row.deadline is not None and store.is_open(session, row)
     is_ready = not (progress.grading or progress.to_review or held or row.publishing_by or has_time_left)
