@@ -13,9 +13,9 @@ from studyhall.courses.access import Courses
 from studyhall.documents import Entry, unpack
 from studyhall.exams.access import Db, SatExam, TaughtExam
 from studyhall.exams.export import ExportKind, export_marks
+from studyhall.exams.gradebook import gradebook
 from studyhall.exams.intake import IntakeService
 from studyhall.exams.marking import Marked, MarkingService
-from studyhall.exams.overview import gradebook
 from studyhall.exams.results import result_of
 from studyhall.exams.review import review_queue
 from studyhall.exams.schemas import Mark

@@ -14,7 +14,6 @@ from studyhall.core.language import Language
 from studyhall.db import Database
 from studyhall.db.tenancy import SchoolSession
 from studyhall.exams import filing, store
-from studyhall.exams.export import ResultRow
 from studyhall.exams.intake import Roster
 from studyhall.exams.marking import obstacle_to_publishing
 from studyhall.exams.schemas import Exam, Progress, Score, State
@@ -150,19 +149,3 @@ def sheet_of(db: Database, exam: Exam, student_id: str) -> Sheet | None:
     with db.read(exam.tenant_id) as session:
         submission = filing.current_submission(session, exam.id, student_id)
         return Sheet.model_validate(submission.sheet) if submission else None
-
-
-def gradebook(db: Database, exam: Exam, students: Sequence[Actor]) -> list[ResultRow]:
-    """The marks as publishing would make them. An answer that awaits review has none."""
-    by_student: dict[str, dict[str, AnswerRow]] = defaultdict(dict)
-    with db.read(exam.tenant_id) as session:
-        for answer in session.scalars(store.answers_of(exam)):
-            by_student[answer.student_id][answer.question_id] = answer
-    rows = []
-    for student in students:
-        own = by_student[student.id]
-        answers = [own[question.id] for question in exam.paper.questions if question.id in own]
-        scores = {a.question_id: a.score if a.decision or a.needs_review else a.draft_score for a in answers}
-        feedback = "\n".join(f"{a.question_id}: {a.comment}" for a in answers if a.comment)
-        rows.append(ResultRow(student.student_number or "", student.name, scores, feedback, student.username))
-    return rows

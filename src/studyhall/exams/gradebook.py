@@ -1,0 +1,27 @@
+"""A class's stored marks as the rows of an export."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from studyhall.core.actor import Actor
+from studyhall.db import Database
+from studyhall.exams import store
+from studyhall.exams.export import ResultRow
+from studyhall.exams.schemas import Exam
+from studyhall.exams.tables import AnswerRow
+
+
+def gradebook(db: Database, exam: Exam, students: Sequence[Actor]) -> list[ResultRow]:
+    """The marks as publishing would make them. An answer that awaits review has none."""
+    by_student: dict[str, dict[str, AnswerRow]] = defaultdict(dict)
+    with db.read(exam.tenant_id) as session:
+        for answer in session.scalars(store.answers_of(exam)):
+            by_student[answer.student_id][answer.question_id] = answer
+    rows = []
+    for student in students:
+        own = by_student[student.id]
+        answers = [own[question.id] for question in exam.paper.questions if question.id in own]
+        scores = {a.question_id: a.score if a.decision or a.needs_review else a.draft_score for a in answers}
+        feedback = "\n".join(f"{a.question_id}: {a.comment}" for a in answers if a.comment)
+        rows.append(ResultRow(student.student_number or "", student.name, scores, feedback, student.username))
+    return rows
