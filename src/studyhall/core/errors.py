@@ -1,7 +1,7 @@
 """Failures that a user is told about. Each names its cause and what to do next, in either language."""
 
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from studyhall.core.language import Language
 from studyhall.core.messages import Message
@@ -15,6 +15,10 @@ class StudyhallError(Exception):
     def __init__(self, key: str, /, **params: Any) -> None:
         super().__init__(key)
         self.message = Message(key, params)
+
+    @classmethod
+    def of(cls, message: Message) -> Self:
+        return cls(message.key, **message.params)
 
     def render(self, language: Language) -> str:
         return self.message.render(language)

@@ -90,7 +90,7 @@ class ExamService:
         """Shows the exam to students, unless a reference solution fails its own tests."""
         for question_id, draft in self._code.check_solutions(exam.paper).items():
             if draft.cause and draft.cause.key == "sandbox.bad_flags":
-                raise Refused(draft.cause.key, **draft.cause.params)
+                raise Refused.of(draft.cause)
             if draft.score is not None and draft.score < draft.max:
                 raise Refused("exams.solution_fails", id=question_id)
         with self._db.write(exam.tenant_id) as session:

@@ -93,7 +93,7 @@ class UploadService:
                     session.delete(finished)
         progress(total, total)
         if tally.refusals and not tally.changes and total == 1:
-            raise Refused(tally.refusals[0].key, **tally.refusals[0].params)
+            raise Refused.of(tally.refusals[0])
 
     def reports(self, course: Course) -> list[UploadReport]:
         """What finished uploads left out, newest first, until a teacher dismisses it."""

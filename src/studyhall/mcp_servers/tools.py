@@ -65,7 +65,7 @@ class Access:
 
     def _refuse_if_paused(self, course: Course) -> None:
         if pause := self.paused(course, self.caller()):
-            raise Forbidden(pause.key, **pause.params)
+            raise Forbidden.of(pause)
 
 
 def new_server(name: str, **options: Any) -> MCPServer:

@@ -56,7 +56,7 @@ class QaAgent:
         courses = [course for course, pause in pauses.items() if pause is None]
         if not courses:
             pause = next(filter(None, pauses.values()))
-            raise Forbidden(pause.key, **pause.params)
+            raise Forbidden.of(pause)
         caller = Caller(actor.tenant_id, actor.id, courses[0].id if len(courses) == 1 else None, "qa")
         memory = self._memories.load(actor, call.session_id)
         return Asking(call.message, courses, call.language, caller, memory, call.emit)
