@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 from studyhall.core.agents import AgentCall, AgentResponse
 from studyhall.core.display import plain
 from studyhall.core.errors import Forbidden, Refused
+from studyhall.core.fields import NO_NUL
 from studyhall.core.messages import translate
 from studyhall.core.text import fold
 from studyhall.courses.service import CourseService, require_teacher
@@ -27,7 +28,7 @@ MOST_LISTED = 6
 
 class _TypedSheet(BaseModel):
     student_id: str | None = None
-    answers: dict[str, Annotated[str, Field(max_length=LONGEST_ANSWER, pattern=r"^[^\x00]*$")]] = {}
+    answers: dict[str, Annotated[str, Field(max_length=LONGEST_ANSWER, pattern=NO_NUL)]] = {}
 
     def read(self, exam: Exam) -> Sheet:
         for question_id in self.answers:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, StringConstraints
 
-from studyhall.core.fields import Moment
+from studyhall.core.fields import NO_NUL, Moment
 from studyhall.courses.schemas import Course
 from studyhall.exams.drafts import number
 from studyhall.exams.papers.schema import Paper, StudentPaper
@@ -18,7 +18,7 @@ Phase = Literal["upcoming", "open", "handed_in", "closed"]
 State = Literal["draft", "published"] | Phase
 
 Score = Annotated[Decimal, PlainSerializer(number, when_used="json")]
-Comment = Annotated[str, StringConstraints(strip_whitespace=True, max_length=5000, pattern=r"^[^\x00]*$")]
+Comment = Annotated[str, StringConstraints(strip_whitespace=True, max_length=5000, pattern=NO_NUL)]
 
 
 class Schedule(BaseModel):

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from studyhall.core.actor import Actor
 from studyhall.core.errors import Conflict, NotFound, Refused, TooLarge
 from studyhall.core.exclusion import OneAtATime
+from studyhall.core.fields import storable
 from studyhall.db import Database, now
 from studyhall.db.tenancy import SchoolSession
 from studyhall.db.upsert import upsert
@@ -66,7 +67,7 @@ class SittingService:
             raise NotFound("exams.no_question", id=question_id)
         if len(text) > LONGEST_ANSWER:
             raise TooLarge("exams.answer_too_long", limit=LONGEST_ANSWER)
-        text = text.replace("\0", "")
+        text = storable(text)
         place = {"exam_id": exam.id, "student_id": student.id, "question_id": question_id}
         with self._db.write(exam.tenant_id) as session:
             _require_open(session, exam, student)

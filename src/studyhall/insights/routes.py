@@ -5,6 +5,7 @@ from pydantic import BaseModel, StringConstraints
 
 from studyhall.accounts.access import CurrentUser, Staff
 from studyhall.core.errors import NotFound
+from studyhall.core.fields import NO_NUL
 from studyhall.courses.access import Courses, TaughtCourse
 from studyhall.documents.exports import write_csv, write_xlsx
 from studyhall.exams.access import Db
@@ -33,7 +34,7 @@ Format = Literal["csv", "xlsx"]
 
 
 class NewAnswer(BaseModel):
-    text: Annotated[str, StringConstraints(max_length=LONGEST_ANSWER, pattern=r"^[^\x00]*$")]
+    text: Annotated[str, StringConstraints(max_length=LONGEST_ANSWER, pattern=NO_NUL)]
 
 
 @router.get("/notebook")

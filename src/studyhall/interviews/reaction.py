@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
+from studyhall.core.fields import storable
 from studyhall.core.language import language_of
 from studyhall.core.text import terms
 from studyhall.interviews.schemas import Interview, Reply
@@ -32,7 +33,7 @@ async def phrased(interview: Interview, reply: Reply, gateway: Gateway, caller: 
         "scores": {one.question.concept: round(one.score) for one in threads(interview, "technical")},
     }
     reaction = await gateway.ask(REACTION, variables, purpose="answering", caller=caller)
-    text = reaction.text.replace("\0", "").strip()
+    text = storable(reaction.text).strip()
     question = interview.question(last)
     brought_in = set(terms(text)) - set(terms(f"{last.said} {reply.text}"))
     points = question.points if question else ()

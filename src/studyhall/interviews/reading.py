@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from studyhall.core.fields import Frozen
 from studyhall.courses.schemas import Course
 from studyhall.interviews.report import Report
-from studyhall.interviews.schemas import Frozen
 from studyhall.knowledge.service import KnowledgeService
 
 _WORTH_REREADING_BELOW = 75

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Literal
 
+from studyhall.core.fields import Frozen
 from studyhall.core.text import fold, terms
 from studyhall.evidence.verdicts import Method, State
-from studyhall.interviews.schemas import Frozen, Interview, Reply, Stage
+from studyhall.interviews.schemas import Interview, Reply, Stage
 from studyhall.interviews.tagging import Tag
 from studyhall.interviews.threads import Thread, threads
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
-from studyhall.core.fields import Name
+from studyhall.core.fields import NO_NUL, Frozen, Name
 from studyhall.core.language import Language
 from studyhall.evidence.verdicts import Method, State
 from studyhall.interviews.tagging import Tag
@@ -19,11 +19,7 @@ TOPICS: tuple[Topic, ...] = get_args(Topic)
 STAGES: tuple[Stage, ...] = get_args(Stage)
 
 ANSWER_CHARACTERS = 4000
-Sentence = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000, pattern=r"^[^\x00]*$")]
-
-
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True)
+Sentence = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000, pattern=NO_NUL)]
 
 
 class Point(Frozen):
@@ -71,11 +67,11 @@ class Background(Frozen):
     review_id: str | None = None
     direction: str = ""
     job: str = ""
-    job_skills: list[str] = []
-    skills: list[str] = []
-    listed_skills: list[str] = []
-    projects: list[Project] = []
-    doubts: list[Doubt] = []
+    job_skills: list[str] = Field(default_factory=list)
+    skills: list[str] = Field(default_factory=list)
+    listed_skills: list[str] = Field(default_factory=list)
+    projects: list[Project] = Field(default_factory=list)
+    doubts: list[Doubt] = Field(default_factory=list)
 
 
 class ExamWeakness(Frozen):
@@ -101,7 +97,7 @@ class Said(Frozen):
 
     action: Action = "answer"
     text: Annotated[
-        str, StringConstraints(strip_whitespace=True, max_length=ANSWER_CHARACTERS, pattern=r"^[^\x00]*$")
+        str, StringConstraints(strip_whitespace=True, max_length=ANSWER_CHARACTERS, pattern=NO_NUL)
     ] = ""
     turn: Annotated[int, Field(ge=1)] | None = None
     """The number of the turn that this answers, by which a message sent twice is recognised."""

@@ -2,8 +2,9 @@
 
 from datetime import datetime
 
+from studyhall.core.fields import Frozen
 from studyhall.core.language import Language
-from studyhall.interviews.schemas import Action, Frozen, Length, Stage
+from studyhall.interviews.schemas import Action, Length, Stage
 from studyhall.interviews.service import Saved
 
 

@@ -11,6 +11,7 @@ from studyhall.codedocs.protocol.layout import LAYOUTS, VIEW
 from studyhall.codedocs.protocol.workspace import Event
 from studyhall.codedocs.results import load_results
 from studyhall.core.errors import Refused, TooLarge
+from studyhall.core.fields import storable
 from studyhall.core.language import Language
 from studyhall.documents import unpack
 from studyhall.projects.passages import texts
@@ -48,7 +49,7 @@ def analyse_zip(
             index=layout.index,
             dictionary=layout.dictionary,
         ),
-        documents={path: text.replace("\0", "") for path, text in (documents | {VIEW: results.view}).items()},
+        documents={path: storable(text) for path, text in (documents | {VIEW: results.view}).items()},
         texts=texts(name, results),
         questions=questions(SourceTree(source), results.pages.values(), facts["tables"]),
         skills=sightings(telling),

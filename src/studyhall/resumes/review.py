@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 from studyhall.core.display import shortened
+from studyhall.core.fields import Frozen
 from studyhall.core.language import Language
 from studyhall.core.messages import Message, translate
 from studyhall.resumes import skills
@@ -16,7 +17,6 @@ from studyhall.resumes.schemas import (
     Dimension,
     Direction,
     Doubt,
-    Frozen,
     Issue,
     Method,
     Project,

@@ -3,9 +3,10 @@
 from datetime import datetime
 from typing import Annotated, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator, model_validator
+from pydantic import ConfigDict, Field, StringConstraints, field_validator, model_validator
 
 from studyhall.core.errors import Refused
+from studyhall.core.fields import Frozen, storable
 from studyhall.core.language import Language
 from studyhall.core.messages import Message
 from studyhall.resumes.skills import name_in
@@ -29,10 +30,6 @@ NeedStatus = Literal["shown", "listed", "missing"]
 RESUME_CHARACTERS = 30_000
 JOB_CHARACTERS = 10_000
 QUOTE_GAP = " … "
-
-
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True)
 
 
 class Period(Frozen):
@@ -103,7 +100,7 @@ class Target(Frozen):
     @field_validator("job")
     @classmethod
     def _as_typed(cls, job: str) -> str:
-        return job.replace("\r\n", "\n").replace("\0", "").encode(errors="replace").decode()
+        return storable(job.replace("\r\n", "\n"))
 
     @model_validator(mode="after")
     def _within_limit(self) -> "Target":

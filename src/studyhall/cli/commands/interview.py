@@ -97,6 +97,7 @@ def _on_code(project: Path | None) -> tuple["Probe", ...]:
 
 def _listen(refusals: Refusals) -> "Said":
     """The end of input, or Ctrl+C, ends the interview early and still gives the report."""
+    from studyhall.core.fields import storable
     from studyhall.interviews.schemas import ANSWER_CHARACTERS, Said
 
     while True:
@@ -104,7 +105,7 @@ def _listen(refusals: Refusals) -> "Said":
             text = input("> " if sys.stdin.isatty() and sys.stdout.isatty() else "")
         except (EOFError, KeyboardInterrupt):
             return Said(action="end")
-        text = text.replace("\0", "").encode(errors="replace").decode().strip()
+        text = storable(text).strip()
         if len(text) > ANSWER_CHARACTERS:
             refusals.add(say("interviews.too_long", limit=ANSWER_CHARACTERS))
         elif text:
