@@ -1,4 +1,4 @@
-"""What the documents share: source text made safe for Markdown, and names for features and tables."""
+"""What the documents share: pieces of Markdown, and names for features and tables."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from studyhall.codedocs.analysis.frontend.facts import LOAD, PAGING, Feature
 from studyhall.codedocs.protocol.workspace import Workspace
 from studyhall.core.display import plain
+from studyhall.core.language import HAN
 
-_SPACED_HAN = re.compile("(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
+_PADDED = re.compile(f"^([{HAN}]) ([{HAN}])$")
 
 
 def code(text: str) -> str:
@@ -29,11 +30,15 @@ def document(blocks: Iterable[str]) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
+def unpadded(label: str) -> str:
+    """Buttons pad two Chinese characters with a space, which prose does not."""
+    return _PADDED.sub(r"\1\2", label)
+
+
 def feature_name(workspace: Workspace, feature: Feature) -> str:
-    """Not yet escaped. Buttons pad two Chinese characters with a space, which prose does not."""
+    """Not yet escaped."""
     special = {LOAD: "on_load", PAGING: "paging"}.get(feature.label)
-    name = workspace.say(special) if special else feature.label
-    name = _SPACED_HAN.sub("", name) if len(name) == 3 else name
+    name = workspace.say(special) if special else unpadded(feature.label)
     return f"{feature.within} › {name}" if feature.within else name
 
 

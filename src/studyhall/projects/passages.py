@@ -12,17 +12,16 @@ from typing import Any
 from studyhall.codedocs.analysis.facts import Endpoint
 from studyhall.codedocs.analysis.frontend.facts import LOAD, PAGING, Feature, Request, endpoint_key
 from studyhall.codedocs.analysis.project import PageFacts
-from studyhall.codedocs.prose import Citations, bullets, code, document
+from studyhall.codedocs.prose import Citations, bullets, code, document, unpadded
 from studyhall.codedocs.results import Results
 from studyhall.core.display import plain
-from studyhall.core.language import HAN, LANGUAGES, Language, language_of
+from studyhall.core.language import LANGUAGES, Language, language_of
 from studyhall.core.messages import translate
 from studyhall.knowledge.chunking import MAX_CHARACTERS
 from studyhall.projects.schemas import Text
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PARAMETER = re.compile(r"\{[^{}]*\}")
-_PADDED = re.compile(f"^([{HAN}]) ([{HAN}])$")
 _EMPTY_WORDS = frozenset({"handle", "on", "do", "click", "api", "index", "v"})
 _SPELLED_OUT = {
     "addr": "address",
@@ -124,7 +123,7 @@ class _PageWriter:
     def _label(self, feature: Feature) -> str:
         if special := {LOAD: "text_load", PAGING: "text_paging"}.get(feature.label):
             return self._say(special)
-        return _PADDED.sub(r"\1\2", " ".join(feature.label.split()))[:_NAME_CHARACTERS]
+        return unpadded(" ".join(feature.label.split()))[:_NAME_CHARACTERS]
 
     def _heading(self, name: str, summaries: Sequence[str], identifiers: Sequence[str]) -> str:
         """A Chinese project has no English prose, but its identifiers say the same things."""
