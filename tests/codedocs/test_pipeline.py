@@ -43,6 +43,15 @@ def not_fresh(repo, out):
     return {file.path: file.state for file in status(repo, out) if file.state != "fresh"}
 
 
+def test_a_newer_releases_folder_is_left_alone(repo, out):
+    document(repo, out, steps=["dictionary"])
+    change(out / ".codedocs/format", "1", "2")
+    for run in (document, status, export_skills):
+        with pytest.raises(Refused, match="newer Studyhall"):
+            run(repo, out)
+    assert list(documents(out)) == ["数据字典.md"]
+
+
 def test_the_sample_is_documented_from_button_to_table(repo, out):
     assert not document(repo, out).failures
     results = load_results(out)

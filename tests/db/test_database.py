@@ -1,4 +1,6 @@
+import shutil
 import subprocess
+from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -7,7 +9,7 @@ from sqlalchemy import delete, func, select, text, update
 
 from studyhall.core.errors import Unavailable
 from studyhall.courses.tables import CourseRow, Enrolment
-from studyhall.db import Base, Database, TenantOwned
+from studyhall.db import Base, Database, TenantOwned, migrate
 from studyhall.db.blobs import get_blob, put_blob, release_blob
 from studyhall.db.tables import Blob
 from tests.support.commands import STUDYHALL
@@ -59,6 +61,43 @@ def test_a_database_from_a_newer_release_is_refused(services):
         session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(Unavailable, match="newer Studyhall"):
         Database(services.db.url)
+
+
+@pytest.fixture
+def later_release(tmp_path, monkeypatch):
+    """Adds a migration with the given body."""
+
+    def add(body):
+        later = shutil.copytree(migrate.MIGRATIONS, tmp_path / "migrations")
+        head = max(path.name[:4] for path in (later / "versions").glob("[0-9]*.py"))
+        heading = f"from alembic import op\nrevision, down_revision = '9000', '{head}'\n"
+        (later / "versions/9000_later.py").write_text(f"{heading}def upgrade():\n    {body}")
+        monkeypatch.setattr(migrate, "MIGRATIONS", later)
+
+    return add
+
+
+def enrolments(db):
+    with db.read_all_schools() as session:
+        return session.scalar(select(func.count()).select_from(Enrolment))
+
+
+def test_a_migration_that_rebuilds_a_table_keeps_the_rows_that_refer_to_it(school, later_release):
+    assert school.student
+    later_release("with op.batch_alter_table('courses') as t: t.alter_column('title', nullable=True)")
+    with closing(Database(school.services.db.url)) as db:
+        assert enrolments(db) == 1
+        with db.write_all_schools() as session:
+            session.execute(delete(CourseRow))
+        assert enrolments(db) == 0
+
+
+def test_a_migration_that_would_leave_dangling_rows_changes_nothing(school, later_release):
+    assert school.student
+    later_release("op.execute('DELETE FROM courses')")
+    with pytest.raises(Unavailable, match="left as it was"):
+        Database(school.services.db.url)
+    assert school.student.api("GET", "/courses/py")["title"] == "Python"
 
 
 @pytest.mark.parametrize("on_postgres", [False, True])

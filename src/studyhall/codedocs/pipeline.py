@@ -129,4 +129,5 @@ def _folder(repo: Path, output: Path | None) -> Folder:
     folder = Folder(output or repo / "doc")
     if repo.resolve().is_relative_to(folder.root):
         raise Refused("codedocs.output_holds_repo")
+    folder.check_format()
     return folder

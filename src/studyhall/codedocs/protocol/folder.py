@@ -16,6 +16,9 @@ from studyhall.codedocs.protocol.layout import LOG, STATE
 from studyhall.core.errors import Conflict, Refused
 
 SCRATCH = f"{STATE}/scratch"
+FORMAT = 1
+"""Of the records and the file names. A release that changes either raises it, and converts older folders."""
+FORMAT_FILE = f"{STATE}/format"
 
 
 class Folder:
@@ -72,6 +75,12 @@ class Folder:
         with self.locate(LOG).open("a", encoding="utf-8") as log:
             log.write(f"{step}\t{path}\t{time}\t{' '.join(outcome.split())}\n")
 
+    def check_format(self) -> None:
+        """A newer release's records would be taken for damaged ones, and overwritten."""
+        found = self.text(FORMAT_FILE).strip()
+        if found.isdecimal() and int(found) > FORMAT:
+            raise Refused("codedocs.newer", folder=str(self.root), found=found, known=FORMAT)
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """The system lets the lock go when its process dies."""
@@ -83,6 +92,8 @@ class Folder:
         except Timeout:
             raise Conflict("codedocs.busy", folder=str(self.root)) from None
         try:
+            if self.text(FORMAT_FILE) != f"{FORMAT}\n":
+                self.write(FORMAT_FILE, f"{FORMAT}\n")
             yield
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
