@@ -43,6 +43,7 @@ def test_ask_answers_a_batch_and_names_a_bad_line(no_encoder, school):
 
 def test_doctor_says_how_to_mend_what_is_broken(no_encoder, monkeypatch):
     monkeypatch.setenv("STUDYHALL_DATABASE_URL", "mysql://x")
+    Path(".env").write_text("STUDYHALL_LLM_BASEURL=x\nstudyhall_ocr=off\nPOSTGRES_PASSWORD=x\n")
     checks = {check["part"]: check for check in json_lines(studyhall("doctor", "--json", status=1))}
     assert [checks[part]["state"] for part in ("database", "encoder", "model")] == [
         "broken",
@@ -50,6 +51,9 @@ def test_doctor_says_how_to_mend_what_is_broken(no_encoder, monkeypatch):
         "limited",
     ]
     assert "STUDYHALL_DATABASE_URL" in checks["database"]["detail"]
+    assert checks["settings"]["detail"] == (
+        "STUDYHALL_LLM_BASEURL is not a setting, and is ignored. The nearest is STUDYHALL_LLM_BASE_URL."
+    )
 
 
 def test_a_worker_refuses_sqlite(database):

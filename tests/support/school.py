@@ -18,7 +18,7 @@ def run(coroutine):
 
 
 @cache
-def _app():
+def shared_app():
     return create_app(None)  # building the routes is slow, so all tests share them
 
 
@@ -43,7 +43,7 @@ class School:
 
     def __init__(self, services, slug="default"):
         self.services = services
-        self.app = _app()
+        self.app = shared_app()
         self.app.state.services = services
         self.tenant_id = services.accounts.school(slug, create=True).id
         self.course = services.courses.add(self.tenant_id, "py", "Python")

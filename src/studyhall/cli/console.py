@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
 TenantOption = Annotated[str, typer.Option("--tenant", help="The school's short name.")]
 BatchOption = Annotated[Path | None, typer.Option("--batch", help='A file of JSON lines {"id", "text"}.')]
+CourseArgument = Annotated[str, typer.Argument(help="The course's short name.")]
 DEFAULT_TENANT = "default"
 
 

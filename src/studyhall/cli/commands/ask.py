@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from studyhall.cli import console
-from studyhall.cli.console import DEFAULT_TENANT, BatchOption, JsonOption, TenantOption
+from studyhall.cli.console import DEFAULT_TENANT, BatchOption, CourseArgument, JsonOption, TenantOption
 
 if TYPE_CHECKING:
     from studyhall.qa.schemas import Answer
@@ -15,8 +15,8 @@ app = typer.Typer()
 
 @app.command()
 def ask(
-    course: str,
-    question: Annotated[str | None, typer.Argument()] = None,
+    course: CourseArgument,
+    question: Annotated[str | None, typer.Argument(help="What a student might ask.")] = None,
     batch: BatchOption = None,
     tenant: TenantOption = DEFAULT_TENANT,
     as_json: JsonOption = False,

@@ -12,10 +12,11 @@ def doctor(as_json: JsonOption = False) -> None:
     """Check the database, encoder, model and sandbox, and say how to mend each."""
     import asyncio
 
+    from studyhall.cli.known_settings import check_names
     from studyhall.wiring.health import check_all
 
     with open_services() as services:
-        checks = asyncio.run(check_all(services))
+        checks = asyncio.run(check_all(services)) + check_names()
     for check in checks:
         detail = check.detail.render(language())
         if as_json:

@@ -25,7 +25,7 @@ class Kind(StrEnum):
 
 @app.command("eval")
 def evaluate(
-    kind: Kind,
+    kind: Annotated[Kind, typer.Argument(help="What to measure.")],
     data: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="The set's folder.")],
     details: Annotated[Path | None, typer.Option(help="Write a JSON line {id, predicted} per item.")] = None,
     as_json: JsonOption = False,

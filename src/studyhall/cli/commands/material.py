@@ -13,6 +13,7 @@ import typer
 from studyhall.cli.console import (
     DEFAULT_TENANT,
     BatchOption,
+    CourseArgument,
     JsonOption,
     Refusals,
     TenantOption,
@@ -25,8 +26,6 @@ from studyhall.cli.console import (
 )
 
 app = typer.Typer()
-
-CourseArgument = Annotated[str, typer.Argument(help="The course's short name.")]
 
 
 @app.command()
@@ -71,7 +70,7 @@ def ingest(
 @app.command()
 def search(
     course: CourseArgument,
-    query: Annotated[str | None, typer.Argument()] = None,
+    query: Annotated[str | None, typer.Argument(help="What to look for.")] = None,
     batch: BatchOption = None,
     k: Annotated[int, typer.Option("-k", min=1, max=100, help="How many passages to show.")] = 5,
     tenant: TenantOption = DEFAULT_TENANT,

@@ -47,10 +47,16 @@ def import_(
 def sheet(
     paper: Annotated[Path, typer.Argument(help="The paper's YAML file.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The Word file to write.")],
+    as_json: JsonOption = False,
 ) -> None:
     """Write a blank Word answer sheet."""
     from studyhall.exams.papers.loading import load_paper
     from studyhall.exams.sheets.blank import blank_sheet
 
+    if output.resolve() == paper.resolve():
+        raise Refused("exams.import_onto_itself", name=paper.name)
     loaded = load_paper(paper.name, paper.read_bytes(), paper.parent)
+    output.parent.mkdir(parents=True, exist_ok=True)
     output.write_bytes(blank_sheet(loaded, loaded.language))
+    if as_json:
+        emit({"source": paper.name, "output": str(output)})

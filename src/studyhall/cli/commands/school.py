@@ -9,6 +9,7 @@ import typer
 
 from studyhall.cli.console import (
     DEFAULT_TENANT,
+    CourseArgument,
     JsonOption,
     Refusals,
     TenantOption,
@@ -44,10 +45,10 @@ class RoleName(StrEnum):
 @users.command("add")
 def add_user(
     name: Annotated[str, typer.Argument(help="The login name.")],
-    role: Annotated[RoleName, typer.Option()],
+    role: Annotated[RoleName, typer.Option(help="What the person may do.")],
     course: Annotated[list[str] | None, typer.Option(metavar="SLUG", help="Enrol in this course.")] = None,
     full_name: Annotated[str | None, typer.Option(help="The name that pages show.")] = None,
-    student_number: Annotated[str | None, typer.Option()] = None,
+    student_number: Annotated[str | None, typer.Option(help="As on rosters and answer sheets.")] = None,
     password_stdin: PasswordStdin = False,
     tenant: TenantOption = DEFAULT_TENANT,
     as_json: JsonOption = False,
@@ -71,7 +72,7 @@ def add_user(
 
 @users.command("reset-password")
 def reset_password(
-    name: str,
+    name: Annotated[str, typer.Argument(help="A login name or student number.")],
     password_stdin: PasswordStdin = False,
     tenant: TenantOption = DEFAULT_TENANT,
     as_json: JsonOption = False,
@@ -105,7 +106,7 @@ def create_token(
 @courses.command("add")
 def add_course(
     slug: Annotated[str, typer.Argument(help="A short name, for addresses and commands.")],
-    title: Annotated[str | None, typer.Option()] = None,
+    title: Annotated[str | None, typer.Option(help="The name that pages show.")] = None,
     tenant: TenantOption = DEFAULT_TENANT,
     as_json: JsonOption = False,
 ) -> None:
@@ -120,7 +121,7 @@ def add_course(
 
 @courses.command("roster")
 def import_roster(
-    slug: str,
+    slug: CourseArgument,
     file: Annotated[Path, typer.Argument(help="A CSV or xlsx with student numbers and names.")],
     tenant: TenantOption = DEFAULT_TENANT,
     as_json: JsonOption = False,

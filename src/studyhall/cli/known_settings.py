@@ -1,0 +1,52 @@
+"""Finds mistyped settings, which are otherwise ignored in silence."""
+
+import os
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pkgutil import resolve_name
+
+from dotenv import dotenv_values
+
+from studyhall.core.health import Check
+from studyhall.core.messages import Message
+from studyhall.core.settings import EnvSettings
+
+PREFIX = "STUDYHALL_"
+# Those that are slow to import come last.
+GROUPS = (
+    "core.settings:Settings",
+    "core.logs:LogSettings",
+    "core.tracing:TraceSettings",
+    "llm.settings:ModelSettings",
+    "encoder.settings:EncoderSettings",
+    "sandbox.settings:SandboxSettings",
+    "websearch.settings:SearchSettings",
+    "jobs.settings:WorkerSettings",
+    "documents.settings:DocumentSettings",
+    "assistant.pipelines:AssistantSettings",
+    "server.rates:RateSettings",
+    "server.scraping:MetricsSettings",
+    "mcp_servers.http:McpSettings",
+)
+
+
+def groups() -> Iterator[type[EnvSettings]]:
+    return (resolve_name(f"studyhall.{name}") for name in GROUPS)
+
+
+def names_in(group: type[EnvSettings]) -> set[str]:
+    return {PREFIX + name.upper() for name in group.model_fields}
+
+
+def check_names() -> list[Check]:
+    given = {name.upper() for name in (*os.environ, *dotenv_values(".env", encoding="utf-8-sig"))}
+    unknown, known = {name for name in given if name.startswith(PREFIX)}, set[str]()
+    for group in groups():
+        known |= names_in(group)
+        if not (unknown := unknown - known):
+            break
+    nearest = {name: get_close_matches(name, known, n=1, cutoff=0)[0] for name in sorted(unknown)}
+    return [
+        Check("settings", "limited", Message("cli.unknown_setting", {"name": name, "nearest": other}))
+        for name, other in nearest.items()
+    ]
