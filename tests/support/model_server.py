@@ -75,7 +75,7 @@ class Request:
 
 
 class ModelServer:
-    def __init__(self):
+    def __init__(self, tls=None):
         self.requests = []
         self.most_at_once = 0
         self._at_once = 0
@@ -83,7 +83,9 @@ class ModelServer:
         self._lock, self._stopping = threading.Lock(), threading.Event()
         self._http = _Http(("127.0.0.1", 0), _Handler)
         self._http.script = self
-        self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
+        if tls:
+            self._http.socket = tls.wrap_socket(self._http.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._http.server_port}/v1"
 
     def __enter__(self):
         threading.Thread(target=self._http.serve_forever, args=(0.02,), daemon=True).start()

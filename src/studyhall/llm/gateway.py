@@ -1,7 +1,6 @@
 """What the rest of the product calls."""
 
 import asyncio
-import time
 from collections.abc import AsyncGenerator, Callable, Sequence
 from pathlib import Path
 from typing import cast, get_args
@@ -11,7 +10,6 @@ from studyhall.core.messages import Message
 from studyhall.llm.accounting import Caller, Purpose, UsageLedger
 from studyhall.llm.calls import Call, Dispatcher
 from studyhall.llm.chat import Chat, ChatModel
-from studyhall.llm.endpoint import gathering_seconds
 from studyhall.llm.errors import ModelError
 from studyhall.llm.parsing import Unusable, parse_output
 from studyhall.llm.prompt import Output, Prompt, Turn, Variables, size_of
@@ -21,8 +19,6 @@ _REPAIR = Prompt(Path(__file__).with_name("repair.jinja"))
 _GREETING = Turn("user", "Reply with the word OK.")
 _LOOK_AHEAD_SECONDS = 0.25
 """How long the start of a reply is watched for signs that it is think text."""
-_GATHER_SECONDS = 0.1
-"""Each piece costs CPU all the way to the browser, and ten a second read as smoothly as a hundred."""
 
 
 class Gateway:
@@ -105,7 +101,6 @@ class Gateway:
             while not (call.done() or chat.visible.has_text):
                 await chat.changed.wait()
                 chat.changed.clear()
-            started = time.monotonic()
             if model.profile.starts_thinking is None:
                 await asyncio.wait([call], timeout=_LOOK_AHEAD_SECONDS)
                 if not call.done() or call.exception():
@@ -114,7 +109,6 @@ class Gateway:
                 chat.changed.clear()
                 if text := chat.visible.take():
                     yield text
-                    await asyncio.wait([call], timeout=max(_GATHER_SECONDS, gathering_seconds(started)))
                 elif call.done():
                     break
                 else:
