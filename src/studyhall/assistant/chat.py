@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 from dataclasses import dataclass
 
 from studyhall.assistant import cards
@@ -56,7 +56,7 @@ class Chat:
         self._conversations = conversations
         self._running: set[asyncio.Task[None]] = set()
 
-    async def stream(self, said: Said) -> AsyncIterator[Event]:
+    async def stream(self, said: Said) -> AsyncGenerator[Event, None]:
         """Always ends with `done`. A reader who leaves stops the work, and what was said so far is kept."""
         tracing.identify(session=said.session_id)
         reply = _Reply(said.message)

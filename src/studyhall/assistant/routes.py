@@ -1,15 +1,13 @@
-import json
-from collections.abc import AsyncIterator
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends
-from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel, ConfigDict
 
 from studyhall.accounts.access import CurrentUser
 from studyhall.assistant.chat import Chat, Said
 from studyhall.assistant.conversations import Conversations
+from studyhall.assistant.event_stream import EventStream
 from studyhall.assistant.orchestrator import Orchestrator
 from studyhall.core.agents import AgentCall, AgentResponse
 from studyhall.core.errors import Refused
@@ -73,13 +71,12 @@ def _said(body: ChatMessage, user: CurrentUser, courses: Courses, language: Lang
     return Said(user, body.message, body.session_id or new_id(), course, language, body.agent_type)
 
 
-@router.post("/unified/stream", response_class=EventSourceResponse)
+@router.post("/unified/stream", response_class=EventStream)
 async def stream_reply(
     said: Annotated[Said, Depends(_said)], chat: Annotated[Chat, service("chat")]
-) -> AsyncIterator[ServerSentEvent]:
+) -> EventStream:
     """Answers with server-sent events, the last of which is `done`."""
-    async for event in chat.stream(said):
-        yield ServerSentEvent(raw_data=json.dumps(event, ensure_ascii=False))
+    return EventStream(chat.stream(said))
 
 
 @router.post("/agents/run")
