@@ -1,6 +1,7 @@
 """What the server benchmarks share: a temporary school, a stand-in model, and students who ask."""
 
 import asyncio
+import itertools
 import json
 import multiprocessing
 import os
@@ -18,6 +19,7 @@ from tests.support.school import School
 
 TOKENS = 300
 ANSWER = "word " * TOKENS
+_ASKED = itertools.count()
 _STREAM_HEAD = (
     b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n"
     b"Connection: close\r\n\r\n"
@@ -110,8 +112,9 @@ async def post(url, body, authorization=""):
 
 
 async def ask(server_url, student, number):
-    """Whether the model's whole answer came."""
-    body = {"message": QUESTIONS[number % len(QUESTIONS)], "course": "py"}
+    """Whether the model's whole answer came. Spaces set each message apart, so that no cache helps."""
+    spaces = " " * (1 + next(_ASKED) // len(QUESTIONS))
+    body = {"message": QUESTIONS[number % len(QUESTIONS)].replace(" ", spaces, 1), "course": "py"}
     events = await post(f"{server_url}/api/v1/unified/stream", body, student.headers["Authorization"])
     text = "".join(event["content"] for event in events if event["type"] == "token")
     return text.strip() == ANSWER.strip() and all(event["type"] != "error" for event in events)

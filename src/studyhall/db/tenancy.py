@@ -1,9 +1,10 @@
 """A session that cannot forget the school: it narrows every statement and stamps every new row."""
 
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Engine, event
-from sqlalchemy.orm import ORMExecuteState, Session, with_loader_criteria
+from sqlalchemy.orm import LoaderCriteriaOption, ORMExecuteState, Session, with_loader_criteria
 
 from studyhall.db.base import TenantOwned
 
@@ -14,14 +15,16 @@ class SchoolSession(Session):
         self.tenant_id = tenant_id
 
 
+@lru_cache(maxsize=1024)
+def _only(tenant_id: str) -> LoaderCriteriaOption:
+    return with_loader_criteria(TenantOwned, lambda row: row.tenant_id == tenant_id, include_aliases=True)
+
+
 @event.listens_for(SchoolSession, "do_orm_execute")
 def _narrow(state: ORMExecuteState) -> None:
     assert isinstance(state.session, SchoolSession)
-    tenant_id = state.session.tenant_id
     if state.is_select or state.is_update or state.is_delete:
-        state.statement = state.statement.options(
-            with_loader_criteria(TenantOwned, lambda row: row.tenant_id == tenant_id, include_aliases=True)
-        )
+        state.statement = state.statement.options(_only(state.session.tenant_id))
 
 
 @event.listens_for(SchoolSession, "before_flush")

@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from functools import lru_cache
 from pathlib import Path
 
 import ctranslate2
@@ -21,6 +22,7 @@ _MAX_TOKENS = 512
 _MAX_CHARACTERS = 16 * _MAX_TOKENS  # the rest would be tokenised only to be cut off
 _BATCH_TOKENS = 768  # a query waits for one batch of a bulk job, so batches are small
 _SORTED_TEXTS = 512
+_RECENT_TEXTS = 256
 
 
 class _Transformer:
@@ -76,8 +78,15 @@ class LocalEncoder:
         self._dimensions: int = pooling["word_embedding_dimension"]
         self._pools_first_token: bool = pooling["pooling_mode_cls_token"]
         self._transformer = _Transformer(folder, limits["max_seq_length"], threads)
+        # A chat message is encoded to be routed, and a moment later to be searched for.
+        self._encode_one = lru_cache(_RECENT_TEXTS)(lambda text: self._encode([text]))
 
     def encode(self, texts: Sequence[str]) -> Vectors:
+        if len(texts) == 1:
+            return self._encode_one(texts[0][:_MAX_CHARACTERS]).copy()
+        return self._encode(texts)
+
+    def _encode(self, texts: Sequence[str]) -> Vectors:
         rows = np.empty((len(texts), self._dimensions), np.float32)
         for start in range(0, len(texts), _SORTED_TEXTS):
             encodings = [self._transformer.tokenize(text) for text in texts[start : start + _SORTED_TEXTS]]

@@ -32,11 +32,16 @@ class Classifier:
     example_scores: Floats
 
     def odds(self, features: Features, vector: Vectors) -> Odds:
-        scores = _likeness(vector[None], self.examples)[0] @ self.example_scores
+        centre, examples = self._centred
+        scores = _likeness(np.vecdot(examples, unit(vector - centre))) @ self.example_scores
         for name, weight in features.weights.items():
             if name in self._rows:
                 scores += weight * self.feature_scores[self._rows[name]]
         return dict(zip(LABELS, _softmax(scores).tolist(), strict=True))
+
+    @cached_property
+    def _centred(self) -> tuple[Vectors, Vectors]:
+        return _centre(self.examples)
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -49,7 +54,8 @@ def fit(features: Sequence[Features], vectors: Vectors, labels: Sequence[Label])
         for name, weight in example.weights.items():
             holders[name][row] = weight
     columns = [(list(found), np.array(list(found.values()))) for found in holders.values()]
-    kernel = _likeness(vectors, vectors) + _RIDGE * np.eye(len(labels))
+    _, centred = _centre(vectors)
+    kernel = _likeness(centred @ centred.T) + _RIDGE * np.eye(len(labels))
     for rows, weights in columns:
         kernel[np.ix_(rows, rows)] += np.outer(weights, weights)
 
@@ -62,10 +68,13 @@ def fit(features: Sequence[Features], vectors: Vectors, labels: Sequence[Label])
     return Classifier(np.array(list(holders)), feature_scores, vectors, scores)
 
 
-def _likeness(vectors: Vectors, examples: Vectors) -> Floats:
-    # Centred first: encoders differ widely in how alike they find unrelated texts.
+def _centre(examples: Vectors) -> tuple[Vectors, Vectors]:
+    """The mean, and each example's direction from it: encoders differ in how alike they find any texts."""
     centre = examples.mean(axis=0)
-    cosines = unit(vectors - centre) @ unit(examples - centre).T
+    return centre, unit(examples - centre)
+
+
+def _likeness(cosines: Floats) -> Floats:
     return np.asarray(_MEANING_WEIGHT * np.exp(_MEANING_FALLOFF * (cosines - 1)), np.float64)
 
 
