@@ -1,6 +1,7 @@
 """Grading at ten times the size, and with two workers. No two sheets have the same short answer or program.
 
 Run as `python -m benchmarks.grading size`, or `... workers`, which needs PostgreSQL's `initdb` on the PATH.
+`workers --share-cores` lets each worker use every core, rather than one of its own.
 """
 
 import csv
@@ -61,6 +62,16 @@ def seconds_to_grade(school, sheets):
     return seconds
 
 
+def start_worker(log, cores):
+    """A worker runs an exam's three tracks side by side, and so would use a second core by itself."""
+    everywhere = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, everywhere if "--share-cores" in sys.argv else cores)
+    try:
+        return Worker(log).start()
+    finally:
+        os.sched_setaffinity(0, everywhere)
+
+
 def workers():
     with Postgres() as postgres:
         os.environ["STUDYHALL_DATABASE_URL"] = postgres.new_database()
@@ -70,8 +81,8 @@ def workers():
                 school.add(f"student{number}", number=str(1000 + number))
             running, seconds = [], []
             try:
-                for _ in range(2):
-                    running.append(Worker(school.services.settings.home / "workers.log").start())
+                for core in sorted(os.sched_getaffinity(0))[:2]:
+                    running.append(start_worker(school.services.settings.home / "workers.log", {core}))
                     wait_until(lambda: len(live_workers(school.services.db)) == len(running))
                     seconds_to_grade(school, 30)  # a worker loads its encoder and sandbox on first use
                     seconds.append(seconds_to_grade(school, SHEETS_FOR_WORKERS))
