@@ -10,7 +10,7 @@ from sqlalchemy import select
 from studyhall.courses.schemas import Course
 from studyhall.db import Database
 from studyhall.insights.clustering import cluster
-from studyhall.insights.passages import PassageLink, passage_on
+from studyhall.knowledge.links import PassageLink, passage_on
 from studyhall.knowledge.service import KnowledgeService
 from studyhall.knowledge.tables import Material, Passage
 from studyhall.qa.tables import AskedQuestion, MemoryRow

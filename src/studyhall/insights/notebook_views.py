@@ -14,7 +14,7 @@ from studyhall.exams.schemas import Score
 from studyhall.exams.views import EvidenceView
 from studyhall.exams.wording import evidence_json
 from studyhall.insights.notebook import Entry, exam_weak_points
-from studyhall.insights.passages import PassageLink, passage_on
+from studyhall.knowledge.links import PassageLink, passage_on
 from studyhall.knowledge.service import KnowledgeService
 
 POINTS_SHOWN = 12

@@ -10,8 +10,8 @@ from studyhall.accounts.access import CurrentUser
 from studyhall.core.actor import Actor
 from studyhall.core.errors import Conflict
 from studyhall.courses.access import Courses
-from studyhall.interviews.reading import Reading, readings
 from studyhall.interviews.report import Report
+from studyhall.interviews.rereading import Reading, readings
 from studyhall.interviews.service import InterviewService, Saved
 from studyhall.knowledge.service import KnowledgeService
 from studyhall.web import service

@@ -2,21 +2,18 @@
 
 from collections.abc import Sequence
 
-from studyhall.core.fields import Frozen
 from studyhall.courses.schemas import Course
 from studyhall.interviews.report import Report
+from studyhall.knowledge.links import PassageLink, covering
 from studyhall.knowledge.service import KnowledgeService
 
 _WORTH_REREADING_BELOW = 75
 
 
-class Reading(Frozen):
+class Reading(PassageLink):
     question_index: int
     """Into the report's questions."""
     course_title: str
-    source: str
-    locator: str
-    url: str
 
 
 def readings(report: Report, courses: Sequence[Course], knowledge: KnowledgeService) -> list[Reading]:
@@ -29,19 +26,7 @@ def readings(report: Report, courses: Sequence[Course], knowledge: KnowledgeServ
         if question.stage != "technical" or question.score >= _WORTH_REREADING_BELOW:
             continue
         missed = [point.text for point in question.points if point.state != "met"]
-        searches = [(course, knowledge.search(course, question.text, also=missed, k=1)) for course in courses]
-        covered = [(course, result) for course, result in searches if result.verdict == "covered"]
-        if covered:
-            course, result = max(covered, key=lambda pair: pair[1].confidence)
-            hit = result.hits[0]
-            url = f"/passages/{hit.passage_id}"
-            found.append(
-                Reading(
-                    question_index=index,
-                    course_title=course.title,
-                    source=hit.source,
-                    locator=hit.locator,
-                    url=url,
-                )
-            )
+        if covered := covering(knowledge, courses, question.text, missed):
+            course, link = covered
+            found.append(Reading(question_index=index, course_title=course.title, **dict(link)))
     return found
