@@ -8,13 +8,13 @@ from studyhall.accounts.access import CurrentUser
 from studyhall.core.errors import NotFound
 from studyhall.courses.access import Courses, JoinedCourse
 from studyhall.exams.access import Db, Exams, SatExam, TaughtExam, VisibleExam
+from studyhall.exams.draft_views import highlighted
 from studyhall.exams.editor import pages as editor_pages
 from studyhall.exams.overview import QuestionLine, StudentLine, overview_of, sheet_of
 from studyhall.exams.papers.lines import text_parts
 from studyhall.exams.results import result_of
 from studyhall.exams.review import review_queue
 from studyhall.exams.sitting import pages as sitting_pages
-from studyhall.exams.wording import highlighted
 from studyhall.web import Lang, render
 
 router = APIRouter()

@@ -3,12 +3,12 @@
 from pydantic import BaseModel
 
 from studyhall.core.language import Language
+from studyhall.exams.draft_views import draft_json, evidence_json
 from studyhall.exams.drafts import Judge, Outcome
 from studyhall.exams.results import Result, WeakTag
 from studyhall.exams.review import Change, Reviewed
 from studyhall.exams.schemas import Score
 from studyhall.exams.tables import Decision
-from studyhall.exams.wording import draft_json, evidence_json
 
 
 class EvidenceView(BaseModel):

@@ -9,10 +9,10 @@ from pydantic import BaseModel
 from studyhall.core.language import Language
 from studyhall.core.text import fold
 from studyhall.courses.schemas import Course
+from studyhall.exams.draft_views import evidence_json
 from studyhall.exams.papers.schema import StudentQuestion
 from studyhall.exams.schemas import Score
 from studyhall.exams.views import EvidenceView
-from studyhall.exams.wording import evidence_json
 from studyhall.insights.notebook import Entry, exam_weak_points
 from studyhall.knowledge.links import PassageLink, passage_on
 from studyhall.knowledge.service import KnowledgeService

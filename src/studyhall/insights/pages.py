@@ -4,8 +4,8 @@ from studyhall.accounts.access import CurrentUser
 from studyhall.core.errors import NotFound
 from studyhall.courses.access import TaughtCourse
 from studyhall.exams.access import Db, Exams
+from studyhall.exams.draft_views import highlighted
 from studyhall.exams.papers.lines import text_parts
-from studyhall.exams.wording import highlighted
 from studyhall.insights import sheets
 from studyhall.insights.access import ClassMastery, ClassQuestions, DraftTrust, OwnMistake, OwnNotebook
 from studyhall.insights.analysis import EASY_ABOVE, HARD_BELOW, SEPARATES_FROM, analyse

@@ -100,9 +100,9 @@ def _check_students(sheets: Sequence["Sheet"], marks: "TeacherMarks", refusals: 
 def _line(paper: "Paper", graded: "GradedSheet") -> dict[str, Any]:
     from decimal import Decimal
 
+    from studyhall.exams.draft_views import draft_json
     from studyhall.exams.drafts import number
     from studyhall.exams.sheets.schema import Answer
-    from studyhall.exams.wording import draft_json
 
     sheet, items = graded.sheet, []
     for question in paper.questions:
