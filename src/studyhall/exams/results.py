@@ -11,6 +11,7 @@ from studyhall.exams import store
 from studyhall.exams.publishing import Feedback
 from studyhall.exams.schemas import Exam, Score
 from studyhall.exams.tables import AnswerRow, Appeal
+from studyhall.exams.tags import PointNames
 
 WEAK_BELOW = Decimal("0.6")
 
@@ -69,8 +70,9 @@ def result_of(db: Database, exam: Exam, student_id: str) -> Result | None:
 def weak_points(items: Iterable[ResultItem]) -> list[WeakTag]:
     """The knowledge tags on which less than 60% of the points were earned, the weakest first."""
     by_tag: dict[str, list[ResultItem]] = defaultdict(list)
+    names = PointNames()
     for item in items:
-        for tag in set(item.tags):
+        for tag in names.of(item.tags):
             by_tag[tag].append(item)
     sums = {tag: _sums(tagged) for tag, tagged in by_tag.items()}
     weak = [

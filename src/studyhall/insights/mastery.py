@@ -7,13 +7,12 @@ from pydantic import BaseModel
 from sqlalchemy import Float, cast
 
 from studyhall.core.actor import Actor
-from studyhall.core.text import fold
 from studyhall.courses.schemas import Course
 from studyhall.db import Database
 from studyhall.exams import store
-from studyhall.exams.papers.schema import Question
 from studyhall.exams.results import WEAK_BELOW
 from studyhall.exams.tables import AnswerRow
+from studyhall.exams.tags import PointNames
 from studyhall.insights.course_exams import PUBLISHED, exams_of
 
 
@@ -33,16 +32,6 @@ class Tally:
     @property
     def is_weak(self) -> bool:
         return self.share is not None and self.share < float(WEAK_BELOW)
-
-
-class PointNames:
-    """`Loops` in one paper and `loops` in the next are one knowledge point, spelt as it first came."""
-
-    def __init__(self) -> None:
-        self._spellings: dict[str, str] = {}
-
-    def of(self, question: Question) -> list[str]:
-        return list(dict.fromkeys(self._spellings.setdefault(fold(tag), tag) for tag in question.tags))
 
 
 class PointLine(BaseModel):
@@ -80,7 +69,7 @@ def mastery_of(db: Database, course: Course, students: list[Actor]) -> Mastery:
             if any(one.tags for one in exam.paper.questions)
         ]
         for exam in exams:
-            points = {question.id: names.of(question) for question in exam.paper.questions}
+            points = {question.id: names.of(question.tags) for question in exam.paper.questions}
             marks = store.answers_of(exam, AnswerRow.student_id, AnswerRow.question_id, *columns)
             for student_id, question_id, earned, most in session.execute(
                 marks.where(AnswerRow.final_score.is_not(None))

@@ -22,9 +22,10 @@ from studyhall.exams.papers.schema import Question, ShortQuestion
 from studyhall.exams.results import ResultItem, result_of
 from studyhall.exams.schemas import Exam, Score
 from studyhall.exams.sheets.schema import Answer
+from studyhall.exams.tags import PointNames
 from studyhall.exams.tracks import Batch, Tracks
 from studyhall.insights.course_exams import PUBLISHED, exams_of
-from studyhall.insights.mastery import PointNames, Tally
+from studyhall.insights.mastery import Tally
 from studyhall.insights.tables import RetryRow
 from studyhall.interviews.schemas import ExamWeakness
 from studyhall.llm import Caller
@@ -169,7 +170,7 @@ def exam_weak_points(entries: Sequence[Entry]) -> list[ExamPoint]:
     tallies: dict[tuple[Course, str], Tally] = defaultdict(Tally)
     mistakes: dict[tuple[Course, str], list[Entry]] = defaultdict(list)
     for entry in entries:
-        for name in names.of(entry.question):
+        for name in names.of(entry.question.tags):
             tallies[entry.exam.course, name].add(float(entry.published.score), float(entry.published.max))
             if entry.is_mistake:
                 mistakes[entry.exam.course, name].append(entry)
