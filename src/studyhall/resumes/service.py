@@ -83,10 +83,9 @@ class ResumeService:
         scores = {name: (now.assessments[name].score or 0) - (then[name].score or 0) for name in DIMENSIONS}
         return Change(before, round(total, 1), {name: round(step, 1) for name, step in scores.items()})
 
-    def brief(self, actor: Actor, review_id: str | None, language: Language) -> Brief | None:
-        """What an interview starts from. With no id, from the latest review."""
-        saved = self.get(actor, review_id) if review_id else self.latest(actor)
-        return saved.review.brief(language, saved.id) if saved else None
+    def brief(self, actor: Actor, review_id: str, language: Language) -> Brief:
+        """What an interview starts from."""
+        return self.get(actor, review_id).review.brief(language, review_id)
 
     def delete(self, actor: Actor, review_id: str) -> None:
         """Interviews that were based on it go too, by their foreign key."""
