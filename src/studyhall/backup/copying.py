@@ -13,7 +13,7 @@ from studyhall.core.errors import Conflict
 from studyhall.core.messages import PACKAGE_ROOT
 from studyhall.courses.tables import CourseRow
 from studyhall.db import Base, Database
-from studyhall.jobs.tables import Heartbeat, Job
+from studyhall.jobs.tables import OPEN, Heartbeat, Job
 
 _ROWS_AT_ONCE = 200
 
@@ -65,7 +65,7 @@ def copy_database(source: Database, target: Database) -> None:
                 _copy_counter(table.autoincrement_column, reading, writing)
         copy_checkpoints(reading, writing)
         # The queue itself stays behind. As new attempts, open jobs are handed to the next one.
-        open_jobs = update(Job).where(Job.state.in_(("queued", "running")))
+        open_jobs = update(Job).where(OPEN)
         writing.execute(open_jobs.values(state="queued", dispatched=False, attempt=Job.attempt + 1))
 
 

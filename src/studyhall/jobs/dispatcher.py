@@ -13,14 +13,13 @@ from studyhall.core.messages import Message
 from studyhall.db import Database
 from studyhall.db.claims import disconnect
 from studyhall.jobs import heartbeats
-from studyhall.jobs.tables import Job
+from studyhall.jobs.tables import OPEN, Job
 
 log = logging.getLogger(__name__)
 
 _BEATS_BEFORE_DEATH = 7
 _BUSY_PAUSE_SECONDS = 0.3
-_OPEN = Job.state.in_(("queued", "running"))
-_BUSY_KINDS = select(Job.kind).where(_OPEN).distinct()
+_BUSY_KINDS = select(Job.kind).where(OPEN).distinct()
 
 
 def workflow_id(job: Job) -> str:
@@ -70,9 +69,7 @@ class Dispatcher(threading.Thread):
 
     def _dispatch(self) -> None:
         with self._db.read_all_schools() as session:
-            waiting = session.scalars(
-                select(Job).where(~Job.dispatched, _OPEN).order_by(Job.created_at)
-            ).all()
+            waiting = session.scalars(select(Job).where(~Job.dispatched, OPEN).order_by(Job.created_at)).all()
         for job in waiting:
             self._enqueue(job)  # twice is harmless: the workflow's id is the same
             self._change(job, dispatched=True)
@@ -103,9 +100,7 @@ class Dispatcher(threading.Thread):
     def _fail_given_up(self) -> None:
         """Those whose step ran out of tries while the database was away."""
         with self._db.read_all_schools() as session:
-            jobs = {
-                workflow_id(job): job for job in session.scalars(select(Job).where(_OPEN, Job.dispatched))
-            }
+            jobs = {workflow_id(job): job for job in session.scalars(select(Job).where(OPEN, Job.dispatched))}
         if not jobs:
             return
         for workflow in DBOS.list_workflows(
@@ -117,5 +112,5 @@ class Dispatcher(threading.Thread):
     def _change(self, job: Job, **values: object) -> None:
         with self._db.write_all_schools() as session:
             session.execute(
-                update(Job).where(Job.id == job.id, Job.attempt == job.attempt, _OPEN).values(values)
+                update(Job).where(Job.id == job.id, Job.attempt == job.attempt, OPEN).values(values)
             )

@@ -15,13 +15,12 @@ from studyhall.core.errors import Conflict, NotFound, StudyhallError
 from studyhall.core.messages import Message
 from studyhall.db import Database
 from studyhall.db.tenancy import SchoolSession
-from studyhall.jobs.tables import Job, JobState
+from studyhall.jobs.tables import OPEN, Job, JobState
 
 log = logging.getLogger(__name__)
 
 _PROGRESS_INTERVAL_SECONDS = 0.5
 _FAILURES_LISTED = 100
-_OPEN = Job.state.in_(("queued", "running"))
 MOST_STALLS = 9
 """A job that goes down with its process this often, getting no further, is taken to be the cause."""
 _STALLS_WITHOUT_PAUSE = 2
@@ -176,8 +175,6 @@ class JobService:
 
         def change() -> Job | None:
             with self._db.write_all_schools() as session:
-                return session.scalar(
-                    update(Job).where(Job.id == job_id, _OPEN).values(values).returning(Job)
-                )
+                return session.scalar(update(Job).where(Job.id == job_id, OPEN).values(values).returning(Job))
 
         return await asyncio.to_thread(change)

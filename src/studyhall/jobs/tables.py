@@ -33,6 +33,9 @@ class Job(Row):
         return Message(**self.error) if self.error else None
 
 
+OPEN = Job.state.in_(("queued", "running"))
+
+
 class Heartbeat(Base):
     __tablename__ = "worker_heartbeats"
 
