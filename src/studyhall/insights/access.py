@@ -13,13 +13,11 @@ from studyhall.insights.mastery import Mastery, mastery_of
 from studyhall.insights.notebook import Entry, Notebook
 from studyhall.insights.notebook_views import NotebookView, notebook_view
 from studyhall.insights.trust import Trust, trust_in
-from studyhall.interviews.service import InterviewService
-from studyhall.knowledge.service import KnowledgeService
+from studyhall.interviews.access import Interviews
+from studyhall.knowledge.access import Knowledge
 from studyhall.web import Lang, service
 
 Notebooks = Annotated[Notebook, service("notebook")]
-_Knowledge = Annotated[KnowledgeService, service("knowledge")]
-_Interviews = Annotated[InterviewService, service("interviews")]
 
 
 def _analysis(exam: TaughtExam, db: Db, language: Lang) -> ExamAnalysis:
@@ -30,7 +28,7 @@ def _mastery(course: TaughtCourse, db: Db, courses: Courses) -> Mastery:
     return mastery_of(db, course, courses.students(course))
 
 
-def _asked(course: TaughtCourse, db: Db, knowledge: _Knowledge) -> Asked:
+def _asked(course: TaughtCourse, db: Db, knowledge: Knowledge) -> Asked:
     return asked_in(db, knowledge, course)
 
 
@@ -42,8 +40,8 @@ def _notebook(
     user: CurrentUser,
     notebook: Notebooks,
     courses: Courses,
-    interviews: _Interviews,
-    knowledge: _Knowledge,
+    interviews: Interviews,
+    knowledge: Knowledge,
     language: Lang,
 ) -> NotebookView:
     return notebook_view(

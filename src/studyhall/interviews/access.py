@@ -13,7 +13,7 @@ from studyhall.courses.access import Courses
 from studyhall.interviews.report import Report
 from studyhall.interviews.rereading import Reading, readings
 from studyhall.interviews.service import InterviewService, Saved
-from studyhall.knowledge.service import KnowledgeService
+from studyhall.knowledge.access import Knowledge
 from studyhall.web import service
 
 
@@ -43,7 +43,6 @@ class LinkedReport(Report):
 Interviews = Annotated[InterviewService, service("interviews")]
 Resumes = Annotated[ResumeShelf, service("resumes")]
 Projects = Annotated[ProjectShelf, service("projects")]
-Knowledge = Annotated[KnowledgeService, service("knowledge")]
 
 
 def _own_interview(interview_id: str, user: CurrentUser, interviews: Interviews) -> Saved:

@@ -6,13 +6,14 @@ from fastapi.responses import RedirectResponse
 from studyhall.accounts.access import CurrentUser, Staff
 from studyhall.core.messages import translate
 from studyhall.courses.access import Courses
-from studyhall.interviews.access import Interviews, Knowledge, OwnInterview, Projects, Resumes, own_report
+from studyhall.interviews.access import Interviews, OwnInterview, Projects, Resumes, own_report
 from studyhall.interviews.bank import shipped
 from studyhall.interviews.report import WEIGHTS
 from studyhall.interviews.schemas import ANSWER_CHARACTERS, STAGES, TOPICS
 from studyhall.interviews.service import Saved
 from studyhall.interviews.stages import LIMITS
 from studyhall.interviews.views import InterviewSummary, summary, view
+from studyhall.knowledge.access import Knowledge
 from studyhall.web import Lang, render
 
 router = APIRouter(prefix="/interviews")
