@@ -1,5 +1,4 @@
 import asyncio
-import json
 
 import pytest
 from hypothesis import given
@@ -15,6 +14,7 @@ from studyhall.evals.routing import evaluate
 from studyhall.llm import Caller, Gateway, ModelSettings
 from studyhall.wiring import Services
 from tests.support.commands import json_lines, studyhall
+from tests.support.files import write_lines
 from tests.support.model_server import Status
 from tests.support.programs import missing
 
@@ -199,14 +199,9 @@ def test_the_fit_is_kept_and_a_damaged_one_is_made_again(tmp_path, monkeypatch):
     assert encoder.calls == 2
 
 
-def write_lines(path, *rows):
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return path
-
-
 def test_the_command_routes_a_batch_with_no_database(tmp_path, no_encoder):
     batch = write_lines(
-        tmp_path / "batch.jsonl", {"id": 7, "text": "再见"}, "bad", {"id": "b", "text": "面试我"}
+        tmp_path / "batch.jsonl", [{"id": 7, "text": "再见"}, "bad", {"id": "b", "text": "面试我"}]
     )
     first, second = json_lines(studyhall("route", "--batch", batch, "--json", status=1))
     assert first.keys() == {"id", "label", "confidence", "reason", "decided_by"}
@@ -217,10 +212,10 @@ def test_the_command_routes_a_batch_with_no_database(tmp_path, no_encoder):
 def test_the_evaluation_scores_both_kinds_of_set(tmp_path, no_encoder):
     rows = [{"text": "hi", "label": "hello", "lang": "en"}, {"text": "再见", "label": "qa", "lang": "zh"}]
     with Services() as services:
-        write_lines(tmp_path / "messages.jsonl", *rows)
+        write_lines(tmp_path / "messages.jsonl", rows)
         report = evaluate(tmp_path, services)
         write_lines(
-            tmp_path / "questions.jsonl", {"id": "a", "text": "hi"}, {"id": "b", "text": "What is SQL?"}
+            tmp_path / "questions.jsonl", [{"id": "a", "text": "hi"}, {"id": "b", "text": "What is SQL?"}]
         )
         unlabelled = evaluate(tmp_path, services)
     assert report.predictions == {"1": "hello", "2": "bye"}
