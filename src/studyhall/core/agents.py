@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 from uuid import uuid4
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 
 from studyhall.core.actor import Actor
+from studyhall.core.errors import Refused
 from studyhall.core.language import Language
 
 Event = dict[str, Any]
 """One event of the chat stream: its `type` and that type's fields."""
 Emit = Callable[[Event], None]
+Context = TypeVar("Context", bound=BaseModel)
 
 
 def ignore(event: Event) -> None:
@@ -52,6 +54,12 @@ class AgentCall:
     context: dict[str, Any]
     language: Language
     emit: Emit = ignore
+
+    def context_as(self, model: type[Context]) -> Context:
+        try:
+            return model.model_validate(self.context)
+        except ValidationError as error:
+            raise Refused("core.bad_context", field=error.errors()[0]["loc"][0]) from None
 
 
 class Agent(Protocol):

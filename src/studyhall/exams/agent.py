@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Annotated
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from studyhall.core.agents import AgentCall, AgentResponse
 from studyhall.core.display import plain
@@ -72,10 +72,7 @@ class ExamAgent:
         return AgentResponse(success=True, agent_type="exam", content=content, structured=structured)
 
     def _report(self, call: AgentCall, say: Callable[..., str]) -> tuple[list[Listing], list[str]]:
-        try:
-            context = _Context.model_validate(call.context)
-        except ValidationError as error:
-            raise Refused("exams.agent_bad_context", field=error.errors()[0]["loc"][0]) from None
+        context = call.context_as(_Context)
         actor = call.actor
         if context.exam_id:
             exam = self._exams.get(actor, context.exam_id)

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from studyhall.core.agents import AgentCall, AgentResponse
 from studyhall.core.errors import Refused
@@ -28,10 +28,7 @@ class InterviewAgent:
         self._interviews = interviews
 
     async def run(self, call: AgentCall) -> AgentResponse:
-        try:
-            saved = await self._step(call, _Context.model_validate(call.context))
-        except ValidationError as error:
-            raise Refused("interviews.bad_context", field=error.errors()[0]["loc"][0]) from None
+        saved = await self._step(call, call.context_as(_Context))
         shown = view(saved)
         link = translate(
             "interviews.agent_report" if saved.report else "interviews.agent_room",

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from studyhall.core.agents import AgentCall, AgentResponse
 from studyhall.core.errors import Refused
@@ -40,10 +40,7 @@ class ResumeAgent:
         )
 
     async def _review(self, call: AgentCall) -> Saved | None:
-        try:
-            context = _Context.model_validate(call.context)
-        except ValidationError as error:
-            raise Refused("resumes.bad_context", field=error.errors()[0]["loc"][0]) from None
+        context = call.context_as(_Context)
         if context.resume_review_id:
             return await asyncio.to_thread(self._resumes.get, call.actor, context.resume_review_id)
         text = context.resume_text or (call.message if len(call.message) >= _SHORTEST_PASTED else "")
