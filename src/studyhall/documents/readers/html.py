@@ -84,7 +84,7 @@ class HtmlReader:
             return
         context, cause = _styled(element, outer)
         if cause:
-            self.hidden += [Hidden(text, cause)] if (text := " ".join(_text(element).split())) else []
+            self._hide(element, cause)
         elif tag == "br":
             self._add(_LINE_BREAK, context)
         elif tag in ("pre", "table", "ul", "ol"):
@@ -99,6 +99,10 @@ class HtmlReader:
         else:
             self._add({"sup": "^", "sub": "_"}.get(tag), context)
             self._children(element, context)
+
+    def _hide(self, element: Element, cause: HiddenCause) -> None:
+        if text := " ".join(_text(element).split()):
+            self.hidden.append(Hidden(text, cause))
 
     def _block(self, element: Element, context: _Context, shape: Block) -> None:
         self._flush()
@@ -132,17 +136,27 @@ class HtmlReader:
             self._block(caption, context, Block("paragraph", ""))
         grid: list[list[Cell]] = []
         covered_until: dict[int, int] = {}
-        for index, row in enumerate(_rows(element)):
+        for index, (row, look) in enumerate(self._rows(element, context)):
             cells: list[Cell] = []
             for cell in row.iterchildren("td", "th"):
                 while covered_until.get(len(cells), 0) > index:
                     cells.append(Cell(merged=True))
                 across, down = _span(cell, "colspan"), _span(cell, "rowspan")
                 covered_until |= dict.fromkeys(range(len(cells), len(cells) + across), index + down)
-                cells += [self._cell(cell, _styled(row, context)[0])] + [Cell(merged=True)] * (across - 1)
+                cells += [self._cell(cell, look)] + [Cell(merged=True)] * (across - 1)
             grid.append(cells)
         if (table := table_block(grid)).text:
             self._blocks.append(table)
+
+    def _rows(self, parent: Element, outer: _Context) -> Iterator[tuple[Element, _Context]]:
+        for part in parent.iterchildren("tr", "thead", "tbody", "tfoot"):
+            context, cause = _styled(part, outer)
+            if cause and cause != "colour":  # a row of white text has its background set in each cell
+                self._hide(part, cause)
+            elif part.tag == "tr":
+                yield part, context
+            else:
+                yield from self._rows(part, context)
 
     def _cell(self, element: Element, outer: _Context) -> Cell:
         reader = HtmlReader()
@@ -218,11 +232,6 @@ def _text(element: Element) -> str:
     if not isinstance(element.tag, str) or _PERMALINKS.intersection(element.get("class", "").split()):
         return ""
     return (element.text or "") + "".join(_text(inner) + (inner.tail or "") for inner in element)
-
-
-def _rows(table: Element) -> Iterator[Element]:
-    for part in table.iterchildren("tr", "thead", "tbody", "tfoot"):
-        yield from [part] if part.tag == "tr" else part.iterchildren("tr")
 
 
 def _span(cell: Element, attribute: str) -> int:
