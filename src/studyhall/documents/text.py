@@ -25,7 +25,7 @@ _LOOK_ALIKES = {
     for point in range(first, last + 1)
 }
 _MONOSPACE = re.compile(
-    r"mono(?!type)|courier|consol|menlo|monaco|typewriter|code(?![a-z])|cmtt|sftt|nimbusmon|cascadia",
+    r"mono(?!type)|courier|consol|menlo|monaco|typewriter|(?<!uni)(?<!en)code(?!c)|cmtt|sftt|nimbusmon|cascadia",
     re.IGNORECASE,
 )
 _CONTROLS = [point for point in range(0x20) if chr(point) not in "\t\n"]
