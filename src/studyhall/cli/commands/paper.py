@@ -54,7 +54,7 @@ def sheet(
     from studyhall.exams.sheets.blank import blank_sheet
 
     if output.resolve() == paper.resolve():
-        raise Refused("exams.import_onto_itself", name=paper.name)
+        raise typer.BadParameter(say("exams.grade_output_is_input", name=paper.name))
     loaded = load_paper(paper.name, paper.read_bytes(), paper.parent)
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_bytes(blank_sheet(loaded, loaded.language))
