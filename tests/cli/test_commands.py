@@ -38,6 +38,7 @@ def test_ask_answers_a_batch_and_names_a_bad_line(no_encoder, school):
         (1, "extract"),
         ("b", "not_found"),
     ]
+    assert all("words only" in line["notices"][0] for line in json_lines(done))
     assert "3" in done.stderr
 
 

@@ -49,9 +49,7 @@ class Draft:
     def finish(self, mode: AnswerMode, sources: Sequence[dict[str, Any]] = ()) -> Answer:
         course, retrieval = self.found.course, self.found.retrieval
         notices = [self.failure.public_message] if self.failure else []
-        notices += self.notices + (
-            [Message("qa.words_only")] if retrieval.lexical_only and retrieval.hits else []
-        )
+        notices += self.notices + ([Message("qa.words_only")] if retrieval.lexical_only else [])
         return Answer(
             answer="".join(self.said),
             answer_mode=mode,
