@@ -203,6 +203,31 @@ def add(hero: HeroBase, session):
     assert found.gaps == {("mount_unknown", "heroes.py")}
 
 
+def test_a_project_s_own_class_is_not_taken_for_the_framework_s_by_its_name(tmp_path):
+    found = Analysed(
+        tmp_path,
+        """
+--- main.py
+import enum
+from fastapi import FastAPI, Request, UploadFile
+from pydantic import BaseModel
+
+class FileKind(enum.Enum):
+    TEXT = "text"
+
+class LoginRequest(BaseModel):
+    name: str
+
+app = FastAPI()
+
+@app.post("/login")
+def login(body: LoginRequest, request: Request, kind: FileKind, photo: UploadFile): ...
+""",
+    )
+    places = {one.name: one.place for one in found.endpoints["POST /login"].inputs}
+    assert places == {"name": "body", "kind": "query", "photo": "file"}
+
+
 def test_source_is_never_run_and_cannot_make_the_reader_run_away(tmp_path):
     doubling = "text = text + text\nitems = items + items\n" * 60
     branching = "".join(f"def f{n}(s): f{n + 1}(s + 'a'); f{n + 1}(s + 'b')\n" for n in range(12))

@@ -166,7 +166,7 @@ class _Request:
                 given[name] = self._depend(marker, hint, site)
                 continue
             given[name] = Foreign("request") if hint.name == "Request" else None
-            if not hint.name.endswith(_SUPPLIED):
+            if not _is_supplied(hint):
                 self._take(
                     name, hint, calls, site, required=is_required(value, calls, has_default=bool(default))
                 )
@@ -180,3 +180,10 @@ class _Request:
             in_path = f"{{{name}}}" in self._path or f"{{{name}:" in self._path
             place = "path" if in_path else place or ("body" if hint.many or hint.name == "dict" else "query")
             self._inputs.append(input_of(name, place, site, hint, calls, required=required))
+
+
+def _is_supplied(hint: Hint) -> bool:
+    """By the framework and not by the caller. A project's `LoginRequest` is a body, whatever its name."""
+    if isinstance(hint.kind, Class) and is_structure(hint.kind):
+        return hint.kind.inherits(*_SUPPLIED)
+    return hint.name.endswith(_SUPPLIED)

@@ -70,7 +70,8 @@ def input_of(
     for validator in listed(options.arg(-1, "validators", "validate")):
         checks += _validator(validator)
     description = options.text(-1, "description", "title", "label", "verbose_name", "help_text")
-    place = "file" if "File" in hint.name or "Image" in hint.name else place
+    if ("File" in hint.name or "Image" in hint.name) and not isinstance(hint.kind, Class):
+        place = "file"
     return Input(
         options.text(-1, "alias", "data_key") or name,
         place,
