@@ -216,7 +216,7 @@ def test_credit_is_bounded_and_moves_one_way(found, out_of):
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_thin_middling_and_strong_resumes_fall_in_their_bands(review, sample, language):
     thin, middling, strong = (review(sample(f"{band}-{language}")) for band in ("thin", "middling", "strong"))
-    assert thin.weighted_score < 60 < middling.weighted_score < 80 < 85 < strong.weighted_score
+    assert thin.weighted_score < 60 < middling.weighted_score < 75 < 85 < strong.weighted_score
     assert [point.item for point in thin.issues[0].points] == ["enough"]
     assert all(point.item != "enough" for issue in middling.issues for point in issue.points)
 
@@ -232,3 +232,29 @@ def test_thin_middling_and_strong_resumes_fall_in_their_bands(review, sample, la
 )
 def test_padding_a_thin_resume_gains_nothing(review, sample, padding):
     assert review(sample("thin-en") + padding).weighted_score <= review(sample("thin-en")).weighted_score
+
+
+def test_a_full_stack_line_does_not_carry_two_points_past_the_gate(review, sample):
+    head = sample("thin-en").partition("- Built")[0]
+    result = review(
+        head + "Stack: Java, Spring Cloud, MySQL, MyBatis, Redis, JVM, JUnit, Kafka, Docker, Prometheus\n"
+        "- Built a queue with Kafka to avoid timeouts, cutting failures from 9% to 1% for 200 users.\n"
+        "- Added a Redis cache to avoid slow queries, cutting latency from 800 ms to 120 ms on 30 pages.\n",
+        direction="java",
+    )
+    needs = result.assessments["tech_match"].requirements
+    assert all(need.status == "shown" for need in needs if need.need == "required")
+    assert result.weighted_score < 60
+    assert [point.item for point in result.issues[0].points] == ["enough"]
+
+
+@pytest.mark.parametrize("name", ["thin-en", "thin-zh"])
+def test_advice_names_skills_in_the_readers_language(review, sample, name):
+    made = review(sample(name), direction="java")
+    stored = type(made).model_validate_json(made.model_dump_json())
+    english, chinese = (
+        " ".join(advice for issue in stored.as_json(language)["issues"] for advice in issue["advice"])
+        for language in ("en", "zh")
+    )
+    assert "Concurrency / JVM, Automated tests" in english and not re.search("[一-鿿]", english)
+    assert "并发 / JVM、自动化测试" in chinese

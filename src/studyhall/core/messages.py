@@ -32,10 +32,14 @@ def translate(key: str, language: Language, /, **params: object) -> str:
 
 @dataclass(frozen=True)
 class Message:
-    """A sentence not yet put in a language. With JSON values as `params`, it can be stored."""
+    """A sentence not yet put in a language. With JSON values as `params`, it can be stored.
+
+    A parameter that itself differs by language is a dictionary with a value for each.
+    """
 
     key: str
     params: dict[str, Any] = field(default_factory=dict)
 
     def render(self, language: Language) -> str:
-        return translate(self.key, language, **self.params)
+        params = {name: one[language] if isinstance(one, dict) else one for name, one in self.params.items()}
+        return translate(self.key, language, **params)

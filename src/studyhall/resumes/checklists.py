@@ -33,20 +33,23 @@ class Found:
     findings: Sequence[Finding] = field(default_factory=tuple)
     out_of: int = 0
     """For a share, the number of lines or requirements that were looked at."""
+    ceiling: float = 1
+    """The most credit that the findings may earn."""
 
 
 CHECKLISTS: dict[Dimension, tuple[Item, ...]] = {
     "project_depth": (
-        Item("problem", 22, "merit", 4, by_model=True),
-        Item("method", 18, "merit", 6, by_model=True),
-        Item("choice", 22, "merit", 4, by_model=True),
-        Item("ownership", 10, "merit", 5, by_model=True),
-        Item("outcome", 20, "merit", 5, by_model=True),
-        Item("routine", 8, "fault", 0.6, by_model=True),
+        Item("problem", 18, "merit", 4, by_model=True),
+        Item("method", 10, "merit", 6, by_model=True),
+        Item("choice", 18, "merit", 4, by_model=True),
+        Item("ownership", 6, "merit", 5, by_model=True),
+        Item("outcome", 14, "merit", 6, by_model=True),
+        Item("story", 28, "merit", 5, by_model=True),
+        Item("routine", 6, "fault", 0.6, by_model=True),
     ),
     "tech_match": (
-        Item("required", 72, "share", 0.9),
-        Item("preferred", 18, "share", 0.6),
+        Item("required", 72, "share", 1),
+        Item("preferred", 18, "share", 0.8),
         Item("unbacked", 10, "fault", 0.9),
     ),
     "expression": (
@@ -94,7 +97,7 @@ def verdicts(dimension: Dimension, found: Mapping[str, Found]) -> tuple[Verdict,
         Verdict(
             item=item.name,
             points=item.points,
-            credit=item.credit(len(result.findings), result.out_of),
+            credit=min(item.credit(len(result.findings), result.out_of), result.ceiling),
             findings=tuple(result.findings),
             out_of=result.out_of,
         )

@@ -9,7 +9,7 @@ from studyhall.core.language import Language
 from studyhall.core.messages import Message
 from studyhall.resumes.checklists import item_of
 from studyhall.resumes.rewrites import suggest
-from studyhall.resumes.rules.figures import has_figure
+from studyhall.resumes.rules.measures import has_figure
 from studyhall.resumes.schemas import (
     QUOTE_GAP,
     Assessment,
@@ -24,6 +24,7 @@ from studyhall.resumes.schemas import (
 
 _LINES_PER_MERIT = 2
 _MERITS_PER_LINE = 3
+_COMMAS: dict[Language, str] = {"en": ", ", "zh": "、"}
 _WRITE_MORE = Message("resumes.mend_enough")
 _Lost = tuple[int | None, Message, str, float]
 """A line, what to do there, the words at fault, and the share of the item's credit that is lost there."""
@@ -83,7 +84,10 @@ def _losses(
             for one in verdict.findings
         )
     elif dimension == "tech_match":
-        yield from _unmet(assessment, verdict, resume.language)
+        met = item.credit(count, verdict.out_of)
+        yield from _unmet(assessment, verdict, 1 - met)
+        if met > verdict.credit:
+            yield None, _WRITE_MORE, "", met - verdict.credit
     elif item.name == "enough":
         yield None, _WRITE_MORE, "", 1 - verdict.credit
     else:
@@ -114,17 +118,20 @@ def _candidates(resume: Resume, verdict: Verdict, asked: Counter[int]) -> list[L
     )
 
 
-def _unmet(assessment: Assessment, verdict: Verdict, language: Language) -> Iterator[_Lost]:
+def _unmet(assessment: Assessment, verdict: Verdict, lost: float) -> Iterator[_Lost]:
     unmet = [need for need in assessment.requirements if need.need == verdict.item and need.status != "shown"]
     by_line = defaultdict(list)
     for need in unmet:
         by_line[need.line].append(need)
     for line, needs in by_line.items():
         key = "resumes.note_only_listed" if line else f"resumes.note_missing_{verdict.item}"
-        advice = Message(key, {"skills": ", ".join(need.label(language) for need in needs)})
+        names = {
+            language: _COMMAS[language].join(need.label(language) for need in needs) for language in _COMMAS
+        }
+        advice = Message(key, {"skills": names})
         yield (
             line,
             advice,
             QUOTE_GAP.join(need.quote for need in needs if need.quote),
-            (1 - verdict.credit) * len(needs) / len(unmet),
+            lost * len(needs) / len(unmet),
         )

@@ -4,7 +4,7 @@ from studyhall.accounts.access import CurrentUser
 from studyhall.core.messages import translate
 from studyhall.documents.limits import MB
 from studyhall.resumes.access import OwnCode, OwnReview, Resumes
-from studyhall.resumes.checklists import CHECKLISTS
+from studyhall.resumes.checklists import CHECKLISTS, ENOUGH_POINTS
 from studyhall.resumes.highlights import marked_lines
 from studyhall.resumes.reviewer import FILE_BYTES, SUFFIXES
 from studyhall.resumes.schemas import DIRECTIONS, Target
@@ -31,7 +31,9 @@ def resume_list(request: Request, user: CurrentUser, resumes: Resumes, after: st
 @router.get("/checklist")
 def resume_checklist(request: Request, user: CurrentUser, resumes: Resumes) -> Response:
     weights = resumes.weights(user.tenant_id)
-    return render(request, "resumes/checklist.html", checklists=CHECKLISTS, weights=weights)
+    return render(
+        request, "resumes/checklist.html", checklists=CHECKLISTS, enough=ENOUGH_POINTS, weights=weights
+    )
 
 
 @router.get("/{review_id}")

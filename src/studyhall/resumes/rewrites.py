@@ -8,6 +8,7 @@ from studyhall.core.messages import translate
 from studyhall.resumes import cues, skills
 from studyhall.resumes.reading.rows import FIELD
 from studyhall.resumes.rules.expression import misspelling
+from studyhall.resumes.rules.measures import states_change
 from studyhall.resumes.schemas import Line
 
 _PROMPTS = ("method", "choice", "outcome", "figures", "change", "scale")
@@ -37,6 +38,9 @@ def suggest(line: Line, items: Collection[str], language: Language) -> str:
     text = misspelling().sub(lambda found: cues.corrections().get(found[0].lower(), found[0]), line.text)
     field = FIELD.match(text)
     label, text = (field[0], text[field.end() :]) if field else ("", text)
+    if "story" in items:
+        told = {"problem": cues.has("problem", text), "change": states_change(text)}
+        items = {*items, *(name for name, there in told.items() if not there)}
     if "filler" in items:
         text = _DROPPED.sub("", text)
     if "first_person" in items:

@@ -3,6 +3,7 @@
 from studyhall.resumes import cues, skills
 from studyhall.resumes.checklists import Found
 from studyhall.resumes.rules.finding import at, clauses_with, lines_where
+from studyhall.resumes.rules.measures import states_change
 from studyhall.resumes.schemas import Line, Resume
 
 _SHORTEST = 5
@@ -35,6 +36,7 @@ def judge(resume: Resume) -> dict[str, Found]:
         "choice": clauses_with("choice", lines),
         "ownership": clauses_with("ownership", owners),
         "outcome": clauses_with("outcome", [line for line in lines if cues.has("action", line.text)]),
+        "story": lines_where(lines, _tells_story),
     }
     if statements:
         found["routine"] = Found([at(line) for line in statements if _is_routine(line.text)])
@@ -45,6 +47,11 @@ def _gives_method(text: str) -> bool:
     if not (cues.has("action", text) or cues.opens_with_action(text)):
         return False
     return cues.has("technique", text) or (cues.has("means", text) and bool(skills.mentions(text)))
+
+
+def _tells_story(text: str) -> bool:
+    why = cues.has("problem", text) or cues.has("choice", text)
+    return why and states_change(text)
 
 
 def _is_routine(text: str) -> bool:

@@ -1,15 +1,16 @@
 """Technical match: each requirement is shown by a project, merely listed, or missing.
 
-Only what is shown earns points, so adding names to a list can never raise the score.
+Only what is shown earns points, so adding names to a list can never raise the score. Nor can a full stack
+line make up for saying little: each point about work backs only so much of the credit.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from studyhall.resumes import cues, requirements, skills
-from studyhall.resumes.checklists import Found
+from studyhall.resumes.checklists import ENOUGH_POINTS, Found
 from studyhall.resumes.reading.rows import FIELD
-from studyhall.resumes.rules.depth import substantial
+from studyhall.resumes.rules.depth import own_work, substantial
 from studyhall.resumes.schemas import DIRECTIONS, Direction, Finding, Line, Requirement, Resume, Target
 
 _LONGEST_STACK = 10
@@ -80,11 +81,11 @@ def statuses(resume: Resume, needs: Iterable[Requirement], evidence: Uses) -> tu
 
 
 def judge(resume: Resume, needs: Sequence[Requirement], evidence: Mapping[str, Finding]) -> dict[str, Found]:
-    found = {}
+    found, ceiling = {}, len(own_work(resume)) / ENOUGH_POINTS
     for level in ("required", "preferred"):
         if asked := [need for need in needs if need.need == level]:
             met = [Finding(line=need.line, quote=need.quote) for need in asked if need.status == "shown"]
-            found[level] = Found(met, len(asked))
+            found[level] = Found(met, len(asked), ceiling)
     if found:
         claimed = _uses((line for line in resume.having("text") if line.section == "skills"), implied=False)
         unbacked = [
