@@ -55,9 +55,11 @@ def test_the_example_carries_logins_uploads_streams_and_tools(no_encoder, model,
     token = {"Authorization": school.teacher.headers["Authorization"]}
     live.start()
 
-    large = {"files": ("big.md", b"word " * 1_000_000)}
-    assert proxy.post("/api/v1/courses/py/material", files=large).status_code == 401
-    assert proxy.post("/api/v1/courses/absent/material", files=large, headers=token).status_code == 404
+    large = {"files": ("big.md", b"word" + b" " * 5_000_000)}
+    once = {"Connection": "close"}  # after an early refusal nginx closes, though it says keep-alive
+    assert proxy.post("/api/v1/courses/py/material", files=large, headers=once).status_code == 401
+    assert proxy.post("/api/v1/courses/no/material", files=large, headers=token | once).status_code == 404
+    assert proxy.post("/api/v1/courses/py/material", files=large, headers=token).status_code == 202
 
     tools = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
     listed = proxy.post("/mcp/kb", json=tools, headers=token | {"Accept": "application/json"})
