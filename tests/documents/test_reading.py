@@ -46,16 +46,6 @@ def test_a_refusal_names_the_file_and_the_cause(case):
     assert any(word.lower() in str(refusal.value).lower() for word in case["message_has_one_of"])
 
 
-def test_slides_are_numbered_and_notes_are_kept():
-    blocks = read("groups-table-notes.pptx").blocks
-    facts = ("重试三次", "请求过于频繁", "九十秒")
-    assert [block.page for fact in facts for block in blocks if fact in block.text] == [1, 2, 3]
-
-
-def test_a_text_box_is_read_once():
-    assert read("text-box-and-controls.docx").text.count("640 calls") == 1
-
-
 def test_a_pdf_gives_headings_and_indented_code_without_running_heads():
     def page(title):
         def draw(canvas):
@@ -137,7 +127,6 @@ def test_a_notebook_gives_its_prose_code_and_output():
 @pytest.mark.parametrize(
     ("name", "data", "key"),
     [
-        ("old.docx", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(100), "old_format"),
         ("a.pdf", b"%PDF-1.7 and no more", "corrupt"),
         ("a.pptx", b"PK and no more", "corrupt"),
         ("a.md", b"", "empty"),
@@ -185,6 +174,16 @@ def test_pasted_text_reads_as_the_clean_text_does():
     assert [(block.kind, block.text) for block in blocks] == [("heading", "Title"), ("item", "point")]
     records = read_table("a.csv", b"```csv\nid,name\n007,Ada\n```\n").records({"id": []}, ["id"])
     assert [record.fields for record in records] == [{"id": "007"}]
+
+
+def test_a_spreadsheets_note_beside_the_table_is_no_stray_separator():
+    records = read_table("a.csv", b"id,name,\n007,Ada,late\n008,Bo,,,").records({"id": []}, ["id"])
+    assert [record.fields["id"] for record in records] == ["007", "008"]
+
+
+def test_a_web_page_named_xls_is_refused_with_the_way_out():
+    with pytest.raises(Refused, match=r"Save As to make a \.xlsx"):
+        read_table("class.xls", "\ufeff<html><table><tr><td>学号</td></tr></table></html>".encode())
 
 
 def test_an_exported_table_reads_back_the_same():

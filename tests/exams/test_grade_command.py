@@ -5,6 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from studyhall.cli.app import build_app
+from studyhall.core.messages import translate
 from tests.support.commands import INPUTS
 from tests.support.programs import require
 
@@ -36,6 +37,10 @@ def test_awkward_sheets_and_archives(paper, tmp_path):
             assert words in items[name]["answer"]
     for sheet in zipped:
         assert lines[sheet["name"]]["items"] == lines[sheet["same_as"]]["items"]
+    if steering := lines.get("sheet-d-answers-only.docx"):
+        short = steering["items"][5]
+        assert (short["score"], short["needs_review"]) == (0, True)
+        assert translate("evidence.instruction", "en") in [one["message"] for one in short["evidence"]]
     assert not (tmp_path / "home").exists()
 
 

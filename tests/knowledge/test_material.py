@@ -92,6 +92,16 @@ def test_a_new_version_leaves_nothing_stale_and_keeps_unchanged_passages(school)
     assert [rows(school, table) for table in (Blob, Passage, PassageVector, TermCount)] == [0, 0, 0, 0]
 
 
+def test_the_old_version_stays_until_a_new_one_can_be_read(no_encoder, school):
+    upload(school, [("notes.pdf", input_file("two-columns.pdf")[1])])
+
+    assert upload(school, [("notes.pdf", input_file("picture-only.pdf")[1])])["state"] == "failed"
+    assert "waited longest" in texts(school.student, "queue")
+
+    upload(school, [("notes.pdf", input_file("print-restricted.pdf")[1])])
+    assert (texts(school.student, "queue"), "Sunday" in texts(school.student, "wiped")) == ("", True)
+
+
 @pytest.mark.both_databases
 def test_hidden_material_reaches_no_student(school):
     upload(school, [("notes.md", LOOPS)])

@@ -13,6 +13,7 @@ from studyhall.documents.model import (
     Cell,
     Document,
     Hidden,
+    HiddenCause,
     Origin,
     Run,
     join_runs,
@@ -166,17 +167,27 @@ class _Reader:
             yield Block("paragraph", text, runs=runs, indent=_indent(look))
 
     def _runs(self, paragraph: Element, style: str, context: _Context) -> Iterator[Run]:
+        """A hidden sentence is reported whole, though Word splits it at each change of script or font."""
+        for cause, same in groupby(self._judged_runs(paragraph, style, context), lambda judged: judged[1]):
+            runs = [run for run, _ in same]
+            if cause is None:
+                yield from runs
+            else:
+                self.hidden.append(Hidden("".join(run.text for run in runs), cause))
+
+    def _judged_runs(
+        self, paragraph: Element, style: str, context: _Context
+    ) -> Iterator[tuple[Run, HiddenCause | None]]:
         for run in content(paragraph):
             if local_name(run).startswith("oMath"):
-                yield Run(formula_text(run))
+                yield Run(formula_text(run)), None
             elif run.tag == W + "r":
                 look = self._styles.run(run, style)
                 text = tidy("".join(characters(part, look) for part in content(run)))
                 cause = why_hidden(look, context.background) if text.strip() else None
-                if cause is None or (cause == "colour" and self._placement.is_on_paint(context.place)):
-                    yield styled(text, look)
-                else:
-                    self.hidden.append(Hidden(text, cause))
+                if cause == "colour" and self._placement.is_on_paint(context.place):
+                    cause = None
+                yield styled(text, look), cause
 
 
 def _indent(look: Properties) -> int:
