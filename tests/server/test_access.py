@@ -9,7 +9,7 @@ from sqlalchemy import update
 
 from studyhall.courses.tables import CourseRow
 from studyhall.wiring import Services
-from tests.support.addresses import addresses, endpoints, readable
+from tests.support.addresses import addresses, endpoints, readable, taking_large_bodies
 from tests.support.chat import say
 from tests.support.furnished import (
     BANK_QUESTION,
@@ -20,6 +20,7 @@ from tests.support.furnished import (
     paper,
     project_zip,
 )
+from tests.support.large_bodies import offer_large_body
 
 SCHOOL = {"student", "classmate", "other student", "teacher", "other teacher"}
 CLASS = {"student", "classmate", "teacher"}
@@ -153,6 +154,16 @@ def test_every_route_and_page_admits_only_its_audience(school, furnished):
             if not reached and "anonymous" not in allowed:  # or the refusals above prove nothing
                 faults.append(f"nobody could reach {endpoint}")
     assert not faults, "\n".join(dict.fromkeys(faults))
+
+
+def test_a_large_body_is_read_only_from_the_routes_audience(school, furnished):
+    callers, large = people(school), taking_large_bodies(school.app)
+    assert "POST /api/v1/courses/{slug}/material" in large
+    for endpoint in large:
+        address = next(addresses(furnished, endpoint))
+        for caller in callers.keys() - audience(endpoint):
+            status, pieces_read = offer_large_body(callers[caller], endpoint.split()[0], address)
+            assert status in (401, 403, 404) and not pieces_read, (caller, endpoint)
 
 
 def mcp(client, server, method, **params):

@@ -11,7 +11,7 @@ from studyhall.server.admission import BODY_BYTES
 from studyhall.server.json_bodies import MAX_DEPTH, MAX_VALUES
 from studyhall.server.rates import COSTLY, count_request
 from studyhall.server.tables import RequestCount
-from tests.support.school import run
+from tests.support.large_bodies import offer_large_body
 
 pytestmark = pytest.mark.usefixtures("no_encoder")
 SEARCH = "/api/v1/courses/py/search?q=lists"
@@ -68,29 +68,11 @@ def test_servers_that_count_at_once_share_one_limit(school):
     servers[1].close()
 
 
-@pytest.mark.parametrize(
-    ("length", "pieces_read"),
-    [pytest.param([(b"content-length", b"200000000")], 0, id="declared"), pytest.param([], 2, id="chunked")],
-)
-def test_a_strangers_large_body_is_not_read(school, length, pieces_read):
-    read, sent = [], []
-
-    async def receive():
-        head = b'--b\r\nContent-Disposition: form-data; name="files"; filename="a.md"\r\n\r\n'
-        read.append(b"x" * BODY_BYTES if read else head)
-        return {"type": "http.request", "body": read[-1], "more_body": True}
-
-    async def send(message):
-        sent.append(message)
-
-    headers = [
-        (b"content-type", b"multipart/form-data; boundary=b"),
-        (b"authorization", b"Bearer x"),
-        *length,
-    ]
-    scope = {"type": "http", "method": "POST", "path": "/api/v1/courses/py/material", "query_string": b""}
-    run(school.app(scope | {"headers": headers}, receive, send))
-    assert (sent[0]["status"], len(read)) == (401, pieces_read)
+@pytest.mark.parametrize(("chunked", "pieces_read"), [(False, 0), (True, 2)], ids=["declared", "chunked"])
+def test_a_large_body_is_not_read_from_a_stranger_or_a_student(school, chunked, pieces_read):
+    for caller, status in ((school.anonymous(), 401), (school.student, 403)):
+        offered = offer_large_body(caller, "POST", "/api/v1/courses/py/material", chunked=chunked)
+        assert offered == (status, pieces_read)
 
 
 def test_a_teachers_large_body_is(school):

@@ -15,6 +15,15 @@ def endpoints(app):
             yield f"{method} {route.path.replace(':path', '')}"
 
 
+def taking_large_bodies(app):
+    return [
+        f"{method} {route.path}"
+        for route in iter_route_contexts(app.routes)
+        for method in route.methods or ()
+        if (getattr(route.original_route, "max_body_size", None) or 0) > app.max_body_size
+    ]
+
+
 def parameters(furnished, endpoint):
     """The values worth trying for each parameter. A route with a new parameter needs them added here."""
     ids = furnished.ids

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Depends
 
 from studyhall.accounts.access import CurrentUser
+from studyhall.core.errors import Forbidden
 from studyhall.projects.schemas import Project
 from studyhall.projects.service import ProjectService
 from studyhall.web import service
@@ -17,3 +18,12 @@ def _visible(project_id: str, user: CurrentUser, projects: Projects) -> Project:
 
 
 VisibleProject = Annotated[Project, Depends(_visible)]
+
+
+async def _changeable(project: VisibleProject) -> Project:
+    if not project.may_change:
+        raise Forbidden("projects.not_yours")
+    return project
+
+
+ChangeableProject = Annotated[Project, Depends(_changeable)]

@@ -6,7 +6,7 @@ from studyhall.accounts.access import CurrentUser
 from studyhall.core.language import Language
 from studyhall.courses.access import JoinedCourse, TaughtCourse
 from studyhall.interviews.schemas import Probe
-from studyhall.projects.access import Projects, VisibleProject
+from studyhall.projects.access import ChangeableProject, Projects, VisibleProject
 from studyhall.projects.schemas import Accepted, Project
 from studyhall.web import UPLOAD_BYTES, Lang, upload_name
 
@@ -54,7 +54,7 @@ def get_project(project: VisibleProject) -> Project:
 
 @router.put("/projects/{project_id}", status_code=202, max_body_size=UPLOAD_BYTES)
 def replace_project(
-    project: VisibleProject,
+    project: ChangeableProject,
     user: CurrentUser,
     projects: Projects,
     file: UploadFile,
@@ -65,7 +65,7 @@ def replace_project(
 
 
 @router.delete("/projects/{project_id}", status_code=204)
-def delete_project(project: VisibleProject, projects: Projects) -> None:
+def delete_project(project: ChangeableProject, projects: Projects) -> None:
     projects.delete(project)
 
 

@@ -5,7 +5,7 @@ from sqlalchemy.orm import undefer
 
 from studyhall.accounts.tables import User
 from studyhall.core.actor import Actor
-from studyhall.core.errors import Conflict, Forbidden, NotFound, Refused
+from studyhall.core.errors import Conflict, NotFound, Refused
 from studyhall.core.language import Language
 from studyhall.courses.schemas import Course
 from studyhall.courses.service import CourseService
@@ -169,8 +169,6 @@ def _checked_name(file_name: str, data: bytes) -> str:
 
 
 def _to_change(session: SchoolSession, project: Project) -> ProjectRow:
-    if not project.may_change:
-        raise Forbidden("projects.not_yours")
     row = session.get(ProjectRow, project.id, with_for_update=True)
     if row is None:
         raise NotFound("projects.missing")

@@ -1,6 +1,10 @@
 """Turns a request away before its body is read, which FastAPI does before it asks who is calling."""
 
+from contextlib import AsyncExitStack
+
 from fastapi import Request
+from fastapi.dependencies.utils import solve_dependencies
+from fastapi.routing import APIRoute
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.concurrency import run_in_threadpool
@@ -13,7 +17,7 @@ from studyhall.server import failures, rates
 from studyhall.server.json_bodies import checked
 
 BODY_BYTES = 1024 * 1024
-"""Routes that take files set a larger limit of their own, which holds only for someone logged in."""
+"""Routes that take files set a larger limit of their own, which holds only for those whom they admit."""
 _FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")  # only uploads are sent as forms
 
 
@@ -37,7 +41,7 @@ class Admission:
                 response.headers["Retry-After"] = str(rates.WINDOW.seconds)
             await response(scope, receive, send)
             return
-        receive = _small_unless_logged_in(request, receive)
+        receive = _small_unless_permitted(request, receive)
         if media_type.endswith("json") and scope["path"].startswith("/api/"):
             receive = checked(receive)
         await self._app(scope, receive, send)
@@ -57,15 +61,26 @@ def _count(request: Request, limit: int) -> None:
         rates.count_request(request.app.state.services.db, user, limit)
 
 
-def _small_unless_logged_in(request: Request, receive: Receive) -> Receive:
+async def _check_permission(request: Request) -> None:
+    """A route's permissions are its dependencies. They are solved ahead, all but those that need the body."""
+    route = request.scope.get("route")
+    if isinstance(route, APIRoute):
+        async with AsyncExitStack() as stack:
+            await solve_dependencies(
+                request=request, dependant=route.dependant, async_exit_stack=stack, embed_body_fields=True
+            )
+    if await run_in_threadpool(_caller, request) is None:
+        raise Unauthenticated("accounts.login_needed")
+
+
+def _small_unless_permitted(request: Request, receive: Receive) -> Receive:
     """Goes by the declared length, or for a chunked body by what has come."""
     declared, received, admitted = int(request.headers.get("content-length", 0)), 0, False
 
     async def receive_admitted() -> Message:
         nonlocal received, admitted
         if not admitted and max(declared, received) > BODY_BYTES:
-            if await run_in_threadpool(_caller, request) is None:
-                raise Unauthenticated("accounts.login_needed")
+            await _check_permission(request)
             admitted = True
         message = await receive()
         received += len(message.get("body", b""))

@@ -56,8 +56,8 @@ def _explain(error: Exception) -> tuple[int, Message]:
     match error:
         case StudyhallError():
             return error.status, error.message
-        case HTTPException(__cause__=StudyhallError() as cause):  # raised while FastAPI read the body
-            return _explain(cause)
+        case HTTPException(__cause__=StudyhallError() | OperationalError() | PoolTimeout() as cause):
+            return _explain(cause)  # it was raised while FastAPI read the body
         case HTTPException(__cause__=OSError() as cause):  # a large upload is spooled to a temporary file
             log.error("an upload could not be stored: %s", cause)
             return 503, Message("web.database_down")
