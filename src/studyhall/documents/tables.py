@@ -18,6 +18,7 @@ TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".xlsx", ".xlsm"})
 
 _SEPARATORS = ",\t;|，"
 _HEADER_SEARCH_ROWS = 30
+_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d", re.IGNORECASE)
 _GUARDED_TEXT = re.compile(r"=\"(\d+)\"|'([=+\-@].*|\d+)", re.DOTALL)
 _HEADING_NOISE = re.compile(r"\([^()]*\)|[\s_\-*:.\u200b\ufeff]")
@@ -49,6 +50,8 @@ class Table:
     name: str
     sheets: tuple[Rows, ...]
     """The visible sheets that hold anything. Row n of the file is at index n - 1."""
+    typed_widths: tuple[int, ...] = ()
+    """In a CSV file, how many cells each row has, empty ones included."""
 
     @property
     def rows(self) -> Rows:
@@ -76,6 +79,9 @@ class Table:
             if any(cell.strip() for cell in row) and row != rows[header]
         ]
         self._refuse_repeats(headings, [row for _, row in body])
+        for line, row in body if self.typed_widths else ():
+            if len(row) > self.typed_widths[header]:  # the cells after a stray separator have all shifted
+                raise Refused("documents.too_many_cells", name=self.name, line=line)
         others = [index for index, name in enumerate(headings) if name and index not in places.values()]
         for line, row in body:
             fields = {field: row[places[field]].strip() if field in places else "" for field in names}
@@ -92,19 +98,23 @@ class Table:
 def read_table(name: str, data: bytes) -> Table:
     limits.check_file(name, data)
     refuse_old_format(name, data, ".xlsx")
+    if suffix_of(name) == ".xls" and _MARKUP.match(data):  # as school systems export it
+        raise Refused("documents.old_format", name=name, suffix=".xlsx")
     sheets: Iterable[Iterable[list[str]]]
+    widths: tuple[int, ...] = ()
     if data.startswith(b"PK") or suffix_of(name) in (".xlsx", ".xlsm"):
         from studyhall.documents.workbooks import read_sheets
 
         sheets = read_sheets(name, data)
     elif suffix_of(name) in (".csv", ".tsv", ".txt", ".xls", ""):
-        sheets = [_csv_rows(name, data)]
+        typed = _csv_rows(name, data)
+        sheets, widths = [typed], tuple(map(len, typed))
     else:
         raise Refused("documents.not_table", name=name)
     filled = tuple(rows for sheet in sheets if (rows := _within_limits(name, sheet)))
     if not filled:
         raise Refused("documents.empty", name=name)
-    return Table(name, filled)
+    return Table(name, filled, widths)
 
 
 def _within_limits(name: str, sheet: Iterable[list[str]]) -> Rows:
@@ -122,7 +132,7 @@ def _within_limits(name: str, sheet: Iterable[list[str]]) -> Rows:
     return tuple(rows)
 
 
-def _csv_rows(name: str, data: bytes) -> Iterator[list[str]]:
+def _csv_rows(name: str, data: bytes) -> list[list[str]]:
     limits.check_file(name, data, limits.TEXT_BYTES)
     text = decode_text(name, data)
     if fenced := re.fullmatch(r"```\w*(\n.*\n)```", text.strip(), re.DOTALL):  # copied from a chat
@@ -137,7 +147,8 @@ def _csv_rows(name: str, data: bytes) -> Iterator[list[str]]:
     if rows.pop() != ["\0"]:
         raise Refused("documents.bad_quotes", name=name, line=len(rows) + 1)
     for row in rows:
-        yield [_unguarded(cell) for cell in row]
+        row[:] = map(_unguarded, row)
+    return rows
 
 
 def _regularity(text: str, separator: str) -> tuple[int, int]:

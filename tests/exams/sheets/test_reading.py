@@ -128,6 +128,7 @@ def test_class_tables(name, content):
 
 def test_tables_that_cannot_be_used():
     assert "no column for any question" in str(read_one(PAPER, "a.csv", "student_id,x\n1,B"))
+    assert "row 2, has more cells" in str(read_one(PAPER, "a.csv", "student_id,1,2,3\n1,B,A,C,T"))
     assert "2" in doubted(read_one(PAPER, "a.csv", "student_id,1,second\n1,B,AC"))
     with pytest.raises(Refused, match="several students"):
         read_own_sheet(PAPER, unpack("a.csv", b"student_id,1\n1,A\n2,B"))
@@ -138,9 +139,20 @@ def test_marks():
     assert read_marks(PAPER, "m.csv", table) == {("007", "6"): Decimal("4.5"), ("009", "6"): 0}
 
 
+def test_the_points_that_a_question_is_worth_are_not_taken_for_the_grade():
+    assert read_marks(PAPER, "m.csv", b"Student ID,Question,Points,Grade\n1,6,6,4") == {("1", "6"): 4}
+
+
 @pytest.mark.parametrize(
     ("rows", "cause"),
-    [("1,6,7", "0 to 6"), ("1,6,-1", "0 to 6"), ("1,9,1", "no question"), ("1,6,1\n1,6,2", "another score")],
+    [
+        ("1,6,7", "0 to 6"),
+        ("1,6,-1", "0 to 6"),
+        ("1,9,1", "no question"),
+        ("1,6,1\n1,6,2", "another score"),
+        ("1,6,4,5", "row 2, has more cells"),
+        ("1,6,\n2,6,-", "no score"),
+    ],
 )
 def test_faulty_marks(rows, cause):
     with pytest.raises(Refused, match=cause):

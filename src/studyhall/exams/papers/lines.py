@@ -16,6 +16,7 @@ _IMAGE = re.compile(
     r"!\[[^\]\n]{0,300}\]\(<?([^)>\s]+)[^)\n]{0,300}\)|<img\s[^>]{0,300}?src=\"([^\"]+)[^>]*>"
 )
 _STRONG = re.compile(r"(?<![A-Za-z0-9)\]*])\*\*(?=\S)([^*\n]{1,500})(?<![\s,(])\*\*(?![*0-9(])")
+_UNSEEN_OPENING = re.compile("(?m)^[\u200b\ufeff]+")  # Markdown editors put these before an indent
 _RULE_ROW = re.compile(r"\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?")
 
 
@@ -119,7 +120,7 @@ def _look(run: Run) -> str:
 def text_lines(text: str, *, markdown: bool = False) -> list[Line]:
     lines: list[Line] = []
     fence, language, margin = "", "", 0
-    for raw in text.split("\n"):
+    for raw in _UNSEEN_OPENING.sub("", text).split("\n"):
         if fence and raw.strip().startswith(fence):
             fence = ""
         elif fence:

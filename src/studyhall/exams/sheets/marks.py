@@ -15,7 +15,15 @@ from studyhall.exams.sheets.tables import QUESTION_HEADINGS
 _COLUMNS = {
     "student_id": ID_HEADINGS,
     "question": QUESTION_HEADINGS,
-    "score": ("得分", "分数", "成绩", "mark", "marks", "points", "grade"),
+    "score": (
+        "得分",
+        "分数",
+        "成绩",
+        "mark",
+        "marks",
+        "grade",
+        "points",
+    ),  # beside a grade, points are the most
 }
 _SCORE = re.compile(r"(\d{1,6}(?:[.,]\d+)?(?:e[-+]?\d{1,2})?|\.\d+)\s*(?:分|points?|pts?|marks?)?")
 
@@ -42,4 +50,6 @@ def read_marks(paper: Paper, name: str, data: bytes) -> TeacherMarks:
             raise Refused(
                 "exams.marks_repeated", name=name, line=record.line, student=student, id=question.id
             )
+    if not marks:
+        raise Refused("exams.marks_none", name=name)
     return marks

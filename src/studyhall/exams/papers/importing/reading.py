@@ -27,7 +27,7 @@ def import_paper(name: str, data: bytes, folder: Path | None = None) -> Imported
 
 def _read(name: str, data: bytes, folder: Path | None) -> Imported:
     suffix, title = suffix_of(name), PurePath(name).stem
-    if suffix in {".yaml", ".yml"}:
+    if suffix_of(name.lower().removesuffix(".txt")) in {".yaml", ".yml"}:  # Notepad adds its own ending
         return Imported(load_paper(name, data, folder), ())
     if suffix in {".docx", ".docm", ".doc"}:
         return import_document(name, read_lines(name, data)[0])
