@@ -17,7 +17,7 @@ def login(request: Request, accounts: Accounts, next: str = "/") -> Response:
     return render(
         request,
         "accounts/login.html",
-        next=next if _OWN_ADDRESS.fullmatch(next) else "/",
+        next=_own_address(next),
         ask_school=accounts.has_several_schools(),
         needs_setup=accounts.needs_setup(),
     )
@@ -31,10 +31,10 @@ def setup(request: Request, accounts: Accounts, code: str = "") -> Response:
 
 
 @router.get("/first-password")
-def first_password(request: Request, user: Identified) -> Response:
+def first_password(request: Request, user: Identified, next: str = "/") -> Response:
     if not user.must_change_password:
         return RedirectResponse("/", 303)
-    return render(request, "accounts/first_password.html")
+    return render(request, "accounts/first_password.html", next=_own_address(next))
 
 
 @router.get("/account")
@@ -47,3 +47,7 @@ def people(request: Request, admin: Admin, accounts: Accounts) -> Response:
     school = accounts.school(admin.tenant_id)
     everyone = [Person.model_validate(user) for user in accounts.everyone(school.id)]
     return render(request, "accounts/people.html", people=everyone, school=school)
+
+
+def _own_address(wanted: str) -> str:
+    return wanted if _OWN_ADDRESS.fullmatch(wanted) else "/"

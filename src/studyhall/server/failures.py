@@ -44,11 +44,10 @@ def respond(request: Request, error: Exception) -> Response:
     if request.url.path.startswith(("/api/", "/healthz", "/metrics", "/mcp", "/static/")):
         headers = {"WWW-Authenticate": "Bearer"} if status == 401 else getattr(error, "headers", None)
         return JSONResponse(Failure(detail=text, code=message.key).model_dump(), status, headers)
-    if isinstance(error, Unauthenticated):
+    if isinstance(error, Unauthenticated | PasswordChangeDue):
+        first = "/first-password" if isinstance(error, PasswordChangeDue) else "/login"
         wanted = quote(request.url.path) + (f"?{request.url.query}" if request.url.query else "")
-        return RedirectResponse("/login" if wanted == "/" else f"/login?next={quote(wanted)}", 303)
-    if isinstance(error, PasswordChangeDue):
-        return RedirectResponse("/first-password", 303)
+        return RedirectResponse(first if wanted == "/" else f"{first}?next={quote(wanted)}", 303)
     return render(request, "web/error.html", status_code=status, status=status, message=text)
 
 
@@ -84,6 +83,12 @@ def _invalid_field(problem: dict[str, Any]) -> Message:
         return Message("web.field_missing", {"field": field})
     if problem["type"] in ("string_too_long", "too_long"):
         return Message("web.field_too_long", {"field": field, "limit": problem["ctx"]["max_length"]})
+    if problem["type"] == "greater_than_equal":
+        return Message("web.field_too_small", {"field": field, "limit": problem["ctx"]["ge"]})
+    if problem["type"] == "less_than_equal":
+        return Message("web.field_too_great", {"field": field, "limit": problem["ctx"]["le"]})
+    if problem["type"] in ("int_type", "int_parsing", "int_from_float"):
+        return Message("web.field_not_whole", {"field": field})
     if problem["type"] == "json_invalid":
         return Message("web.bad_request", {"cause": problem["msg"]})
     return Message("web.field_invalid", {"field": field, "cause": problem["msg"]})
