@@ -20,10 +20,10 @@ def serve() -> None:
     limit_memory()
     while True:
         try:
-            name, data = pickle.load(sys.stdin.buffer)
+            name, data, seconds = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
-        end_after(limits.READ_SECONDS + 5)
+        end_after(seconds + 5)
         pickle.dump(_read(name, data), replies)
         replies.flush()
         end_after(0)

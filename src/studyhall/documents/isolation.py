@@ -7,7 +7,7 @@ import threading
 from contextlib import suppress
 
 from studyhall.core.errors import Refused, StudyhallError
-from studyhall.documents import limits
+from studyhall.documents import limits, ocr
 from studyhall.documents.model import Document
 from studyhall.documents.reading import check_readable
 
@@ -19,6 +19,10 @@ def read_in_child(name: str, data: bytes) -> Document:
     """As `read_document`, within the limits on time and memory."""
     check_readable(name, data)
     return (_Child.take_idle() or _Child()).read(name, data)
+
+
+def _seconds_allowed() -> int:
+    return limits.OCR_SECONDS if ocr.is_on() else limits.READ_SECONDS
 
 
 class _Child:
@@ -44,17 +48,18 @@ class _Child:
 
     def read(self, name: str, data: bytes) -> Document:
         assert self._process.stdin and self._process.stdout
-        deadline = threading.Timer(limits.READ_SECONDS, self._process.kill)
+        seconds = _seconds_allowed()
+        deadline = threading.Timer(seconds, self._process.kill)
         deadline.daemon = True
         deadline.start()
         try:
-            pickle.dump((name, data), self._process.stdin)
+            pickle.dump((name, data, seconds), self._process.stdin)
             self._process.stdin.flush()
             result: Document | StudyhallError = pickle.load(self._process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             self._end()
             if deadline.finished.wait(0.1):
-                raise Refused("documents.too_slow", name=name, limit=limits.READ_SECONDS) from None
+                raise Refused("documents.too_slow", name=name, limit=seconds) from None
             raise Refused("documents.too_complex", name=name) from None
         finally:
             deadline.cancel()

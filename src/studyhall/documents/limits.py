@@ -19,6 +19,8 @@ OFFICE_EXPANDED_BYTES = 250 * MB
 OFFICE_XML_BYTES = 60 * MB
 
 READ_SECONDS = 300
+OCR_SECONDS = 900
+"""Instead, while OCR is on: a page takes about ten seconds."""
 READ_MEMORY_BYTES = 2048 * MB
 
 

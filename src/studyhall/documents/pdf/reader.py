@@ -97,9 +97,7 @@ def _recognised(name: str, page: pdfium.PdfPage) -> list[Line]:
     scale = _OCR_PIXELS / max(page.get_size())
     found = ocr.recognise(name, page.render(scale=scale).to_pil())
     boxes = [Box(*(edge / scale for edge in box)) for _, box in found]
-    # The boxes' heights are rough, so only a clearly taller one counts as larger type.
-    usual = sorted(box.height for box in boxes)[len(boxes) // 2] if boxes else 0
-    sizes = [0.8 * (box.height if box.height > 1.35 * usual else usual) for box in boxes]
+    sizes = [size / scale for size in ocr.type_sizes(found)]
     return page_lines(
         [
             Piece(f" {text}", box, Style(round(size)))
