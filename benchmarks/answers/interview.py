@@ -1,4 +1,7 @@
-"""Tags the answers of `interview.txt` with no chat model, and counts the tags against their labels."""
+"""Tags the answers of `interview.txt` with no chat model, and counts the tags against their labels.
+
+Then it answers every question of the bank with two key points from another topic.
+"""
 
 import asyncio
 from collections import Counter
@@ -27,6 +30,17 @@ async def main() -> None:
     print(f"right: {sum(count for (label, tag), count in pairs.items() if label == tag)} of {pairs.total()}")
     for (label, tag), count in sorted(pairs.items()):
         print(f"{label} tagged {tag}: {count}")
+    astray = Counter[str]()
+    for language in ("en", "zh"):
+        questions = shipped(language)
+        for question, other in zip(questions, questions[50:] + questions[:50], strict=True):
+            points = [point.text for point in question.points]
+            answer = ". ".join(point.text for point in other.points[:2])
+            found = await tag_answer(
+                question.text, points, answer, judge=judge, caller=Caller(), language=language
+            )
+            astray[found.tag] += 1
+    print(f"answers on another topic: {dict(astray)}")
 
 
 if __name__ == "__main__":

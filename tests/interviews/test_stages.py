@@ -102,3 +102,17 @@ def test_an_excellent_answer_that_left_a_point_out_is_still_asked_for_it():
     *earlier, answered, _ = interview.turns
     answered = answered.model_copy(update={"reply": answered.reply.model_copy(update={"tag": "excellent"})})
     assert next_turn(interview.with_turns([*earlier, answered])).point == 1
+
+
+def test_two_closing_questions_of_one_kind_get_different_replies():
+    interview = play(["skip"] * 11)
+    assert interview.stage == "closing"
+    replies = []
+    for text in ("How big is the team?", "How does the team review code?"):
+        *earlier, last = interview.turns
+        answered = last.model_copy(update={"reply": Reply(action="answer", text=text)})
+        interview = interview.with_turns([*earlier, answered])
+        coming = next_turn(interview)
+        replies.append(Voice(interview).reaction(coming))
+        interview = interview.with_turns([*interview.turns, coming.model_copy(update={"said": replies[-1]})])
+    assert "no real team" in replies[0] and "no real team" not in replies[1]

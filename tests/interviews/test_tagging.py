@@ -86,3 +86,20 @@ def test_no_key_of_the_bank_is_taken_for_a_mixup(language):
         answer = ". ".join(points)
         right = Judgement(tuple(Verdict(point, "met", 1) for point in points), "terms", 1, judged_text=answer)
         assert with_mixups(Task(question.text, points), answer, right) == right
+
+
+@pytest.mark.parametrize(
+    ("language", "concept", "answer"),
+    [
+        ("zh", "Flex", "因为浏览器会先查缓存，然后再发请求，所以会更快。"),
+        (
+            "en",
+            "CORS",
+            "First I noticed doubled totals, then I added a unique key and changed the load to an upsert.",
+        ),
+    ],
+)
+def test_a_fluent_answer_on_another_subject_earns_nothing(language, concept, answer):
+    name = next(one.id for one in shipped(language) if concept in one.text)
+    found = tagged_from_bank(language, name, answer)
+    assert (found.tag, found.share) == ("weak", 0)

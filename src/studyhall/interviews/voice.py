@@ -168,7 +168,8 @@ class Voice:
         kinds = _phrases()["asks"].items()
         kind = next((name for name, cue in kinds if re.search(cue, fold(text))), "other")
         if kind != "feedback":
-            return self._say(f"asked_{kind}")
+            answer = self._say(f"asked_{kind}")
+            return self._say("asked_alike") if answer in self._spoken else answer
         ranked = sorted(threads(self._interview, "technical"), key=lambda thread: thread.score)
         comma = _COMMAS[self._language]
         strong = [thread.question.concept for thread in ranked if thread.score >= _STRONG][-2:]

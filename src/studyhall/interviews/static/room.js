@@ -1,5 +1,6 @@
 // The interview room. It draws whatever the server last said, so a reload or a second window shows the same.
 
+import { forgetDrafts } from "/static/web/forms.js";
 import { api, el, isPlainEnter, t, toast } from "/static/web/kit.js";
 
 const [talk, form, over, fallback] = ["talk", "reply", "over", "fallback"].map((id) => document.getElementById(id));
@@ -40,7 +41,10 @@ async function say(action) {
   box.readOnly = true;
   try {
     interview = await api("POST", `${address}/messages`, { action, text, turn: interview.turn });
-    if (action !== "repeat") box.value = "";
+    if (action !== "repeat") {
+      box.value = "";
+      forgetDrafts(form);
+    }
   } catch (error) {
     toast(error.message, "bad");
     if (error.status === 409) interview = await api("GET", address).catch(() => interview);
