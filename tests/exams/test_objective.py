@@ -35,6 +35,15 @@ def test_marks(question, text, score, review):
     assert (draft.score, draft.needs_review) == (score, review)
 
 
+@pytest.mark.parametrize(
+    "text", ["int n;；n = 1;", "int n; n = 1;", "(1) int n; (2) n = 1;", "int n;\nn = 1;"]
+)
+def test_blanks_that_hold_statements_keep_their_semicolons(text):
+    question = PAPER.question("5").model_copy(update={"answer": (("int n;",), ("n = 1;",))})
+    draft = grade_objective(question, text)
+    assert (draft.score, draft.needs_review) == (4, False)
+
+
 @given(st.sets(st.sampled_from("ABCD"), min_size=1))
 def test_part_marks_need_every_pick_to_be_right(picks):
     question = PAPER.question("2").model_copy(update={"partial_credit": True})

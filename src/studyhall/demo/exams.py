@@ -1,8 +1,8 @@
 """Three exams in each sample course: one published, one whose sheets await review, and one open."""
 
 from datetime import timedelta
-from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -28,11 +28,16 @@ async def seed(services: Services, school: SampleSchool) -> None:
             if "answers" in sample:
                 services.intake.take(exam, _sheets(school, sample["answers"]), school.teacher)
             if stage == "published":
-                to_publish.append(exam)
+                to_publish.append((exam, sample))
     await services.jobs.run_queued(services.job_handlers())
-    for exam in to_publish:
-        _confirm_drafts(services, school, exam)
+    for exam, sample in to_publish:
+        _mark(services, school, exam, sample["marks"])
         services.marking.publish(exam, school.teacher)
+    await services.jobs.run_queued(services.job_handlers())
+    for exam, sample in to_publish:
+        appeal = sample["appeal"]
+        student = school.students[appeal["student"] - 1]
+        services.marking.appeal(exam, student, appeal["question"], appeal["reason"])
 
 
 def _sheets(school: SampleSchool, answers: dict[str, list[str]]) -> list[Sheet]:
@@ -47,8 +52,11 @@ def _sheets(school: SampleSchool, answers: dict[str, list[str]]) -> list[Sheet]:
     ]
 
 
-def _confirm_drafts(services: Services, school: SampleSchool, exam: Exam) -> None:
-    for group in review_queue(services.db, exam, uncertain=True):
-        score = (group[0].draft and group[0].draft.score) or Decimal(0)
-        mark = Mark(answers={answer.id: answer.version for answer in group}, score=score)
-        services.marking.mark(exam, mark, school.teacher)
+def _mark(services: Services, school: SampleSchool, exam: Exam, marks: dict[str, dict[str, Any]]) -> None:
+    """The sample teacher's own marks, by answer. Any other doubtful draft is confirmed."""
+    for group in review_queue(services.db, exam):
+        first = group[0]
+        confirmed = {"score": (first.draft and first.draft.score) or 0} if first.needs_review else None
+        if given := marks.get(first.answer.text, confirmed):
+            mark = Mark(answers={answer.id: answer.version for answer in group}, **given)
+            services.marking.mark(exam, mark, school.teacher)

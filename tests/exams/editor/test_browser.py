@@ -18,6 +18,12 @@ def test_from_import_to_hand_in(school, live, visit, no_encoder):
     page.get_by_role("tab", name="Import a file").click()
     page.set_input_files("#view-import input", {"name": "quiz.md", "mimeType": "text/plain", "buffer": QUIZ})
     expect(page.locator("#report")).to_contain_text("have no key")
+    page.get_by_text("Set the points by question type").click()
+    page.get_by_label("Blanks × 1").fill("3")
+    expect(page.locator("#summary :checked")).to_have_text("Questions: 2 · Points: 4")
+    expect(page.locator("#question-2").get_by_label("Points")).to_have_value("3")
+    page.get_by_label("Go to a question").select_option(index=2)
+    expect(page.locator("#question-2")).to_be_focused()
     page.get_by_role("button", name="Code", exact=True).click()
     card = page.locator("section").last
     card.get_by_label("Text", exact=True).fill("Double a number.")
@@ -42,6 +48,9 @@ def test_from_import_to_hand_in(school, live, visit, no_encoder):
     page = visit(school.student, f"{exam}/sit")
     page.get_by_label("tuple").check()
     page.get_by_label("Blank 2").fill("def")
+    expect(page.locator("#progress option")).to_have_text(
+        ["2 of 3 answered", "Question 1", "Question 2", "Question 3 · Not answered"]
+    )
     page.locator("[data-code]").focus()
     page.keyboard.type("if True:\nn = int(input())\n")
     page.keyboard.press("Shift+Tab")
@@ -60,5 +69,6 @@ def test_from_import_to_hand_in(school, live, visit, no_encoder):
     sheet = "3. print(“4”)".encode()
     page.set_input_files("#upload input", {"name": "mine.txt", "mimeType": "text/plain", "buffer": sheet})
     expect(page.locator("#preview")).to_contain_text("Curly quotes were made straight")
+    expect(page.get_by_role("button", name="Hand in")).to_have_text("Hand in these answers")  # and no other
     page.get_by_role("button", name="Hand in these answers").click()
     expect(page.locator("#handed-in dl")).to_contain_text('print("4")')

@@ -1,4 +1,5 @@
 # Sample exams. Beside each paper are the sample answers that its class draws on, by question id.
+# The published one also has the sample teacher's marks, by answer, and an appeal.
 published:
   paper:
     title: "Quiz 1: variables and strings (sample)"
@@ -21,6 +22,18 @@ published:
       - "input() always returns a string, and a string cannot be added to a number."
       - "input() returns a string, so convert it with int() before adding."
       - "You have to convert the text with int() first."
+      - "Whatever the user types arrives as text. Turn it into a whole number before doing sums."
+      - "input() returns a string, so convert the 1 with int()."
+      - "Because the plus sign is missing its brackets."
+  marks:
+    "input() always returns a string, and a string cannot be added to a number.": {score: 2, comment: "That is the cause. How do you mend it?"}
+    "input() returns a string, so convert it with int() before adding.": {score: 4}
+    "You have to convert the text with int() first.": {score: 2}
+    "Whatever the user types arrives as text. Turn it into a whole number before doing sums.": {score: 4}
+    "input() returns a string, so convert the 1 with int().": {score: 2, comment: "It is the input that needs converting."}
+    "Because the plus sign is missing its brackets.": {score: 0}
+    split: {score: 0, comment: "split() cuts a string into a list."}
+  appeal: {student: 3, question: "4", reason: "I wrote “the text”, by which I meant that input() gives a string."}
 in_review:
   paper:
     title: "Quiz 2: lists, loops and exceptions (sample)"

@@ -1,4 +1,5 @@
 # Sample exams. Beside each paper are the sample answers that its class draws on, by question id.
+# The published one also has the sample teacher's marks, by answer, and an appeal.
 published:
   paper:
     title: 第一次测验：变量与字符串（示例）
@@ -20,7 +21,19 @@ published:
     "4":
       - "input() 返回的总是字符串，字符串不能和数字相加。"
       - "input() 返回字符串，要先用 int() 转换再相加。"
-      - "要先用 int() 把输入转换一下。"
+      - "要先用 int() 把输入的文字转换一下。"
+      - "键盘敲进来的都是文本，得先变成整数才能做加法。"
+      - "input() 返回字符串，所以要用 int() 转换后面的 1。"
+      - "因为加号两边少了括号。"
+  marks:
+    "input() 返回的总是字符串，字符串不能和数字相加。": {score: 2, comment: "原因说对了，应该怎么改呢？"}
+    "input() 返回字符串，要先用 int() 转换再相加。": {score: 4}
+    "要先用 int() 把输入的文字转换一下。": {score: 2}
+    "键盘敲进来的都是文本，得先变成整数才能做加法。": {score: 4}
+    "input() 返回字符串，所以要用 int() 转换后面的 1。": {score: 2, comment: "需要转换的是输入的内容。"}
+    "因为加号两边少了括号。": {score: 0}
+    split: {score: 0, comment: "split() 是把字符串切分成列表。"}
+  appeal: {student: 3, question: "4", reason: "我写的“输入的文字”，意思就是 input() 返回字符串。"}
 in_review:
   paper:
     title: 第二次测验：列表、循环与异常（示例）

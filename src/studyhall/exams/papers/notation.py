@@ -158,9 +158,12 @@ def ways_to_split(text: str, count: int) -> list[list[str]]:
     ways = []
     if len(labelled) > 1 and not labelled[0].strip():
         ways.append([part.strip(" \n\t:：,，;；、") for part in labelled[1:]])
+        ways.append([part.strip(" \n\t:：,，；、") for part in labelled[1:]])
     if text.count("\n") == count - 1:  # an empty line holds the place of an empty blank
         ways.append([line.strip() for line in text.split("\n")])
     for separator in _BLANK_SEPARATORS:
         ways.append([part.strip() for part in separator.split(text) if part.strip()])
     ways.append([part for part in re.split(r"[\s,，;；、]+", text) if part])
+    # A statement's semicolon is part of the answer, and ends it too.
+    ways.append([part.strip() for part in re.split(r"(?<=;)[\s，；、]*|；", text) if part.strip()])
     return ways

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pydantic import BaseModel
 
 from studyhall.core.language import Language
+from studyhall.exams.draft_views import as_shown
 from studyhall.exams.drafts import Evidence, Outcome
 from studyhall.exams.papers.schema import Paper
 from studyhall.exams.sheets.schema import Answer, Sheet
@@ -40,7 +41,7 @@ def sheet_view(paper: Paper, sheet: Sheet, language: Language) -> SheetView:
         AnswerView(
             question_id=question.id,
             is_code=question.type == "code",
-            text=answer.text,
+            text=as_shown(question.type, answer.text, language),
             original=answer.original,
             repairs=[message.render(language) for message in answer.repairs],
             doubts=[message.render(language) for message in answer.doubts],

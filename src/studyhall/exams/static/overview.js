@@ -16,7 +16,7 @@ function showReport({ matched, unchanged, unmatched, duplicates, refused }) {
     .filter(([name, count]) => count || name === "matched")
     .map(([name, count]) => t(`exams.js_upload_${name}`, { count }));
   report.append(
-    el("div", { class: "notice info row between" }, summary.join(" · "),
+    el("div", { class: "notice info row between" }, el("span", { class: "grow" }, summary.join(" · ")),
       el("button", { class: "btn ghost small", onclick: dismiss }, t("exams.js_dismiss"))),
     ...refused.map((reason) => el("p", { class: "notice bad" }, reason)),
   );

@@ -5,7 +5,17 @@ import { api, el, icon, isPlainEnter, t, watchJob } from "/static/web/kit.js";
 const queue = document.getElementById("queue");
 const cards = () => [...queue.querySelectorAll("form")];
 const members = (card) => [...card.querySelectorAll("[data-answer]")];
+// On a phone, focus would raise the keyboard over the answer.
+const hasKeyboard = matchMedia("(hover: hover)").matches;
 let saving = 0;
+let refreshes = Promise.resolve();
+let isRefreshDue = false;
+
+function moveTo(card) {
+  if (hasKeyboard) return focusCard(card);
+  document.activeElement.blur();
+  card.scrollIntoView();
+}
 
 function focusCard(card) {
   if (!card) return;
@@ -30,14 +40,14 @@ async function save(card) {
   const answers = Object.fromEntries(chosen.map((box) => [box.dataset.answer, Number(box.dataset.version)]));
   showFailure(card, "");
   card.dataset.touched = "";
-  if (card.nextElementSibling) focusCard(card.nextElementSibling);
+  if (card.nextElementSibling) moveTo(card.nextElementSibling);
   saving += 1;
   try {
     const mark = { answers, score, comment: card.elements.comment.value };
     const saved = await api("POST", `${queue.dataset.exam}/${queue.dataset.saves}`, mark);
     noteVersions(card, saved.versions);
     showSaved(card, chosen);
-    (saved.job_id ? watchJob(saved.job_id) : Promise.resolve()).then(refresh);
+    (saved.job_id ? watchJob(saved.job_id) : Promise.resolve()).then(refreshSoon);
   } catch (error) {
     if (error.code === "exams.answer_changed") {
       sessionStorage.setItem("toast", error.message);
@@ -59,7 +69,7 @@ function showSaved(card, chosen) {
     for (const box of members(card)) box.checked = left.includes(box);
     focusCard(card);
   } else if (!card.nextElementSibling && card.contains(document.activeElement)) {
-    (document.querySelector(".picker [aria-current] + a") ?? document.getElementById("finish")).focus();
+    document.getElementById("onward").focus();
   }
   const text = left.length ? t("exams.js_left_in_group", { count: left.length }) : t("exams.js_saved");
   card.querySelector("[data-status]").replaceChildren(el("span", { class: "badge ok" }, icon("check"), text));
@@ -76,6 +86,16 @@ async function catchUp(card) {
   noteVersions(card, Object.fromEntries(answers.map((answer) => [answer.id, answer.version])));
 }
 
+/** However fast the marks come, one refresh runs and one waits. */
+function refreshSoon() {
+  if (isRefreshDue) return;
+  isRefreshDue = true;
+  refreshes = refreshes.catch(() => {}).then(() => {
+    isRefreshDue = false;
+    return refresh();
+  });
+}
+
 /** Shows what the other drafts have learnt. A card that the teacher has reached is left alone. */
 async function refresh() {
   const response = await fetch(location.href).catch(() => null);
@@ -85,21 +105,27 @@ async function refresh() {
     const fresh = page.getElementById(card.id);
     const isReached = "touched" in card.dataset || card.contains(document.activeElement);
     // The server's times are in UTC until the page's start-up rewrites them, so a card with a history stays.
-    if (fresh && !isReached && !fresh.querySelector("time")) card.replaceWith(fresh);
+    if (!fresh || isReached || fresh.querySelector("time")) continue;
+    // Cards that fold or unfold would move the page under the teacher's finger.
+    const folds = card.querySelectorAll(".asked, .asked details");
+    fresh.querySelectorAll(".asked, .asked details").forEach((fold, index) => (fold.open = folds[index]?.open));
+    if (!card.isEqualNode(fresh)) card.replaceWith(fresh);
   }
   for (const count of document.querySelectorAll("[data-count]")) {
     count.textContent = page.querySelector(`[data-count=${count.dataset.count}]`)?.textContent ?? "0";
   }
 }
 
+function give(card, score) {
+  card.elements.score.value = Number(score);
+  save(card);
+}
+
 const shortcuts = {
   j: (card) => focusCard(card.nextElementSibling),
   k: (card) => focusCard(card.previousElementSibling),
   c: (card) => card.elements.comment.focus(),
-  f: (card) => {
-    card.elements.score.value = Number(card.dataset.max);
-    save(card);
-  },
+  f: (card) => give(card, card.dataset.max),
   n: () => document.querySelector(".picker [aria-current] + a")?.click(),
   p: () => document.querySelector(".picker [aria-current]")?.previousElementSibling?.click(),
 };
@@ -124,9 +150,10 @@ queue.addEventListener("submit", (event) => {
   event.preventDefault();
   save(event.target);
 });
+queue.addEventListener("click", ({ target }) => target.dataset.gives && give(target.form, target.dataset.gives));
 queue.addEventListener("input", ({ target }) => (target.form.dataset.touched = ""));
-document.addEventListener("job:done", () => (queue.querySelector("[data-touched]") ? refresh() : location.reload()));
+document.addEventListener("job:done", () => (queue.querySelector("[data-touched]") ? refreshSoon() : location.reload()));
 addEventListener("beforeunload", (event) => saving && event.preventDefault());
 
-// On a phone, focus would raise the keyboard over the answer.
-if (matchMedia("(hover: hover)").matches) focusCard(cards()[0]);
+document.querySelector(".picker [aria-current]")?.scrollIntoView({ block: "nearest" });
+if (hasKeyboard) focusCard(cards()[0]);

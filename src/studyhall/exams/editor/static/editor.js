@@ -2,15 +2,18 @@
 
 import { api, el } from "/static/web/kit.js";
 import { codeBox } from "/static/exams/sitting/code-box.js";
+import { jumpList } from "/static/exams/sitting/jump.js";
 import { findingList } from "/static/exams/sitting/reading.js";
 import { addButton, labelled, line, prose, say } from "./fields.js";
-import { newQuestion, questionCard } from "./question.js";
+import { pointsByType } from "./points.js";
+import { anchorOf, newQuestion, questionCard } from "./question.js";
 import { TYPES } from "./types.js";
 
 const byId = (id) => document.getElementById(id);
 const form = byId("view-questions");
 const address = form.dataset.papers;
 const yaml = codeBox(el("textarea", { rows: 24, "data-indent": 2, "aria-label": "YAML" }));
+const showJumps = jumpList(byId("summary"), () => form.querySelectorAll("section"));
 const notes = new WeakMap();
 let paper = JSON.parse(byId("paper").textContent);
 let view = "questions";
@@ -19,7 +22,8 @@ let yamlEdited = false;
 
 function summarise() {
   const points = paper.questions.reduce((sum, question) => sum + (question.points ?? 0), 0);
-  byId("summary").textContent = say("summary", { count: paper.questions.length, points: Number(points.toFixed(2)) });
+  const summary = say("summary", { count: paper.questions.length, points: Number(points.toFixed(2)) });
+  showJumps(summary, paper.questions.map(({ id, text }) => `${id}. ${text.slice(0, 30)}`));
 }
 
 function changed() {
@@ -53,6 +57,10 @@ function add(type) {
   form.querySelector("section:last-of-type textarea").focus();
 }
 
+function showPoints() {
+  form.querySelectorAll("[data-points]").forEach((input, index) => (input.value = paper.questions[index].points ?? ""));
+}
+
 function draw() {
   const editor = { questions: paper.questions, address, notes, changed, move, remove };
   form.replaceChildren(
@@ -61,6 +69,7 @@ function draw() {
       { class: "card stack" },
       labelled("title", line(paper, "title", { required: true, maxlength: 200 })),
       labelled("instructions", prose(paper, "instructions")),
+      paper.questions.length > 1 && pointsByType(paper.questions, showPoints),
     ),
     ...paper.questions.map((question) => questionCard(question, editor)),
     el(
@@ -141,10 +150,11 @@ async function takeImport({ paper: imported, notes: found }) {
   draw();
   await show("questions");
   const flagged = new Set(found.filter((note) => note.question_id).map((note) => ids.get(note.question_id).id));
+  const links = [...flagged].flatMap((id) => [" ", el("a", { href: `#${anchorOf(id)}` }, say("question", { id }))]);
   report(
     notice("info", say("imported", { count: imported.questions.length })),
     ...found.filter((note) => !note.question_id).map(noteView),
-    ...(flagged.size ? [notice("warn", say("flagged", { ids: [...flagged].join(", ") }))] : []),
+    ...(flagged.size ? [notice("warn", say("flagged"), links)] : []),
   );
 }
 
@@ -168,3 +178,4 @@ onClick(byId("check"), check);
 onClick(byId("save"), save);
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 draw();
+byId(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();

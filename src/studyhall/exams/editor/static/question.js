@@ -6,6 +6,7 @@ import { TYPES } from "./types.js";
 
 const TYPE_NAMES = Object.fromEntries(Object.keys(TYPES).map((type) => [type, say(`type_${type}`)]));
 
+export const anchorOf = (id) => `question-${id}`;
 export const newQuestion = (id, type) => ({ id, type, text: "", points: 1, ...TYPES[type].fresh() });
 
 /** Keeps whatever the new type has a place for. */
@@ -62,13 +63,13 @@ export function questionCard(question, editor) {
 
   const card = el(
     "section",
-    { class: "card stack", "aria-label": say("question", { id: question.id }) },
+    { id: anchorOf(question.id), class: "card stack", "aria-label": say("question", { id: question.id }) },
     el(
       "div",
       { class: "row bottom" },
       labelled("id", line(question, "id", { required: true, maxlength: 40 }), "brief"),
       labelled("type", choose(TYPE_NAMES, question.type, (type) => redraw(retyped(question, type)))),
-      labelled("points", amount(question, "points", { required: true }), "brief"),
+      labelled("points", amount(question, "points", { required: true, "data-points": true }), "brief"),
       el(
         "div",
         { class: "row end grow paper-tools" },

@@ -4,6 +4,7 @@ import { api, el, t, toast } from "/static/web/kit.js";
 import { answerIn } from "./answer.js";
 import { autosave } from "./autosave.js";
 import { codeBox } from "./code-box.js";
+import { jumpList } from "./jump.js";
 import { findingList, sheetView } from "./reading.js";
 
 const WARNING_SECONDS = 300;
@@ -42,8 +43,15 @@ function answering() {
   const { address, resubmit, secondsLeft } = form.dataset;
   const cards = [...form.querySelectorAll("[data-question]")];
   const saver = autosave(`${address}/answer`, showSaving);
-  const unanswered = () => cards.filter((card) => !answerIn(card).trim()).length;
-  const showProgress = () => (byId("progress").textContent = t("exams.js_sit_progress", { done: cards.length - unanswered(), count: cards.length }));
+  const unanswered = () => cards.filter((card) => !answerIn(card).trim());
+  const showJumps = jumpList(byId("progress"), () => cards);
+  let files = null;
+
+  function showProgress() {
+    const open = unanswered();
+    const label = (card) => card.querySelector("h2").textContent + (open.includes(card) ? ` · ${t("exams.js_sit_unanswered")}` : "");
+    showJumps(t("exams.js_sit_progress", { done: cards.length - open.length, count: cards.length }), cards.map(label));
+  }
 
   async function handIn(path, body, warnings) {
     const said = [...warnings, byId("handed-in") && t("exams.js_sit_replaces"), resubmit === "false" && t("exams.js_sit_final")].filter(Boolean);
@@ -54,18 +62,24 @@ function answering() {
     location.reload();
   }
 
+  /** While files are previewed the form is put away, so that only one thing can be handed in. */
+  function showPreview(body, ...parts) {
+    files = body;
+    byId("preview").replaceChildren(...parts);
+    form.hidden = byId("answers-bar").hidden = Boolean(files);
+    byId("files-bar").hidden = !files;
+  }
+
   async function preview(upload) {
     const body = new FormData(upload);
     upload.reset();
-    byId("preview").replaceChildren(el("progress"));
+    showPreview(null, el("progress"));
     try {
       await saver.flush();
       const sheet = await api("POST", `${address}/preview`, body);
-      const onclick = () => whileBusy(button, () => handIn("files", body, []));
-      const button = el("button", { type: "button", class: "btn primary", onclick }, t("exams.js_sit_hand_in_files"));
-      byId("preview").replaceChildren(el("p", { class: "notice info" }, t("exams.js_sit_check")), sheetView(sheet), el("div", { class: "row end" }, button));
+      showPreview(body, el("p", { class: "notice info" }, t("exams.js_sit_check")), sheetView(sheet));
     } catch (error) {
-      byId("preview").replaceChildren(el("p", { class: "notice bad", role: "alert" }, error.message));
+      showPreview(null, el("p", { class: "notice bad", role: "alert" }, error.message));
     }
   }
 
@@ -77,8 +91,10 @@ function answering() {
     });
     card.querySelector("[data-run]")?.addEventListener("click", ({ currentTarget }) =>
       whileBusy(currentTarget, async () => {
-        const findings = await api("POST", `${address}/run`, { question_id: question, text: answerIn(card) });
-        card.querySelector("[data-findings]").replaceChildren(findingList(findings));
+        const [shown, bar] = [card.querySelector("[data-findings]"), el("progress")];
+        shown.replaceChildren(bar);
+        const run = api("POST", `${address}/run`, { question_id: question, text: answerIn(card) });
+        shown.append(findingList(await run.finally(() => bar.remove())));
       }),
     );
   }
@@ -88,9 +104,11 @@ function answering() {
     event.preventDefault();
     preview(event.target);
   });
+  byId("drop-files").addEventListener("click", () => showPreview(null));
+  byId("hand-in-files").addEventListener("click", ({ currentTarget }) => whileBusy(currentTarget, () => handIn("files", files, [])));
   byId("hand-in").addEventListener("click", ({ currentTarget }) => {
-    const count = unanswered();
-    whileBusy(currentTarget, () => handIn("hand-in", undefined, [count && t("exams.js_sit_missing", { count })]));
+    const ids = unanswered().map((card) => card.dataset.question).join(", ");
+    whileBusy(currentTarget, () => handIn("hand-in", undefined, [ids && t("exams.js_sit_missing", { ids })]));
   });
   if (secondsLeft) countDown(Number(secondsLeft), saver);
   showProgress();
