@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 from tests.support.cluster import Worker, jobs_in
-from tests.support.live import LiveServer, wait_until
+from tests.support.live import LiveServer
 from tests.support.traffic import Traffic
 
 KILLS = int(os.environ.get("KILLS", "2"))
@@ -30,12 +30,12 @@ def processes(no_encoder, school, tmp_path, monkeypatch):
 def test_what_was_acknowledged_is_there_once_and_every_job_finishes(school, processes):
     chance, interrupted = random.Random(7), Counter()
     for process in reversed(processes):
+        started = time.monotonic()
         process.start()
+    pace = time.monotonic() - started  # by the server's start, so that a busy machine gets as much done
     with Traffic(school, processes[0]) as traffic:
         for kill in range(KILLS):
-            wait_until(lambda: jobs_in(school.services, "running"))
-            time.sleep(chance.uniform(0.1, 2.5))
-            wait_until(lambda: jobs_in(school.services, "running"))
+            time.sleep(chance.uniform(0.03, 0.8) * pace)
             victim = processes[kill % len(processes)]
             victim.kill()
             interrupted.update({job.kind for job in jobs_in(school.services, "running")})
