@@ -95,3 +95,10 @@ def test_a_course_from_creation_to_removing_a_student(school):
     assert "DS" in student.page("/courses")
     teacher.api("DELETE", f"/courses/数据结构/members/{student.actor.id}")
     student.api("GET", "/courses/数据结构", status=404)
+
+
+def test_a_course_with_material_and_no_students_points_to_the_roster(no_encoder, school):
+    school.services.material.add_text(school.course, "notes", "Notes", "A list keeps its order.")
+    assert "No student is in this course yet" in school.teacher.page("/courses/py/material")
+    school.add("first")
+    assert "No student is in this course yet" not in school.teacher.page("/courses/py/material")

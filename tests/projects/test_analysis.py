@@ -38,3 +38,10 @@ def test_a_long_chain_is_shortened_to_stay_beside_its_answer(tmp_path):
     passage = text.markdown.split("\n## ")[1]
     assert len(passage) < MAX_CHARACTERS
     assert "写 note" in passage
+
+
+def test_no_legend_is_left_of_a_diagram_that_pages_cannot_draw(tmp_path):
+    analysis = analysed(tmp_path, sample_files())
+    dictionary = analysis.documents[analysis.summary.dictionary]
+    assert "mermaid" not in dictionary and "实线" not in dictionary
+    assert "共 3 张表" in dictionary and "## book" in dictionary

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from studyhall.courses.access import JoinedCourse
+from studyhall.courses.access import Courses, JoinedCourse
 from studyhall.courses.schemas import Course
 from studyhall.db import Database
 from studyhall.documents import DOCUMENT_SUFFIXES, limits
@@ -21,6 +21,7 @@ _HITS = 8
 def material_page(
     request: Request,
     course: JoinedCourse,
+    courses: Courses,
     material: Materials,
     uploads: Uploads,
     knowledge: Knowledge,
@@ -36,6 +37,7 @@ def material_page(
         jobs=uploads.unfinished_jobs(course) if course.teaches else [],
         reports=uploads.reports(course) if course.teaches else [],
         missing_vectors=material.missing_vectors(course) if course.teaches else 0,
+        needs_roster=course.teaches and not courses.students(course),
         suffixes=",".join(sorted(DOCUMENT_SUFFIXES)),
         sizes={"file": limits.FILE_BYTES // limits.MB, "zip": limits.ZIP_BYTES // limits.MB},
     )

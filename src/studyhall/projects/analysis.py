@@ -19,7 +19,10 @@ from studyhall.projects.questions import questions
 from studyhall.projects.schemas import Analysis, Summary
 from studyhall.projects.skills import is_telling, sightings
 
-_DIAGRAM = re.compile(r"^```mermaid\n.*?^```$", re.DOTALL | re.MULTILINE)
+# The diagram of the tables has a heading and a legend of its own, which go with it.
+_DIAGRAM = re.compile(
+    r"^(?:## .*\n\n.*\n\n(?=```mermaid\nerDiagram))?```mermaid\n(?s:.*?)^```$", re.MULTILINE
+)
 
 
 def analyse_zip(

@@ -1,7 +1,7 @@
 // What happens on every page.
 
 import { proceed } from "./forms.js";
-import { t, toast, watchJob } from "./kit.js";
+import { el, t, toast, watchJob } from "./kit.js";
 
 const language = document.documentElement.lang;
 
@@ -15,10 +15,19 @@ const clickActions = {
     location.reload();
   },
   "[data-copies]": async (button) => {
+    const source = document.getElementById(button.dataset.copies);
     // Browsers offer the clipboard only over HTTPS and on localhost.
-    if (!navigator.clipboard) return toast(t("web.js_copy_by_hand"), "info");
-    await navigator.clipboard.writeText(document.getElementById(button.dataset.copies).textContent);
+    if (!navigator.clipboard) {
+      getSelection().selectAllChildren(source);
+      return toast(t("web.js_copy_by_hand"), "info");
+    }
+    await navigator.clipboard.writeText(source.textContent);
     toast(t("web.js_copied"));
+  },
+  "[data-reveals]": (button) => {
+    const field = button.previousElementSibling;
+    field.type = field.type === "password" ? "text" : "password";
+    button.setAttribute("aria-pressed", field.type === "text");
   },
 };
 
@@ -34,9 +43,11 @@ document.addEventListener("click", (event) => {
 document.addEventListener("input", ({ target }) => {
   if (!target.dataset.filters) return;
   const wanted = target.value.trim().toLowerCase();
-  for (const row of document.querySelectorAll(`#${target.dataset.filters} tbody tr`)) {
-    row.hidden = !row.textContent.toLowerCase().includes(wanted);
-  }
+  const table = document.getElementById(target.dataset.filters);
+  const rows = [...table.querySelectorAll("tbody tr")];
+  for (const row of rows) row.hidden = !row.textContent.toLowerCase().includes(wanted);
+  table.querySelector(".no-match")?.remove();
+  if (rows.every((row) => row.hidden)) table.prepend(el("caption", { class: "no-match muted" }, t("web.js_no_match")));
 });
 
 async function followJob(box) {

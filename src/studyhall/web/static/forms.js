@@ -6,8 +6,9 @@
 //   data-toast="…"              shown on success
 //
 // The element gets an "api:done" event, whose detail is the result.
+// What is typed into a field with data-draft="KEY" outlives a reload, until its form is sent.
 
-import { api, el, toast } from "./kit.js";
+import { api, el, t, toast, upload } from "./kit.js";
 
 function valueOf(field) {
   if (field.type === "checkbox") return field.checked;
@@ -37,22 +38,47 @@ export function proceed(element, result) {
   else if (then !== "stay") location.assign(then.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(result[name])));
 }
 
+async function uploadFrom(form, method, url, body) {
+  const [status, bar] = [el("small", {}, t("web.js_working")), el("progress", { "aria-label": t("web.js_working") })];
+  const box = form.appendChild(el("div", { class: "job form-note" }, status, bar));
+  const show = (share) => {
+    status.textContent = share < 1 ? t("web.js_uploading", { percent: Math.floor(share * 100) }) : t("web.js_working");
+    if (share < 1) bar.value = share;
+    else bar.removeAttribute("value");
+  };
+  return upload(method, url, body, show).finally(() => box.remove());
+}
+
+/** The API calls a field by its name, and the reader knows it by its label. */
+function showError(form, { code, message }) {
+  const field = code?.startsWith("web.field_") && [...form.elements].find(({ name }) => message.includes(`“${name}”`));
+  const label = field?.labels?.[0]?.querySelector("span")?.textContent;
+  const text = label ? message.replace(`“${field.name}”`, () => `“${label}”`) : message;
+  const note = el("p", { class: "notice bad as-typed form-note", role: "alert" }, text);
+  form.appendChild(note).scrollIntoView({ block: "nearest" });
+  if (label) field.focus();
+}
+
+export function forgetDrafts(form) {
+  for (const field of form.querySelectorAll("[data-draft]")) sessionStorage.removeItem(`draft:${field.dataset.draft}`);
+}
+
 async function call(element, body) {
   if (element.getAttribute("aria-busy")) return;
   if (element.dataset.confirm && !confirm(element.dataset.confirm)) return;
   const isForm = element instanceof HTMLFormElement;
-  const uploading = body instanceof FormData ? element.appendChild(el("progress")) : null;
+  const [method, url] = element.dataset.api.split(" ");
   element.querySelector(":scope > [role=alert]")?.remove();
   element.setAttribute("aria-busy", "true");
   try {
-    const result = await api(...element.dataset.api.split(" "), body);
+    const result = await (body instanceof FormData ? uploadFrom(element, method, url, body) : api(method, url, body));
+    forgetDrafts(element);
     element.dispatchEvent(new CustomEvent("api:done", { detail: result, bubbles: true }));
     proceed(element, result);
   } catch (error) {
-    if (isForm) element.append(el("p", { class: "notice bad as-typed form-error", role: "alert" }, error.message));
+    if (isForm) showError(element, error);
     else toast(error.message, "bad");
   } finally {
-    uploading?.remove();
     element.removeAttribute("aria-busy");
     for (const picker of element.querySelectorAll("[data-send]")) picker.value = "";
   }
@@ -77,3 +103,10 @@ document.addEventListener("change", ({ target }) => {
   if ("send" in target.dataset) target.form.requestSubmit();
   else if (label) label.textContent = [...target.files].map((file) => file.name).join(", ");
 });
+
+document.addEventListener("input", ({ target }) => {
+  if (target.dataset.draft) sessionStorage.setItem(`draft:${target.dataset.draft}`, target.value);
+});
+for (const field of document.querySelectorAll("[data-draft]")) {
+  field.value = sessionStorage.getItem(`draft:${field.dataset.draft}`) ?? field.value;
+}

@@ -28,7 +28,11 @@ export function icon(name) {
 
 export function toast(text, tone = "ok") {
   const note = el("div", { class: `notice ${tone}`, onclick: () => note.remove() }, text);
-  document.getElementById("toasts").append(note);
+  const shelf = document.getElementById("toasts");
+  shelf.append(note);
+  // Shown anew, it comes above a dialog that is open.
+  shelf.hidePopover?.();
+  shelf.showPopover?.();
   setTimeout(() => note.remove(), tone === "ok" ? 4000 : 10000);
 }
 
@@ -45,9 +49,11 @@ export class ApiError extends Error {
   }
 }
 
+const csrfToken = () => document.querySelector("meta[name=csrf-token]").content;
+
 /** The response, unread. A failure throws an ApiError whose message can be shown as it is. */
 export async function send(method, url, body, options = {}) {
-  const headers = { "X-CSRF-Token": document.querySelector("meta[name=csrf-token]").content };
+  const headers = { "X-CSRF-Token": csrfToken() };
   if (body !== undefined && !(body instanceof FormData)) {
     headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);
@@ -62,6 +68,20 @@ export async function send(method, url, body, options = {}) {
 export async function api(method, url, body, options) {
   const response = await send(method, url, body, options);
   return response.status === 204 ? null : response.json();
+}
+
+/** Like `api`, for FormData, and reports the share sent so far, which `fetch` cannot. */
+export function upload(method, url, body, onProgress) {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open(method, url);
+    request.setRequestHeader("X-CSRF-Token", csrfToken());
+    request.responseType = "json";
+    request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+    request.onerror = () => reject(new ApiError(0));
+    request.onload = () => (request.status < 400 ? resolve(request.response) : reject(new ApiError(request.status, request.response)));
+    request.send(body);
+  });
 }
 
 /** Resolves with the job's last status. A server that is restarting is waited for. */
