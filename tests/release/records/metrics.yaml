@@ -1,0 +1,11 @@
+# What programs and stored data rely on. docs/upgrading.md says how to add to it.
+studyhall_answers:
+  gives counter: {mode: label}
+studyhall_jobs:
+  gives gauge: {kind: label, state: label}
+studyhall_model_tokens:
+  gives counter: {agent: label, kind: label, model: label}
+studyhall_request_seconds:
+  gives histogram: {method: label, route: label, status: label}
+studyhall_step_seconds:
+  gives histogram: {outcome: label, step: label}
