@@ -36,7 +36,8 @@ _ALSO_A_PAGE = re.compile(r"/(resumes|projects|interviews)/\w+|/exams/\w+/(revie
 def expected(request, tmp_path):
     """Unpacks a snapshot into the working folder, so that its `home` is the data folder."""
     with tarfile.open(request.param) as archive:
-        archive.extractall(tmp_path, filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # Debian 12's Python has none
+        archive.extractall(tmp_path)
     return json.loads(Path("expected.json").read_bytes())
 
 

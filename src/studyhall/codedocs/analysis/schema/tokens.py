@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_COMMENT = r"--[^\n]*+|\#(?![{\w])[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+_COMMENT = r"--[^\n]*+|\#(?![{\w])[^\n]*+|/\*(?>(?:[^*]++|\*(?!/))*)(?:\*/)?"
 _QUOTED = r'`[^`\n]*+`|"[^"\n]*+"'
 _NEXT_STATEMENT = r"[ \t]*+(?:create\s|alter\s+table\s|drop\s+table\s|insert\s+into\s|go[ \t]*$)"
-_STRINGS = {True: r"'(?:[^'\\]++|\\.|'')*+'?", False: r"'(?:[^']++|'')*+'?"}
+_STRINGS = {True: r"'(?>(?:[^'\\]++|\\.|'')*)'?", False: r"'(?>(?:[^']++|'')*)'?"}
 # Scripts for SQL Server often have no semicolons, so a line that starts a statement also ends one.
 _STATEMENT = {
     escapes: re.compile(
-        rf"(?:[\s;]++|{_COMMENT})*+"
-        rf"((?:[^;'\"`/#$\n-]++|{string}|{_QUOTED}|{_COMMENT}|\$\$(?:[^$]++|\$(?!\$))*+(?:\$\$)?"
-        rf"|\n(?!{_NEXT_STATEMENT})|[^;\n])*+)",
+        rf"(?>(?:[\s;]++|{_COMMENT})*)"
+        rf"((?>(?:[^;'\"`/#$\n-]++|{string}|{_QUOTED}|{_COMMENT}|\$\$(?>(?:[^$]++|\$(?!\$))*)(?:\$\$)?"
+        rf"|\n(?!{_NEXT_STATEMENT})|[^;\n])*))",
         re.IGNORECASE | re.DOTALL | re.MULTILINE,
     )
     for escapes, string in _STRINGS.items()
@@ -21,7 +21,7 @@ _STATEMENT = {
 _TOKEN = {
     escapes: re.compile(
         rf"(?P<comment>{_COMMENT})|[Nn]?(?P<string>{string})|(?P<name>{_QUOTED}|\[\w[\w ]*+\])"
-        r"|(?P<word>\d++\.\d++|(?:[#$]\{[^{}]*+\}|[\w$])++)|(?P<mark>\S)",
+        r"|(?P<word>\d++\.\d++|(?>(?:[#$]\{[^{}]*+\}|[\w$])+))|(?P<mark>\S)",
         re.DOTALL,
     )
     for escapes, string in _STRINGS.items()

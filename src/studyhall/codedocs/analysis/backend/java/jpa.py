@@ -191,7 +191,7 @@ class Jpa:
             aliases[alias] = (
                 self._path(step, aliases[start], path) if start in aliases else self._named(source, step.file)
             )
-        for joined, source in re.findall(r"(?i)(join\s++(?:fetch\s++)?)?\b(\w++(?:\.\w++)++)", query):
+        for joined, source in re.findall(r"(?i)(join\s++(?:fetch\s++)?)?\b(\w++(?>(?:\.\w++)+))", query):
             start, *path = source.split(".")
             self._path(step, aliases.get(start), path if joined else path[: -2 if path[-1] == "id" else -1])
         selected = re.match(r"(?i)\s*+(?:select\s++(?:distinct\s++)?(\w++)\s++)?from\b", query)

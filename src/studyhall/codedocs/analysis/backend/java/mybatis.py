@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 _VERBS = ("Select", "Insert", "Update", "Delete")
-_SCRIPT_TAG = re.compile(r"<(where|set)>|</?[a-zA-Z]++(?:\s++\w++\s*+=\s*+(?:'[^']*+'|\"[^\"]*+\"))*+\s*+/?>")
+_SCRIPT_TAG = re.compile(
+    r"<(where|set)>|</?[a-zA-Z]++(?>(?:\s++\w++\s*+=\s*+(?:'[^']*+'|\"[^\"]*+\"))*)\s*+/?>"
+)
 _BUILDER_CLAUSE = re.compile(r"FROM|UPDATE|INSERT_INTO|DELETE_FROM|\w*JOIN")
 _MAX_INCLUDES = 200
 

@@ -11,7 +11,7 @@ from studyhall.codedocs.analysis.backend.java.security import Security
 from studyhall.codedocs.analysis.backend.java.tracer import Tracer
 
 _VERBS = {f"{verb}Mapping": [verb.upper()] for verb in ("Get", "Post", "Put", "Patch", "Delete")}
-_PARAMETER = re.compile(r"\{\*?(\w++)(?::(?:[^{}]|\{[^{}]*+\})*+)?\}")
+_PARAMETER = re.compile(r"\{\*?(\w++)(?::(?>(?:[^{}]|\{[^{}]*+\})*))?\}")
 
 
 class Spring:
