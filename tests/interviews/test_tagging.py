@@ -102,4 +102,5 @@ def test_no_key_of_the_bank_is_taken_for_a_mixup(language):
 def test_a_fluent_answer_on_another_subject_earns_nothing(language, concept, answer):
     name = next(one.id for one in shipped(language) if concept in one.text)
     found = tagged_from_bank(language, name, answer)
-    assert (found.tag, found.share) == ("weak", 0)
+    assert found.tag == "weak"
+    assert {verdict.credit for verdict in found.judgement.verdicts} == {0}

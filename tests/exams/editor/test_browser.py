@@ -21,7 +21,7 @@ def test_from_import_to_hand_in(school, live, visit, no_encoder):
     page.get_by_text("Set the points by question type").click()
     page.get_by_label("Blanks × 1").fill("3")
     expect(page.locator("#summary :checked")).to_have_text("Questions: 2 · Points: 4")
-    expect(page.locator("#question-2").get_by_label("Points")).to_have_value("3")
+    expect(page.locator("#question-2").get_by_role("spinbutton", name="Points")).to_have_value("3")
     page.get_by_label("Go to a question").select_option(index=2)
     expect(page.locator("#question-2")).to_be_focused()
     page.get_by_role("button", name="Code", exact=True).click()
