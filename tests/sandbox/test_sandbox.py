@@ -119,6 +119,15 @@ def test_there_is_no_network(sandbox):
             listener.accept()
 
 
+@pytest.mark.parametrize("slots", [1, 2, 3, 8])
+def test_the_cases_after_an_endless_loop_all_run_and_keep_their_order(slots):
+    require("bwrap")
+    sandbox = Sandbox(SandboxSettings(sandbox="bubblewrap", sandbox_slots=slots))
+    program = Program("python", "word = input()\nwhile word == '-': pass\nprint(word, end='')")
+    runs = sandbox.run(program, [*map(Case, "a-bc-de")], QUICK).runs
+    assert "".join("-" if run.ending == "time_limit" else run.stdout for run in runs) == "a-bc-de"
+
+
 def test_sleeping_counts_as_time(native):
     assert run_once(native, "import time\ntime.sleep(20)", limits=QUICK).ending == "time_limit"
 

@@ -49,7 +49,10 @@ class Engine(ABC):
     def open(self, program: Program) -> Channel:
         """A new sandbox, for this program alone."""
 
-    def execute(self, program: Program, cases: Sequence[Case], limits: Limits) -> Execution:
+    def execute(
+        self, program: Program, cases: Sequence[Case], limits: Limits, *, until_slow: bool = False
+    ) -> Execution:
+        """With `until_slow`, the runs end with the first that is out of time."""
         plan = self.plan(program, cases, limits)
         runs: list[Run] = []
         while len(runs) < len(cases):
@@ -62,6 +65,8 @@ class Engine(ABC):
                         runs.append(channel.ask(request))
                         if runs[-1].ending == "not_compiled":
                             return Execution(compile_error=runs[-1].stderr.strip())
+                        if until_slow and runs[-1].ending == "time_limit":
+                            return Execution(tuple(runs))
             except GuestLost:
                 # One case may leave its sandbox unfit for the next, which then gets a new one.
                 if len(runs) == done_before:

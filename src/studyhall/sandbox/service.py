@@ -1,7 +1,10 @@
 """Picks the sandbox that works on this machine, by trying it. With none, no program runs."""
 
+import math
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.util import find_spec
 
 from studyhall.core.errors import Unavailable
@@ -29,13 +32,17 @@ class Sandbox:
 
     def run(self, program: Program, cases: Sequence[Case], limits: Limits | None = None) -> Execution:
         """Runs each case afresh. Raises `Unavailable` if the fault is not the program's."""
-        engine = self.engine()
-        with self._free:
-            self._prove(engine, program.language, program.flags)
-            try:
-                return engine.execute(program, cases, limits or Limits())
-            except GuestLost as lost:
-                raise Unavailable("sandbox.lost") from lost
+        execute = partial(self._execute, program, limits or Limits())
+        first = execute(cases, until_slow=self.slots > 1)
+        rest = cases[len(first.runs) :]
+        if first.compile_error is not None or not rest:
+            return first
+        # An endless loop is likely to use up every case's time, while the other slots stand idle.
+        size = math.ceil(len(rest) / self.slots)
+        with ThreadPoolExecutor(self.slots) as threads:
+            parts = [first, *threads.map(execute, (rest[at : at + size] for at in range(0, len(rest), size)))]
+        broken = next((part for part in parts if part.compile_error is not None), None)
+        return broken or Execution(tuple(run for part in parts for run in part.runs))
 
     def engine(self) -> Engine:
         with self._choosing:
@@ -58,6 +65,17 @@ class Sandbox:
         if missing:
             return Check("sandbox", "limited", Message("sandbox.partly_ready", {"names": ", ".join(missing)}))
         return Check("sandbox", "ok", Message("sandbox.ready"))
+
+    def _execute(
+        self, program: Program, limits: Limits, cases: Sequence[Case], *, until_slow: bool = False
+    ) -> Execution:
+        engine = self.engine()
+        with self._free:
+            self._prove(engine, program.language, program.flags)
+            try:
+                return engine.execute(program, cases, limits, until_slow=until_slow)
+            except GuestLost as lost:
+                raise Unavailable("sandbox.lost") from lost
 
     def _choose(self) -> Engine:
         wanted = self._settings.sandbox
