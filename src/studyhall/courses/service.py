@@ -101,17 +101,19 @@ class CourseService:
                 setattr(row, field, value)
         return _view(row, teaches=course.teaches)
 
-    def members(self, course: Course) -> list[Actor]:
-        """Teachers first, then students by number."""
-        enrolled = select(User).join(Enrolment).where(Enrolment.course_id == course.id, User.active)
+    def members(self, course: Course, *, closed_too: bool = False) -> list[Actor]:
+        """Teachers first, then students by number. Closed accounts are left out unless asked for."""
+        enrolled = select(User).join(Enrolment).where(Enrolment.course_id == course.id)
+        if not closed_too:
+            enrolled = enrolled.where(User.active)
         with self._db.read(course.tenant_id) as session:
             users = session.scalars(
                 enrolled.order_by(User.role == "student", User.student_number, User.username)
             )
             return [user.as_actor() for user in users]
 
-    def students(self, course: Course) -> list[Actor]:
-        return [member for member in self.members(course) if not member.is_staff]
+    def students(self, course: Course, *, closed_too: bool = False) -> list[Actor]:
+        return [member for member in self.members(course, closed_too=closed_too) if not member.is_staff]
 
     def student(self, course: Course, user_id: str) -> Actor:
         student = next((student for student in self.students(course) if student.id == user_id), None)

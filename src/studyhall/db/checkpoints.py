@@ -1,7 +1,6 @@
 """LangGraph's checkpointers, on our database."""
 
 import asyncio
-import sqlite3
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import closing, contextmanager
@@ -12,7 +11,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
 from langgraph.checkpoint.sqlite import SqliteSaver
 from sqlalchemy import URL
 
-from studyhall.db.engines import SQLITE_WAIT_SECONDS
+from studyhall.db.engines import connect_sqlite
 
 _SETUP_LOCK = 0x5354_5545
 
@@ -49,8 +48,7 @@ class _Sqlite(_InThreads, SqliteSaver):
 @contextmanager
 def open_checkpointer(url: URL) -> Iterator[BaseCheckpointSaver[str]]:
     if url.get_backend_name() == "sqlite":
-        path = url.database or ""
-        with closing(sqlite3.connect(path, timeout=SQLITE_WAIT_SECONDS, check_same_thread=False)) as sqlite:
+        with closing(connect_sqlite(url)) as sqlite:
             saver = _Sqlite(sqlite)
             saver.setup()
             yield saver

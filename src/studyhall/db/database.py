@@ -1,10 +1,13 @@
 """Transactions."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+import logging
+import sqlite3
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
-from threading import RLock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import URL
 from sqlalchemy.exc import DBAPIError, OperationalError
@@ -12,13 +15,21 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.orm import Session
 
 from studyhall.core.errors import Unavailable
+from studyhall.db import wal
 from studyhall.db.base import new_id
-from studyhall.db.engines import open_engine
+from studyhall.db.engines import SQLITE_WAIT_SECONDS, open_engine
 from studyhall.db.migrate import migrate
 from studyhall.db.tenancy import SchoolSession
+from studyhall.db.turns import WriteQueue
 
 if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
+
+log = logging.getLogger(__name__)
+
+Item = TypeVar("Item")
+ITEMS_IN_A_TURN = 100
+_TURN_SECONDS = 0.05
 
 
 class Database:
@@ -34,8 +45,7 @@ class Database:
         self.outages: tuple[type[Exception], ...] = (OperationalError, PoolTimeout, driver.OperationalError)
         """What is raised while the database is away, full or overloaded."""
         self._writer = self.engine.execution_options(writes=True)
-        # SQLite makes a waiting writer sleep and poll. Threads that queue here are woken at once.
-        self._write_turn: AbstractContextManager[Any] = RLock() if self.is_sqlite else nullcontext()
+        self._queue = WriteQueue()
         self._resources = ExitStack()
         self._resources.callback(self.engine.dispose)
         try:
@@ -51,8 +61,31 @@ class Database:
     @contextmanager
     def write(self, tenant_id: str) -> Iterator[SchoolSession]:
         """One transaction in one school, committed unless the block raises."""
-        with self._write_turn, SchoolSession(self._writer, tenant_id) as session, session.begin():
+        with self._turn(), SchoolSession(self._writer, tenant_id) as session, session.begin():
             yield session
+
+    def write_in_turns(
+        self, tenant_id: str, items: Iterable[Item], write: Callable[[SchoolSession, Iterator[Item]], object]
+    ) -> None:
+        """For work that grows with its input: many short transactions, between which others write.
+
+        `write` is called in each, and must go through all the items that it is given. An item should take a
+        few milliseconds. Since the work may stop between two turns, each must leave the data sound.
+        """
+        left = deque(items)
+        while left:
+            with self.write(tenant_id) as session:
+                began = time.monotonic()
+                write(session, self._share(session, left, began))
+            if left:  # other processes, DBOS and LangGraph poll for SQLite's lock, and must find it free
+                time.sleep(min(time.monotonic() - began, _TURN_SECONDS))
+
+    def _share(self, session: SchoolSession, left: deque[Item], began: float) -> Iterator[Item]:
+        for _ in range(min(len(left), ITEMS_IN_A_TURN)):
+            yield left.popleft()
+            session.flush()
+            if self._queue.is_wanted or time.monotonic() - began >= _TURN_SECONDS:
+                return
 
     def read_all_schools(self) -> Session:
         """For the few jobs that come before a school is known, such as logging in."""
@@ -60,8 +93,21 @@ class Database:
 
     @contextmanager
     def write_all_schools(self) -> Iterator[Session]:
-        with self._write_turn, Session(self._writer, expire_on_commit=False) as session, session.begin():
+        with self._turn(), Session(self._writer, expire_on_commit=False) as session, session.begin():
             yield session
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        if not self.is_sqlite:
+            yield
+            return
+        with self._queue:
+            yield
+            if wal.is_long(path := self.url.database or ""):
+                try:
+                    wal.checkpoint(path, SQLITE_WAIT_SECONDS)
+                except sqlite3.OperationalError as error:  # what was committed is safe in the log
+                    log.warning("the write-ahead log could not be copied into the database: %s", error)
 
     @cached_property
     def checkpointer(self) -> "BaseCheckpointSaver[str]":

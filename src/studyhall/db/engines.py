@@ -10,6 +10,7 @@ from sqlalchemy.exc import ArgumentError
 
 from studyhall.core.errors import Refused
 from studyhall.core.settings import Settings
+from studyhall.db import wal
 
 SQLITE_WAIT_SECONDS = 30
 _to_json = partial(json.dumps, ensure_ascii=False)
@@ -37,16 +38,28 @@ def open_engine(url: URL, client_name: str = "studyhall") -> Engine:
         return create(pool_size=5, max_overflow=15, pool_pre_ping=True, connect_args=options)
 
     Path(url.database or "").parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    engine = create(pool_size=10, max_overflow=-1, connect_args={"timeout": SQLITE_WAIT_SECONDS})
+    engine = create(pool_size=10, max_overflow=-1, creator=partial(connect_sqlite, url))
     event.listen(engine, "connect", _prepare_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
     return engine
 
 
+def connect_sqlite(url: URL) -> sqlite3.Connection:
+    """Every connection to the school's file is made here, DBOS's and LangGraph's too."""
+    connection = sqlite3.connect(url.database or "", timeout=SQLITE_WAIT_SECONDS, check_same_thread=False)
+    for pragma in (
+        *wal.PRAGMAS,
+        "journal_mode=WAL",
+        "synchronous=FULL",
+        "foreign_keys=ON",
+        "secure_delete=ON",
+    ):
+        connection.execute(f"PRAGMA {pragma}")
+    return connection
+
+
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # `_begin_sqlite` starts transactions instead of the driver
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-        connection.execute(f"PRAGMA {pragma}")
 
 
 def _begin_sqlite(connection: Connection) -> None:

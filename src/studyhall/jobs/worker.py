@@ -7,10 +7,12 @@ A worker runs one job of a kind and course at a time. Two workers may run two.
 import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
 
 from studyhall.db import Database
+from studyhall.db.engines import connect_sqlite
 from studyhall.jobs import heartbeats
 from studyhall.jobs.dispatcher import Dispatcher, workflow_id
 from studyhall.jobs.service import Handler, JobService
@@ -30,6 +32,7 @@ async def working(db: Database, jobs: JobService, handlers: Mapping[str, Handler
             "name": "studyhall",
             "system_database_url": db.url.render_as_string(hide_password=False),
             "sys_db_pool_size": 5,
+            "db_engine_kwargs": {"creator": partial(connect_sqlite, db.url)} if db.is_sqlite else {},
             # DBOS's threads also serve `asyncio.to_thread`. Unbounded, a rush opens a connection in each.
             "max_executor_threads": 16 + settings.worker_slots * 10,
             "application_version": _WORKFLOW_VERSION,
