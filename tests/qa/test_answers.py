@@ -117,7 +117,8 @@ def test_a_teachers_reply_reaches_the_student_and_answers_the_next_one(taught):
     reply = f"/courses/py/questions/{question['id']}/reply"
     student.api("PUT", reply, {"reply": "Mine"}, status=403)
 
-    taught.teacher.api("PUT", reply, {"reply": "It listens on 6443."})
+    shared = {"reply": "It listens on 6443.", "wording": "Which port does the Kubernetes API server use?"}
+    taught.teacher.api("PUT", reply, shared)
     taught.run_jobs()
     assert "Your teacher replied" in student.page("/chat")
     assert "It listens on 6443." in student.page("/chat?session=s")
@@ -126,7 +127,7 @@ def test_a_teachers_reply_reaches_the_student_and_answers_the_next_one(taught):
     assert "Your teacher replied" not in student.page("/chat")
     assert "6443" in ask(classmate, UNCOVERED).text
 
-    taught.teacher.api("PUT", reply, {"reply": "It listens on 6443.", "share": False})
+    taught.teacher.api("PUT", reply, shared | {"share": False})
     assert "6443" not in ask(classmate, UNCOVERED).text
 
 

@@ -38,7 +38,24 @@ def expected(request, tmp_path):
     with tarfile.open(request.param) as archive:
         archive.extraction_filter = getattr(tarfile, "data_filter", None)  # Debian 12's Python has none
         archive.extractall(tmp_path)
-    return json.loads(Path("expected.json").read_bytes())
+    return without_unworded_replies(json.loads(Path("expected.json").read_bytes()))
+
+
+def without_unworded_replies(expected):
+    """A reply shared under the student's own message stays with its question, and leaves the material."""
+    unworded = "SELECT m.id, q.id FROM materials m JOIN queued_questions q ON m.key = 'reply:' || q.id"
+    with closing(sqlite3.connect("file:home/studyhall.db?mode=ro", uri=True)) as database:
+        for material, question in database.execute(f"{unworded} WHERE q.shared_as = q.question").fetchall():
+            passages = database.execute("SELECT terms FROM passages WHERE material_id = ?", [material])
+            terms = [set(words.split()) for (words,) in passages]
+            gone = {"materials": 1, "passages": len(terms), "passage_vectors": len(terms)}
+            for table, count in (gone | {"term_counts": sum(map(len, terms))}).items():
+                expected["rows"][table] -= count
+            for readings in expected["readings"].values():
+                for stored in (one for one in readings.values() if isinstance(one, dict)):
+                    stored.pop(material, None)
+                    stored.get(question, {}).update(shared_as=None)
+    return expected
 
 
 def run_jobs(services):

@@ -18,7 +18,7 @@ from studyhall.insights.course_exams import exams_of
 from studyhall.jobs.tables import Job
 from studyhall.qa.tables import QueuedQuestion
 
-Kind = Literal["questions", "appeals", "reviews", "held", "publishing", "failed_job"]
+Kind = Literal["questions", "wordings", "appeals", "reviews", "held", "publishing", "failed_job"]
 
 
 class Task(BaseModel):
@@ -31,13 +31,17 @@ class Task(BaseModel):
 
 
 def waiting_in(db: Database, course: Course, language: Language) -> list[Task]:
-    queued = select(func.count(QueuedQuestion.id)).filter_by(course_id=course.id, state="open")
+    questions = select(func.count(QueuedQuestion.id)).filter_by(course_id=course.id)
+    queued, unworded = questions.filter_by(state="open"), questions.filter_by(awaits_wording=True)
     has_work = ExamRow.id.in_(
         select(AnswerRow.exam_id).where(AnswerRow.exam_id == ExamRow.id, store.UNPUBLISHED | store.APPEALED)
     ) | ExamRow.id.in_(select(Submission.exam_id).where(filing.HELD))
     with db.read(course.tenant_id) as session:
         url = f"/courses/{quote(course.slug)}/questions"
-        tasks = [Task(kind="questions", count=session.scalars(queued).one(), url=url)]
+        tasks = [
+            Task(kind="questions", count=session.scalars(queued).one(), url=url),
+            Task(kind="wordings", count=session.scalars(unworded).one(), url=url),
+        ]
         for exam in exams_of(session, course, has_work):
             tasks += _exam_tasks(session, exam)
         tasks += _failed_jobs(session, course, language)

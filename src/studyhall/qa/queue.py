@@ -35,11 +35,15 @@ class QuestionQueue:
         return queued.id
 
     def listed(self, course: Course, reader: Actor) -> list[tuple[QueuedQuestion, str]]:
-        """With each asker's name: the open ones first, then the newest. A student gets only their own."""
+        """With each asker's name: what awaits a teacher, then the newest. A student gets only their own."""
         wanted = select(QueuedQuestion, User.name).join(User).where(QueuedQuestion.course_id == course.id)
         if not course.teaches:
             wanted = wanted.where(QueuedQuestion.user_id == reader.id)
-        order = (QueuedQuestion.state != "open", QueuedQuestion.created_at.desc())
+        order = (
+            QueuedQuestion.state != "open",
+            ~QueuedQuestion.awaits_wording,
+            QueuedQuestion.created_at.desc(),
+        )
         with self._db.read(course.tenant_id) as session:
             return [
                 (question, name) for question, name in session.execute(wanted.order_by(*order).limit(LISTED))
@@ -71,14 +75,19 @@ class QuestionQueue:
             session.execute(own.values(seen=True))
 
     def reply(
-        self, course: Course, question_id: str, by: Actor, reply: str, *, share: bool, wording: str | None
+        self, course: Course, question_id: str, by: Actor, reply: str, *, wording: str | None
     ) -> QueuedQuestion:
-        """Replies, or corrects a reply. With `share`, it joins the material, without the asker's name."""
+        """Replies, or corrects a reply. With the teacher's `wording` of the question, it joins the material.
+
+        Nothing of the student's message ever does: it may hold their name, their number or their work.
+        """
         with self._db.write(course.tenant_id) as session:
             question = _one(session, course, question_id)
-            question.state, question.reply, question.seen = "answered", reply, False
-            question.replied_by, question.replied_at = by.name, now()
-            question.shared_as = " ".join((wording or question.question).split()) if share else None
+            if reply != question.reply:  # a new wording alone is no news to the asker
+                question.state, question.reply, question.seen = "answered", reply, False
+                question.replied_by, question.replied_at = by.name, now()
+            question.shared_as = " ".join((wording or "").split()) or None
+            question.awaits_wording = False
         key = f"reply:{question.id}"
         if asked := question.shared_as:
             title = translate("qa.reply_title", language_of(asked), question=asked[:_TITLE_CHARACTERS])

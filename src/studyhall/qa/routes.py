@@ -29,14 +29,15 @@ class QuestionForTeacher(BaseModel):
     reply: str
     replied_by: str | None
     shared_as: str | None
+    awaits_wording: bool
 
 
 class TeacherReply(BaseModel):
     reply: Prose
     share: bool = True
-    """Whether the reply joins the course's material."""
+    """False keeps the reply out of the course's material, even with a `wording`."""
     wording: Prose | None = None
-    """The question as classmates will see it, if not as it was asked."""
+    """The question as classmates will see it. Without one, only the asker gets the reply."""
 
 
 @router.get("")
@@ -54,7 +55,9 @@ def mark_replies_seen(course: JoinedCourse, user: CurrentUser, queue: Queue) -> 
 def reply_to_question(
     question_id: str, body: TeacherReply, course: TaughtCourse, user: CurrentUser, queue: Queue
 ) -> QuestionForTeacher:
-    question = queue.reply(course, question_id, user, body.reply, share=body.share, wording=body.wording)
+    question = queue.reply(
+        course, question_id, user, body.reply, wording=body.wording if body.share else None
+    )
     return QuestionForTeacher.model_validate(question)
 
 

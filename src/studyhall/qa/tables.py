@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import Text, UniqueConstraint
+from sqlalchemy import Text, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from studyhall.db import Row, references
@@ -44,7 +44,9 @@ class QueuedQuestion(Row):
     state: Mapped[Literal["open", "answered", "dismissed"]] = mapped_column(Text, default="open")
     reply: Mapped[str] = mapped_column(default="")
     shared_as: Mapped[str | None]
-    """The wording under which the reply joined the material, if it did."""
+    """The teacher's wording, under which the reply joined the material, if it did."""
+    awaits_wording: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """The reply was shared under the student's own message, and is withdrawn until a teacher words it."""
     replied_by: Mapped[str | None]
     replied_at: Mapped[datetime | None]
     seen: Mapped[bool] = mapped_column(default=False)

@@ -273,7 +273,6 @@ qa:
     reply_after_all: ''
     reply_sent: ''
     reply_title: question
-    reword: ''
     send_reply: ''
     share: ''
     shared: ''

@@ -8,7 +8,7 @@ if (tabs) {
   const slug = encodeURIComponent(tabs.dataset.courseTabs);
   const tasks = await api("GET", `/api/v1/courses/${slug}/insights/waiting`).catch(() => []);
   for (const tab of tabs.children) {
-    const here = tasks.filter(({ kind }) => tab.pathname.endsWith({ questions: "/questions", failed_job: "/insights" }[kind] ?? "/exams"));
+    const here = tasks.filter(({ kind }) => tab.pathname.endsWith({ questions: "/questions", wordings: "/questions", failed_job: "/insights" }[kind] ?? "/exams"));
     const count = here.reduce((sum, task) => sum + task.count, 0);
     if (count) tab.append(el("span", { class: "badge warn", title: t("web.js_tasks", { count }) }, count));
   }
