@@ -7,9 +7,10 @@ from fastapi import Depends, Path
 
 from studyhall.accounts.access import CurrentUser
 from studyhall.core.errors import NotFound
-from studyhall.courses.access import Courses
+from studyhall.courses.access import Courses, JoinedCourse
 from studyhall.courses.schemas import Course
 from studyhall.db import Database
+from studyhall.knowledge.gate import MaterialGate
 from studyhall.knowledge.material import MaterialService
 from studyhall.knowledge.reader import place_of
 from studyhall.knowledge.service import KnowledgeService
@@ -20,9 +21,18 @@ from studyhall.web import service
 LARGEST_NUMBER = 2**31 - 1
 
 Db = Annotated[Database, service("db")]
+Gate = Annotated[MaterialGate, service("material_gate")]
 Knowledge = Annotated[KnowledgeService, service("knowledge")]
 Materials = Annotated[MaterialService, service("material")]
 Uploads = Annotated[UploadService, service("uploads")]
+
+
+def _open(course: JoinedCourse, user: CurrentUser, gate: Gate) -> Course:
+    return gate.admit(course, user)
+
+
+OpenCourse = Annotated[Course, Depends(_open)]
+"""A course whose material the caller may read just now."""
 
 
 @dataclass(frozen=True)
@@ -38,13 +48,15 @@ def _cited(
     db: Db,
     courses: Courses,
     material: Materials,
+    gate: Gate,
 ) -> Cited:
     place = place_of(db, user.tenant_id, passage_id)
     try:
         course = courses.by_id(user, place.course_id)
-        return Cited(course, material.document(course, place.document_id), place.position)
+        document = material.document(course, place.document_id)
     except NotFound:
         raise NotFound("knowledge.no_passage") from None
+    return Cited(gate.admit(course, user), document, place.position)
 
 
 CitedPassage = Annotated[Cited, Depends(_cited)]

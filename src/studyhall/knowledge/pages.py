@@ -2,11 +2,21 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
+from studyhall.accounts.access import CurrentUser
 from studyhall.courses.access import Courses, JoinedCourse
 from studyhall.courses.schemas import Course
 from studyhall.db import Database
 from studyhall.documents import DOCUMENT_SUFFIXES, limits
-from studyhall.knowledge.access import LARGEST_NUMBER, CitedPassage, Db, Knowledge, Materials, Uploads
+from studyhall.knowledge.access import (
+    LARGEST_NUMBER,
+    CitedPassage,
+    Db,
+    Gate,
+    Knowledge,
+    Materials,
+    OpenCourse,
+    Uploads,
+)
 from studyhall.knowledge.reader import read_passages
 from studyhall.knowledge.tables import Material
 from studyhall.web import render
@@ -21,12 +31,16 @@ _HITS = 8
 def material_page(
     request: Request,
     course: JoinedCourse,
+    user: CurrentUser,
+    gate: Gate,
     courses: Courses,
     material: Materials,
     uploads: Uploads,
     knowledge: Knowledge,
     q: str = "",
 ) -> Response:
+    if reason := gate.why_closed(course, user):
+        return render(request, "knowledge/closed.html", course=course, reason=reason)
     return render(
         request,
         "knowledge/material.html",
@@ -46,7 +60,7 @@ def material_page(
 @router.get("/courses/{slug}/material/{document_id}")
 def document_page(
     request: Request,
-    course: JoinedCourse,
+    course: OpenCourse,
     document_id: str,
     material: Materials,
     db: Db,

@@ -4,9 +4,9 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Response, UploadFile
 
 from studyhall.core.errors import NotFound
-from studyhall.courses.access import JoinedCourse, TaughtCourse
+from studyhall.courses.access import TaughtCourse
 from studyhall.documents import Entry
-from studyhall.knowledge.access import CitedPassage, Db, Knowledge, Materials, Uploads
+from studyhall.knowledge.access import CitedPassage, Db, Knowledge, Materials, OpenCourse, Uploads
 from studyhall.knowledge.reader import read_passages
 from studyhall.knowledge.schemas import (
     DocumentChange,
@@ -31,7 +31,7 @@ def _entry(upload: UploadFile) -> Entry:
 
 
 @router.get("/courses/{slug}/material")
-def list_material(course: JoinedCourse, material: Materials) -> list[DocumentView]:
+def list_material(course: OpenCourse, material: Materials) -> list[DocumentView]:
     return [DocumentView.model_validate(document) for document in material.documents(course)]
 
 
@@ -68,7 +68,7 @@ def delete_material(course: TaughtCourse, document_id: str, material: Materials)
 
 
 @router.get("/courses/{slug}/material/{document_id}/file", response_class=Download)
-def download_material(course: JoinedCourse, document_id: str, material: Materials) -> Response:
+def download_material(course: OpenCourse, document_id: str, material: Materials) -> Response:
     name, data = material.original(course, document_id)
     return download(PurePosixPath(name).name, data)
 
@@ -99,7 +99,7 @@ def add_vectors(course: TaughtCourse, material: Materials) -> Queued:
 
 @router.get("/courses/{slug}/search")
 def search_material(
-    course: JoinedCourse, knowledge: Knowledge, q: str, k: Annotated[int, Query(ge=1, le=MAX_HITS)] = 5
+    course: OpenCourse, knowledge: Knowledge, q: str, k: Annotated[int, Query(ge=1, le=MAX_HITS)] = 5
 ) -> SearchResult:
     return SearchResult.model_validate(knowledge.search(course, q, k=k))
 

@@ -16,9 +16,9 @@ from studyhall.core.actor import Actor
 from studyhall.core.errors import Forbidden, StudyhallError
 from studyhall.core.fields import Name, Prose
 from studyhall.core.language import Language
-from studyhall.core.messages import Message
 from studyhall.courses.schemas import Course
 from studyhall.courses.service import CourseService
+from studyhall.knowledge.gate import MaterialGate, QaPause
 from studyhall.knowledge.schemas import HitView, SearchResult
 from studyhall.knowledge.service import KnowledgeService
 from studyhall.websearch import SearchSettings, WebResults
@@ -43,15 +43,14 @@ class Access:
 
     caller: Callable[[], Actor]
     courses: CourseService
-    paused: Callable[[Course, Actor], Message | None]
+    gate: MaterialGate
+    qa_paused: QaPause
 
     def visible(self) -> list[Course]:
         return self.courses.visible_to(self.caller())
 
     def open_course(self, slug: str) -> Course:
-        course = self.courses.by_slug(self.caller(), slug)
-        self._refuse_if_paused(course)
-        return course
+        return self.gate.admit(self.courses.by_slug(self.caller(), slug), self.caller())
 
     def require_web(self) -> None:
         """A search belongs to no course, so an exam that pauses any of them pauses it."""
@@ -59,13 +58,10 @@ class Access:
             return
         courses = self.visible()
         for course in courses:
-            self._refuse_if_paused(course)
+            if pause := self.qa_paused(course, self.caller()):
+                raise Forbidden.of(pause)
         if not any(course.web_answers for course in courses):
             raise Forbidden("mcp_servers.search_not_allowed")
-
-    def _refuse_if_paused(self, course: Course) -> None:
-        if pause := self.paused(course, self.caller()):
-            raise Forbidden.of(pause)
 
 
 def new_server(name: str, **options: Any) -> MCPServer:

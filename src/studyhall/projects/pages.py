@@ -5,6 +5,7 @@ from studyhall.accounts.access import CurrentUser
 from studyhall.codedocs.protocol.layout import VIEW
 from studyhall.courses.access import Courses, JoinedCourse
 from studyhall.documents import limits
+from studyhall.knowledge.access import Gate
 from studyhall.projects.access import Projects, VisibleProject
 from studyhall.web import Lang, render
 
@@ -18,8 +19,10 @@ _VIEW_POLICY = "sandbox allow-scripts; frame-ancestors 'self'"
 
 @router.get("/courses/{slug}/projects")
 def course_projects(
-    request: Request, course: JoinedCourse, user: CurrentUser, projects: Projects
+    request: Request, course: JoinedCourse, user: CurrentUser, projects: Projects, gate: Gate
 ) -> Response:
+    if reason := gate.why_closed(course, user):
+        return render(request, "knowledge/closed.html", course=course, reason=reason)
     listed = projects.in_course(user, course)
     return render(request, "projects/course.html", course=course, projects=listed, megabytes=_MEGABYTES)
 

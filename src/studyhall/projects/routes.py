@@ -4,8 +4,9 @@ from fastapi import APIRouter, Form, UploadFile
 
 from studyhall.accounts.access import CurrentUser
 from studyhall.core.language import Language
-from studyhall.courses.access import JoinedCourse, TaughtCourse
+from studyhall.courses.access import TaughtCourse
 from studyhall.interviews.schemas import Probe
+from studyhall.knowledge.access import OpenCourse
 from studyhall.projects.access import ChangeableProject, Projects, VisibleProject
 from studyhall.projects.schemas import Accepted, Project
 from studyhall.web import UPLOAD_BYTES, Lang, upload_name
@@ -16,7 +17,7 @@ Chosen = Annotated[Language | None, Form(description="Of the documents. The defa
 
 
 @router.get("/courses/{slug}/projects")
-def list_course_projects(course: JoinedCourse, user: CurrentUser, projects: Projects) -> list[Project]:
+def list_course_projects(course: OpenCourse, user: CurrentUser, projects: Projects) -> list[Project]:
     return projects.in_course(user, course)
 
 

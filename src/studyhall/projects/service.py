@@ -17,6 +17,7 @@ from studyhall.documents import suffix_of, unpack
 from studyhall.interviews.schemas import Probe
 from studyhall.jobs.service import JobService
 from studyhall.jobs.tables import Job
+from studyhall.knowledge.gate import MaterialGate
 from studyhall.knowledge.material import MaterialService
 from studyhall.projects.schemas import Accepted, Comparison, Project, Sighting
 from studyhall.projects.skills import compare
@@ -34,21 +35,30 @@ def text_prefix(project_id: str) -> str:
 
 class ProjectService:
     def __init__(
-        self, db: Database, jobs: JobService, courses: CourseService, material: MaterialService
+        self,
+        db: Database,
+        jobs: JobService,
+        courses: CourseService,
+        material: MaterialService,
+        gate: MaterialGate,
     ) -> None:
         self._db = db
         self._jobs = jobs
         self._courses = courses
         self._material = material
+        self._gate = gate
 
     def get(self, actor: Actor, project_id: str) -> Project:
         joined = true() if actor.is_admin else ProjectRow.course_id.in_(_courses_of(actor))
         visible = (
             (ProjectRow.course_id.is_not(None) & joined) | (ProjectRow.owner_id == actor.id) | _taught(actor)
         )
-        if found := self._list(actor, visible & (ProjectRow.id == project_id)):
-            return found[0]
-        raise NotFound("projects.missing")
+        found = self._list(actor, visible & (ProjectRow.id == project_id))
+        if not found:
+            raise NotFound("projects.missing")
+        if course_id := found[0].course_id:
+            self._gate.admit(self._courses.by_id(actor, course_id), actor)
+        return found[0]
 
     def own(self, actor: Actor) -> list[Project]:
         return self._list(actor, ProjectRow.owner_id == actor.id)

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from studyhall.insights.notebook import Notebook
     from studyhall.interviews.service import InterviewService
     from studyhall.jobs.service import Handler, JobService
+    from studyhall.knowledge.gate import MaterialGate
     from studyhall.knowledge.material import MaterialService
     from studyhall.knowledge.service import KnowledgeService
     from studyhall.knowledge.uploads import UploadService
@@ -80,6 +81,7 @@ class Services:
     marking: Lazy["MarkingService"] = Lazy()
     knowledge: Lazy["KnowledgeService"] = Lazy()
     material: Lazy["MaterialService"] = Lazy()
+    material_gate: Lazy["MaterialGate"] = Lazy()
     uploads: Lazy["UploadService"] = Lazy()
     router: Lazy["Router"] = Lazy()
     resume_reviewer: Lazy["Reviewer"] = Lazy()

@@ -5,7 +5,9 @@ from studyhall.wiring import Services
 
 
 def build(services: Services) -> ProjectService:
-    return ProjectService(services.db, services.jobs, services.courses, services.material)
+    return ProjectService(
+        services.db, services.jobs, services.courses, services.material, services.material_gate
+    )
 
 
 def job_handlers(services: Services) -> dict[str, Handler]:
