@@ -37,9 +37,9 @@ def _identified(request: Request, logins: Logins, bearer: _Bearer) -> Actor:
     if not bearer:
         request.state.csrf = csrf_token(secret)
         sent = request.headers.get("x-csrf-token", "").encode()
-        if request.method not in ("GET", "HEAD") and not hmac.compare_digest(
-            sent, request.state.csrf.encode()
-        ):
+        # A page that sends a token with a read must not be answered for whoever logged in after it.
+        is_checked = sent or request.method not in ("GET", "HEAD")
+        if is_checked and not hmac.compare_digest(sent, request.state.csrf.encode()):
             raise Forbidden("accounts.stale_page")
     request.state.user = actor
     tracing.identify(user=actor.id, school=actor.tenant_id)

@@ -2,6 +2,7 @@
 
 import { proceed } from "./forms.js";
 import { el, t, toast, watchJob } from "./kit.js";
+import { outbox } from "./outbox.js";
 
 const language = document.documentElement.lang;
 
@@ -84,3 +85,15 @@ for (const tab of document.querySelectorAll(".tabs > [aria-current]")) {
 
 if (sessionStorage.getItem("toast")) toast(sessionStorage.getItem("toast"));
 sessionStorage.removeItem("toast");
+
+// Whatever page a person comes back to, what they could not send goes now. The page that made a call sends it itself.
+const sentByPage = document.querySelector("[data-outbox]")?.dataset.outbox;
+async function emptyOutbox() {
+  const news = new Set();
+  for (const [name, call] of outbox.list()) {
+    if (sentByPage && name.startsWith(sentByPage)) continue;
+    await outbox.deliver(name, call).then((outcome) => news.add(outcome?.message ?? t("web.js_sent_now")), () => {});
+  }
+  for (const text of news) toast(text, "info");
+}
+emptyOutbox();

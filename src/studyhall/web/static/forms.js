@@ -6,8 +6,9 @@
 //   data-toast="…"              shown on success
 //
 // The element gets an "api:done" event, whose detail is the result.
-// What is typed into a field with data-draft="KEY" outlives a reload, until its form is sent.
+// What is typed into a field with data-draft="KEY" is kept in the browser, for that person, until its form is sent.
 
+import { kept } from "./kept.js";
 import { api, el, t, toast, upload } from "./kit.js";
 
 function valueOf(field) {
@@ -60,7 +61,7 @@ function showError(form, { code, message }) {
 }
 
 export function forgetDrafts(form) {
-  for (const field of form.querySelectorAll("[data-draft]")) sessionStorage.removeItem(`draft:${field.dataset.draft}`);
+  for (const field of form.querySelectorAll("[data-draft]")) kept.remove(`draft:${field.dataset.draft}`);
 }
 
 async function call(element, body) {
@@ -105,8 +106,8 @@ document.addEventListener("change", ({ target }) => {
 });
 
 document.addEventListener("input", ({ target }) => {
-  if (target.dataset.draft) sessionStorage.setItem(`draft:${target.dataset.draft}`, target.value);
+  if (target.dataset.draft) kept.set(`draft:${target.dataset.draft}`, target.value);
 });
 for (const field of document.querySelectorAll("[data-draft]")) {
-  field.value = sessionStorage.getItem(`draft:${field.dataset.draft}`) ?? field.value;
+  field.value = kept.get(`draft:${field.dataset.draft}`) ?? field.value;
 }

@@ -46,23 +46,39 @@ export class ApiError extends Error {
     super(body?.detail ?? t({ 0: "web.js_offline", 413: "web.js_too_large" }[status] ?? "web.js_failed", { status }));
     this.status = status;
     this.code = body?.code;
+    this.needsLogin = ["accounts.login_needed", "accounts.stale_page"].includes(this.code);
+    if (this.needsLogin) this.message = t("web.js_login_ended");
   }
 }
 
 const csrfToken = () => document.querySelector("meta[name=csrf-token]").content;
 
-/** The response, unread. A failure throws an ApiError whose message can be shown as it is. */
-export async function send(method, url, body, options = {}) {
-  const headers = { "X-CSRF-Token": csrfToken() };
-  if (body !== undefined && !(body instanceof FormData)) {
-    headers["Content-Type"] = "application/json";
-    body = JSON.stringify(body);
+/** If the page's login has ended, gets another and makes the call again. The server did nothing the first time. */
+async function withLogin(url, call, asksLogin = true) {
+  try {
+    return await call();
+  } catch (error) {
+    if (!error.needsLogin || !document.querySelector("meta[name=user]").dataset.id) throw error;
+    const { joinLogin, logInAgain } = await import("./login-again.js");
+    if (error.status === 403 && (await joinLogin())) return call();
+    if (url.endsWith("/logout")) return new Response(null, { status: 204 });
+    if (asksLogin && (await logInAgain())) return call();
+    throw error;
   }
-  const response = await fetch(url, { method, headers, body, ...options }).catch((error) => {
-    throw error.name === "AbortError" ? error : new ApiError(0);
-  });
-  if (!response.ok) throw new ApiError(response.status, await response.json().catch(() => null));
-  return response;
+}
+
+/** The response, unread. A failure throws an ApiError whose message can be shown as it is. */
+export function send(method, url, body, { asksLogin, ...options } = {}) {
+  const isJson = body !== undefined && !(body instanceof FormData);
+  async function call() {
+    const headers = { "X-CSRF-Token": csrfToken(), ...(isJson && { "Content-Type": "application/json" }) };
+    const response = await fetch(url, { method, headers, body: isJson ? JSON.stringify(body) : body, ...options }).catch((error) => {
+      throw error.name === "AbortError" ? error : new ApiError(0);
+    });
+    if (!response.ok) throw new ApiError(response.status, await response.json().catch(() => null));
+    return response;
+  }
+  return withLogin(url, call, asksLogin);
 }
 
 export async function api(method, url, body, options) {
@@ -71,7 +87,9 @@ export async function api(method, url, body, options) {
 }
 
 /** Like `api`, for FormData, and reports the share sent so far, which `fetch` cannot. */
-export function upload(method, url, body, onProgress) {
+export const upload = (method, url, body, onProgress) => withLogin(url, () => uploadOnce(method, url, body, onProgress));
+
+function uploadOnce(method, url, body, onProgress) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open(method, url);
