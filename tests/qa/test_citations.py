@@ -20,6 +20,8 @@ def checked(pieces, **options):
         ("Use `items[9]` or a[9] or my_list[9].", "Use `items[9]` or a[9] or my_list[9].", set()),
         ("It prints [1, 2, 9].", "It prints [1, 2, 9].", set()),
         ("```\nx = [9]\n```\nSee [9][2]", "```\nx = [9]\n```\nSee[2]", {2}),
+        ("~~~\nx = [0]\n~~~\nSee [9][2]", "~~~\nx = [0]\n~~~\nSee[2]", {2}),
+        ("So:\n\n    x = [1]\n\n- a\n\n    b [9]", "So:\n\n    x = [1]\n\n- a\n\n    b", set()),
         ("A stray ` tick\nthen [9]", "A stray ` tick\nthen", set()),
         ("Cut off:\n```\nx = [", "Cut off:\n```\nx = [\n```", set()),
     ],
@@ -32,19 +34,15 @@ def test_a_name_that_the_passages_index_is_code():
     assert checked(["Read numbers[9]."], known_text="numbers[0]")[0] == "Read numbers[9]."
 
 
-def test_hints_leave_out_blocks_of_code():
-    written = "Try `sorted` [1]:\n```python\nanswer = 42\n```\nand see."
-    assert checked([written], code=False)[0] == "Try `sorted` [1]:\n\nand see."
-
-
 @given(
     st.lists(
-        st.sampled_from(["[", "]", "1", "9", ",", " ", "`", "```", "\n", "word", "x", "。", "(", "【", "】"])
+        st.sampled_from(
+            ["[", "]", "1", "9", ",", " ", "`", "```", "~~~", "\n", "word", "x", "。", "(", "【", "】"]
+        )
     ),
-    st.booleans(),
 )
-def test_how_the_text_is_cut_into_pieces_makes_no_difference(pieces, code):
-    assert checked(pieces, code=code) == checked(["".join(pieces)], code=code)
+def test_how_the_text_is_cut_into_pieces_makes_no_difference(pieces):
+    assert checked(pieces) == checked(["".join(pieces)])
 
 
 def test_links_are_made_of_citations_alone():

@@ -46,9 +46,9 @@ def test_nothing_leaves_unless_the_course_allows_it_and_the_material_fails(allow
 
 def test_a_course_that_wants_hints_gets_titles_only(allowed):
     allowed.teacher.api("PATCH", "/courses/py", {"hints_only": True})
-    text = ask(allowed).text
-    assert "The API server [2]" in text
-    assert "6443" not in text
+    stream = ask(allowed)
+    assert "The API server [2]" in stream.text
+    assert "6443" not in str(stream.events)
 
 
 def test_a_model_writes_from_the_pages_or_declines_or_leaves_them_to_be_quoted(model, allowed):

@@ -16,6 +16,7 @@ from studyhall.knowledge.service import KnowledgeService
 from studyhall.llm import Gateway, ModelError, Prompt, Turn
 from studyhall.qa import prompts
 from studyhall.qa.citations import Citations
+from studyhall.qa.hints import Hints
 from studyhall.qa.schemas import Answer, AnswerMode, Asking
 from studyhall.qa.searching import Found, Question
 from studyhall.qa.web import WebSearch, web_sources
@@ -37,19 +38,30 @@ class Draft:
     failure: ModelError | None
     said: list[str] = field(default_factory=list)
     notices: list[Message] = field(default_factory=list)
+    _hints: Hints = field(default_factory=Hints)
 
     def say(self, text: str) -> None:
+        """Every kind of answer is said through this, so none can show code in a course that wants hints."""
+        self._send(self._hints.feed(text) if self.found.course.hints_only else text)
+
+    def flush(self) -> None:
+        self._send(self._hints.finish())
+
+    def _send(self, text: str) -> None:
         if text:
             self.said.append(text)
             self.asking.emit({"type": "token", "content": text})
 
     def say_message(self, key: str) -> None:
         self.say(("\n\n" if self.said else "") + Message(key).render(self.asking.language))
+        self.flush()
 
     def finish(self, mode: AnswerMode, sources: Sequence[dict[str, Any]] = ()) -> Answer:
+        self.flush()
         course, retrieval = self.found.course, self.found.retrieval
         notices = [self.failure.public_message] if self.failure else []
         notices += self.notices + ([Message("qa.words_only")] if retrieval.lexical_only else [])
+        notices += [Message("qa.code_left_out")] if self._hints.left_out else []
         return Answer(
             answer="".join(self.said),
             answer_mode=mode,
@@ -114,10 +126,10 @@ class Writer:
             if citations := await self._stream(draft, prompts.WEB, texts, lead="qa.web_lead"):
                 if not citations.cited:
                     draft.notices.append(Message("qa.uncited"))
-                return draft.finish("web", web_sources(pages, citations.cited))
+                return draft.finish("web", web_sources(_shown(draft, pages), citations.cited))
             if draft.failure is None:
                 return None
-        return _quoting_pages(draft, pages)
+        return _quoting_pages(draft, _shown(draft, pages))
 
     async def from_general_knowledge(self, draft: Draft) -> Answer | None:
         if await self._stream(draft, prompts.GENERAL, [], lead="qa.general_lead") is None:
@@ -135,7 +147,7 @@ class Writer:
         asking, course = draft.asking, draft.found.course
         variables, history = self._fitted(draft, prompt, passages)
         known_text = " ".join([asking.message, *passages])
-        citations = Citations(len(variables["passages"]), known_text=known_text, code=not course.hints_only)
+        citations = Citations(len(variables["passages"]), known_text=known_text)
         caller = replace(asking.caller, course_id=course.id)
         pieces = self._gateway.stream(prompt, variables, purpose="answering", caller=caller, history=history)
         try:
@@ -156,6 +168,7 @@ class Writer:
         except ModelError as error:
             draft.failure = error
         draft.say(citations.finish())
+        draft.flush()
         return None if draft.failure else citations
 
     def _fitted(
@@ -188,12 +201,16 @@ class Writer:
         return variables, history
 
 
-def _quoting_pages(draft: Draft, pages: Sequence[WebResult]) -> Answer:
+def _shown(draft: Draft, pages: Sequence[WebResult]) -> Sequence[WebResult]:
     """A snippet may be a whole solution, so a course that wants hints gets only the titles."""
+    hints_only = draft.found.course.hints_only
+    return [page.model_copy(update={"snippet": ""}) for page in pages] if hints_only else pages
+
+
+def _quoting_pages(draft: Draft, pages: Sequence[WebResult]) -> Answer:
     draft.say_message("qa.web_broke_off" if draft.said else "qa.web_extract_lead")
     for number, page in enumerate(pages[:_QUOTED_PAGES], 1):
-        snippet = "" if draft.found.course.hints_only else page.snippet
-        draft.say(f"\n\n> {escaped(snippet or page.title or page.url)} [{number}]")
+        draft.say(f"\n\n> {escaped(page.snippet or page.title or page.url)} [{number}]")
     return draft.finish("web", web_sources(pages, range(1, _QUOTED_PAGES + 1)))
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from studyhall.qa.code_lines import ends_in_block
+
 _TOKEN = re.compile(r"(?P<ticks>`+)|\n| ?[\[【]\^?(?P<numbers>\d{1,3}(?:[,，、] ?\d{1,3})*)[\]】](?!\()")
 _UNFINISHED = re.compile(r"(?:`+| ?[\[【]\^?[\d,，、 ]{0,24}[\]】]?| )\Z")
 _NAME_BEFORE = re.compile(r"(?:[A-Za-z0-9_]+|\\)\Z")
@@ -18,13 +20,12 @@ class Citations:
         count: int,
         *,
         known_text: str = "",
-        code: bool = True,
         write: Callable[[int], str] = "[{}]".format,
     ) -> None:
-        """`count` sources were given, holding `known_text`. Without `code`, blocks of code are left out."""
+        """`count` sources were given, holding `known_text`."""
         self.cited: set[int] = set()
-        self._count, self._known_text, self._code, self._write = count, known_text, code, write
-        self._held = self._before = ""
+        self._count, self._known_text, self._write = count, known_text, write
+        self._held = self._before = self._shown = ""
         self._open_ticks = 0
 
     def feed(self, piece: str) -> str:
@@ -37,7 +38,7 @@ class Citations:
     def finish(self) -> str:
         """The rest of the text, with a block of code closed if the model left it open."""
         rest, self._held = self._checked(self._held), ""
-        return rest + (f"\n{'`' * self._open_ticks}" if self._code and self._in_block else "")
+        return rest + (f"\n{'`' * self._open_ticks}" if self._in_block else "")
 
     @property
     def _in_block(self) -> bool:
@@ -52,18 +53,18 @@ class Citations:
 
     def _plain(self, text: str) -> str:
         self._before = (self._before + text)[-_LOOK_BACK:]
-        return text if self._code or not self._in_block else ""
+        self._shown += text
+        return text
 
     def _token(self, token: re.Match[str]) -> str:
-        if token["numbers"] and not self._open_ticks:
+        if token["numbers"] and not self._open_ticks and not ends_in_block(self._shown + token[0]):
             return self._bracket(token[0], [int(number) for number in re.findall(r"\d+", token["numbers"])])
-        was_in_block, ticks = self._in_block, len(token["ticks"] or "")
+        ticks = len(token["ticks"] or "")
         if not self._open_ticks:
             self._open_ticks = ticks
-        elif ticks >= self._open_ticks or (token[0] == "\n" and not was_in_block):
+        elif ticks >= self._open_ticks or (token[0] == "\n" and not self._in_block):
             self._open_ticks = 0
-        shown = self._plain(token[0])
-        return "" if was_in_block and not self._code else shown
+        return self._plain(token[0])
 
     def _bracket(self, written: str, numbers: list[int]) -> str:
         name = None if written[0] == " " else _NAME_BEFORE.search(self._before)
