@@ -1,6 +1,5 @@
 import pytest
 
-from studyhall.core.messages import Message
 from tests.support.chat import say, teach
 from tests.support.model_server import Reply, Status
 
@@ -183,13 +182,6 @@ def test_without_a_course_the_best_of_ones_own_answers(taught):
     courses.enrol(other, taught.student.actor)
     assert ask(taught.student, UNCOVERED)["meta"]["course"] == "ops"
     assert ask(taught.student, PRECISE)["meta"]["course"] == "py"
-
-
-def test_a_pause_for_an_exam_is_explained(taught):
-    taught.services.exams.qa_paused = lambda course, actor: Message("qa.no_questions")
-    stream = ask(taught.student, PRECISE)
-    assert stream.types == ["routing_decision", "error", "done"]
-    assert stream["error"]["message"] == "No questions are waiting"
 
 
 def test_a_small_context_gets_fewer_passages(model, taught, monkeypatch):

@@ -1,37 +1,43 @@
 """Q&A for a person: their courses, their conversation, and their teacher's queue."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Mapping
 
-from studyhall.core.actor import Actor
 from studyhall.core.agents import AgentCall, AgentResponse
 from studyhall.core.errors import Forbidden, NotFound, Refused
 from studyhall.core.messages import Message, translate
-from studyhall.courses.schemas import Course
 from studyhall.courses.service import CourseService
 from studyhall.llm import Caller
 from studyhall.qa.graph import QaGraph
 from studyhall.qa.memory import Memories
+from studyhall.qa.pauses import Pauses
 from studyhall.qa.queue import QuestionQueue
-from studyhall.qa.schemas import Answer, Asking
-
-Paused = Callable[[Course, Actor], Message | None]
-"""Why this person may not ask about this course just now."""
+from studyhall.qa.schemas import Answer, Asking, Memory
 
 _COURSES_SEARCHED = 12
+_MATERIAL_ONLY = {"general_answers": False, "web_answers": False}
 
 
 class QaAgent:
     def __init__(
-        self, graph: QaGraph, courses: CourseService, memories: Memories, queue: QuestionQueue, paused: Paused
+        self, graph: QaGraph, courses: CourseService, memories: Memories, queue: QuestionQueue, pauses: Pauses
     ) -> None:
         self._graph, self._courses, self._memories = graph, courses, memories
-        self._queue, self._paused = queue, paused
+        self._queue, self._pauses = queue, pauses
 
     async def run(self, call: AgentCall) -> AgentResponse:
-        asking = await asyncio.to_thread(self._asking, call)
+        pauses = await asyncio.to_thread(self._pauses.of, call.actor)
+        asking = await asyncio.to_thread(self._asking, call, pauses)
         answer = await self._graph.answer(asking)
-        question_id = await asyncio.to_thread(self._record, call, asking, answer)
+        may_concern_paused = bool(pauses) and not call.context.get("course")
+        if may_concern_paused or answer.answer_mode == "not_found":
+            reasons = (pause.render(call.language) for pause in pauses.values())
+            answer.notices += [
+                translate("qa.others_only", call.language, reason=reason) for reason in reasons
+            ]
+        await asyncio.to_thread(self._memories.save, call.actor, call.session_id, asking.memory, answer)
+        # Otherwise an exam's question would go to the teacher of whichever course was left.
+        question_id = None if may_concern_paused else await asyncio.to_thread(self._pass_on, call, answer)
         content = answer.answer
         if question_id:
             told = "\n\n" + translate("qa.queued", call.language)
@@ -45,24 +51,25 @@ class QaAgent:
             fallback_used=answer.fallback_used,
         )
 
-    def _asking(self, call: AgentCall) -> Asking:
+    def _asking(self, call: AgentCall, pauses: Mapping[str, Message]) -> Asking:
         actor, slug = call.actor, call.context.get("course")
         if not call.message.strip():
             raise Refused("qa.no_question")
         joined = [self._courses.by_slug(actor, str(slug))] if slug else self._courses.visible_to(actor)
         if not joined:
             raise NotFound("qa.no_course_staff" if actor.is_staff else "qa.no_course")
-        pauses = {course: self._paused(course, actor) for course in joined[-_COURSES_SEARCHED:]}
-        courses = [course for course, pause in pauses.items() if pause is None]
+        courses = [course for course in joined if course.id not in pauses][-_COURSES_SEARCHED:]
         if not courses:
-            pause = next(filter(None, pauses.values()))
-            raise Forbidden.of(pause)
+            raise Forbidden.of(pauses[joined[-1].id])
+        if pauses:  # the model and the web would answer the exam's questions under any course's name
+            courses = [course.model_copy(update=_MATERIAL_ONLY) for course in courses]
         caller = Caller(actor.tenant_id, actor.id, courses[0].id if len(courses) == 1 else None, "qa")
         memory = self._memories.load(actor, call.session_id)
+        if memory.courses & pauses.keys():  # it quotes that course, and the model would be shown it
+            memory = Memory()
         return Asking(call.message, courses, call.language, caller, memory, call.emit)
 
-    def _record(self, call: AgentCall, asking: Asking, answer: Answer) -> str | None:
-        self._memories.save(call.actor, call.session_id, asking.memory, answer)
+    def _pass_on(self, call: AgentCall, answer: Answer) -> str | None:
         if answer.answer_mode in ("course", "extract") or call.actor.is_staff:
             return None
         given = "" if answer.answer_mode == "not_found" else answer.answer

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import select, update
+from sqlalchemy import ColumnElement, select, update
 
 from studyhall.accounts.tables import User
 from studyhall.core.actor import Actor
-from studyhall.core.errors import Conflict, NotFound
+from studyhall.core.errors import Conflict, Forbidden, NotFound
 from studyhall.core.language import language_of
 from studyhall.core.messages import translate
 from studyhall.courses.schemas import Course
@@ -14,6 +14,7 @@ from studyhall.courses.tables import CourseRow, Enrolment
 from studyhall.db import Database, now
 from studyhall.db.tenancy import SchoolSession
 from studyhall.knowledge.material import MaterialService
+from studyhall.qa.pauses import Pauses
 from studyhall.qa.tables import QueuedQuestion, Reason
 
 LISTED = 300
@@ -21,9 +22,10 @@ _TITLE_CHARACTERS = 40
 
 
 class QuestionQueue:
-    def __init__(self, db: Database, material: MaterialService) -> None:
+    def __init__(self, db: Database, material: MaterialService, pauses: Pauses) -> None:
         self._db = db
         self._material = material
+        self._pauses = pauses
 
     def add(self, asker: Actor, course_id: str, question: str, reason: Reason, given_answer: str) -> str:
         """A question that this person already has waiting is not added again."""
@@ -36,6 +38,8 @@ class QuestionQueue:
 
     def listed(self, course: Course, reader: Actor) -> list[tuple[QueuedQuestion, str]]:
         """With each asker's name: what awaits a teacher, then the newest. A student gets only their own."""
+        if pause := self._pauses.in_course(course, reader):
+            raise Forbidden.of(pause)
         wanted = select(QueuedQuestion, User.name).join(User).where(QueuedQuestion.course_id == course.id)
         if not course.teaches:
             wanted = wanted.where(QueuedQuestion.user_id == reader.id)
@@ -51,7 +55,7 @@ class QuestionQueue:
 
     def own(self, asker: Actor, question_ids: Collection[str]) -> dict[str, QueuedQuestion]:
         wanted = select(QueuedQuestion).where(
-            QueuedQuestion.user_id == asker.id, QueuedQuestion.id.in_(question_ids)
+            QueuedQuestion.user_id == asker.id, QueuedQuestion.id.in_(question_ids), self._not_paused(asker)
         )
         with self._db.read(asker.tenant_id) as session:
             return {question.id: question for question in session.scalars(wanted)}
@@ -65,9 +69,13 @@ class QuestionQueue:
             .where(
                 QueuedQuestion.user_id == asker.id, QueuedQuestion.state == "answered", ~QueuedQuestion.seen
             )
+            .where(self._not_paused(asker))
         )
         with self._db.read(asker.tenant_id) as session:
             return [(slug, question) for slug, question in session.execute(wanted)]
+
+    def _not_paused(self, asker: Actor) -> ColumnElement[bool]:
+        return QueuedQuestion.course_id.not_in(self._pauses.of(asker))
 
     def mark_seen(self, course: Course, asker: Actor) -> None:
         own = update(QueuedQuestion).filter_by(course_id=course.id, user_id=asker.id, state="answered")

@@ -22,8 +22,15 @@ class Memory(BaseModel):
     """What is kept of a conversation."""
 
     course_id: str | None = None
+    """The one that answered last."""
+    course_ids: list[str] = []
+    """All that have answered."""
     summary: list[str] = []
     recent: list[Exchange] = []
+
+    @property
+    def courses(self) -> set[str]:
+        return {*self.course_ids, *filter(None, [self.course_id])}
 
 
 @dataclass(frozen=True)

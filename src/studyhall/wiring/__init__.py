@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from studyhall.projects.service import ProjectService
     from studyhall.qa.graph import QaGraph
     from studyhall.qa.memory import Memories
+    from studyhall.qa.pauses import Pauses
     from studyhall.qa.queue import QuestionQueue
     from studyhall.resumes.reviewer import Reviewer
     from studyhall.resumes.service import ResumeService
@@ -92,6 +93,7 @@ class Services:
     usage: Lazy["UsageService"] = Lazy()
     qa: Lazy["QaGraph"] = Lazy()
     memories: Lazy["Memories"] = Lazy()
+    pauses: Lazy["Pauses"] = Lazy()
     questions: Lazy["QuestionQueue"] = Lazy()
     orchestrator: Lazy["Orchestrator"] = Lazy()
     conversations: Lazy["Conversations"] = Lazy()

@@ -3,4 +3,4 @@ from studyhall.wiring import Services
 
 
 def build(services: Services) -> Conversations:
-    return Conversations(services.db, services.memories)
+    return Conversations(services.db, services.memories, services.pauses)

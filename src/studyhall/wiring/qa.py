@@ -19,6 +19,4 @@ def _web_search(settings: SearchSettings) -> WebSearch | None:
 
 
 def build_agent(services: Services) -> Agent:
-    return QaAgent(
-        services.qa, services.courses, services.memories, services.questions, services.exams.qa_paused
-    )
+    return QaAgent(services.qa, services.courses, services.memories, services.questions, services.pauses)

@@ -3,4 +3,4 @@ from studyhall.wiring import Services
 
 
 def build(services: Services) -> QuestionQueue:
-    return QuestionQueue(services.db, services.material)
+    return QuestionQueue(services.db, services.material, services.pauses)

@@ -1,0 +1,22 @@
+"""Which of a person's courses have paused their Q&A for an exam."""
+
+from collections.abc import Callable
+
+from studyhall.core.actor import Actor
+from studyhall.core.messages import Message
+from studyhall.courses.schemas import Course
+from studyhall.courses.service import CourseService
+
+Paused = Callable[[Course, Actor], Message | None]
+"""Why this person may not ask about this course just now."""
+
+
+class Pauses:
+    def __init__(self, courses: CourseService, paused: Paused) -> None:
+        self._courses = courses
+        self.in_course = paused
+
+    def of(self, actor: Actor) -> dict[str, Message]:
+        """The reason for each paused course, by its id."""
+        courses = [] if actor.is_staff else self._courses.visible_to(actor)
+        return {course.id: reason for course in courses if (reason := self.in_course(course, actor))}
