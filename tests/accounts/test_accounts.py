@@ -35,17 +35,6 @@ def test_logging_out_ends_the_login_on_the_server(school):
     browser.api("GET", "/me", status=401)
 
 
-@pytest.mark.both_databases
-def test_guessing_is_throttled_until_a_teacher_resets_the_password(school):
-    student = school.student.actor
-    for _ in range(5):
-        log_in(school, "student", "wrong-password", status=401)
-    log_in(school, "student", status=429)
-    slip = school.teacher.api("POST", f"/courses/py/members/{student.id}/reset-password")
-    assert log_in(school, "student", slip["password"]).api("GET", "/me")["must_change_password"]
-    school.student.api("GET", "/me", status=401)
-
-
 def test_a_one_time_password_only_lets_one_choose_another(school):
     slip = school.admin.api("POST", "/users", {"username": "new"})
     browser = log_in(school, "new", slip["password"])

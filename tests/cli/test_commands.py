@@ -24,6 +24,10 @@ def test_a_school_from_the_command_line(no_encoder, school):
     school.anonymous().api("POST", "/login", {"username": "head", "password": "rescued at last"})
     assert "no account" in studyhall("token", "create", "head", status=1).stderr
     assert len(json_lines(studyhall("course", "roster", "py", INPUTS / "roster-gbk.csv", "--json"))) == 6
+    slips = json_lines(studyhall("course", "slips", "py", "--json"))
+    assert len(slips) == 6
+    school.anonymous().api("POST", "/login", {key: slips[0][key] for key in ("username", "password")})
+    assert "Reset by a command" in school.admin.page("/people")
 
 
 def test_ask_answers_a_batch_and_names_a_bad_line(no_encoder, school):

@@ -39,6 +39,7 @@ def command_outputs(monkeypatch):
     Path("quiz.md").write_text("1. Pick one. (2 points)\nA. list\nB. set\n")
     run("course add", "py")
     run("course roster", "py", "roster.csv")
+    run("course slips", "py")
     run("user add", "sample", "--role", "student", "--student-number", "001")
     run("user reset-password", "sample")
     run("token create", "sample")

@@ -178,6 +178,14 @@ def test_the_postgresql_database(expected, postgres):
         carry_on(services, expected)
 
 
+def test_an_account_that_no_course_is_known_to_have_created_is_reset_by_an_admin(expected):
+    with Services() as services:
+        student = client_of(services, "student").api("GET", "/me")["id"]
+        reset = f"/courses/python-en/members/{student}/reset-password"
+        client_of(services, "teacher").api("POST", reset, status=403)
+        assert client_of(services, "admin").api("POST", reset)["password"]
+
+
 def test_no_checkpoint_names_a_class_of_ours(expected):
     """One that did could not be read once the class had moved."""
     with closing(sqlite3.connect("home/studyhall.db")) as database:

@@ -74,6 +74,13 @@ class School:
     def anonymous(self):
         return Client(self.app)
 
+    def logged_in(self, username, password=PASSWORD):
+        """Calls by cookie, as a browser does."""
+        browser = self.anonymous()
+        login = browser.api("POST", "/login", {"username": username, "password": password})
+        browser.headers["X-CSRF-Token"] = login["csrf_token"]
+        return browser
+
     def another_school(self):
         return School(self.services, "other")
 

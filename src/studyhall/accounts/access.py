@@ -3,10 +3,11 @@
 import hmac
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from studyhall.accounts.logins import LoginService
+from studyhall.accounts.browsers import BROWSER_LIFETIME, is_browser_secret
+from studyhall.accounts.logins import LOGIN_LIFETIME, LoginService, Visitor
 from studyhall.accounts.passwords import digest_of
 from studyhall.accounts.service import AccountService
 from studyhall.core import tracing
@@ -15,6 +16,8 @@ from studyhall.core.errors import Forbidden, Unauthenticated
 from studyhall.web import service
 
 LOGIN_COOKIE = "studyhall_login"
+BROWSER_COOKIE = "studyhall_browser"
+_LIFETIMES = {LOGIN_COOKIE: LOGIN_LIFETIME, BROWSER_COOKIE: BROWSER_LIFETIME}
 
 Accounts = Annotated[AccountService, service("accounts")]
 Logins = Annotated[LoginService, service("logins")]
@@ -29,6 +32,24 @@ def csrf_token(login_secret: str) -> str:
     return digest_of(f"csrf:{login_secret}")
 
 
+def set_cookie(request: Request, response: Response, name: str, secret: str) -> None:
+    response.set_cookie(
+        name,
+        secret,
+        max_age=int(_LIFETIMES[name].total_seconds()),
+        httponly=True,
+        samesite="lax",
+        secure=request.url.scheme == "https",
+    )
+
+
+def visitor_of(request: Request) -> Visitor:
+    browser = request.cookies.get(BROWSER_COOKIE, "")
+    return Visitor(
+        request.client.host if request.client else "", browser if is_browser_secret(browser) else None
+    )
+
+
 def _identified(request: Request, logins: Logins, bearer: _Bearer) -> Actor:
     secret = bearer.credentials if bearer else request.cookies.get(LOGIN_COOKIE)
     actor = logins.holder_of(secret, "token" if bearer else "login") if secret else None
@@ -41,7 +62,7 @@ def _identified(request: Request, logins: Logins, bearer: _Bearer) -> Actor:
         is_checked = sent or request.method not in ("GET", "HEAD")
         if is_checked and not hmac.compare_digest(sent, request.state.csrf.encode()):
             raise Forbidden("accounts.stale_page")
-    request.state.user = actor
+    request.state.user, request.state.secret = actor, secret
     tracing.identify(user=actor.id, school=actor.tenant_id)
     return actor
 

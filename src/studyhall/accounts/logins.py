@@ -1,36 +1,70 @@
 """Proving who one is: browser logins and API tokens."""
 
 import secrets
+from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
 
 from sqlalchemy import delete, select
 
+from studyhall.accounts.browsers import is_known_browser, new_browser_secret, remember_browser
 from studyhall.accounts.passwords import digest_of, hash_password, password_matches
 from studyhall.accounts.service import canonical_name
 from studyhall.accounts.tables import Credential, User
-from studyhall.accounts.throttle import count_attempt, forget_attempts
+from studyhall.accounts.throttle import Attempt, count_attempt, forgive
 from studyhall.core.actor import Actor
 from studyhall.core.errors import NotFound, Refused, Unauthenticated
 from studyhall.db import Database, Tenant, now
+from studyhall.db.tenancy import SchoolSession
 
 LOGIN_LIFETIME = timedelta(days=14)
 Kind = Literal["login", "token"]
 
 
+@dataclass(frozen=True)
+class Visitor:
+    address: str
+    browser: str | None
+    """The secret in the browser's cookie, if it sent one."""
+
+
+@dataclass(frozen=True)
+class Admitted:
+    """A person who has just proved who they are, and the secrets for their two cookies."""
+
+    actor: Actor
+    login: str
+    browser: str
+
+
 class LoginService:
+    """A server calls `log_in` and `change_password` through `on_hashing_thread`."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def log_in(self, username: str, password: str, *, school: str | None, address: str) -> tuple[Actor, str]:
-        """The person, and the secret for their cookie. A student number serves as a name too."""
+    def log_in(self, username: str, password: str, *, school: str | None, visitor: Visitor) -> Admitted:
+        """A student number serves as a name too."""
         typed = canonical_name(username)
-        count_attempt(self._db, typed, address)
         user = self._account(typed, username.strip(), school)
-        if not password_matches(password, user.password_hash if user else None) or user is None:
-            raise Unauthenticated("accounts.wrong_login")
-        forget_attempts(self._db, typed)
-        return user.as_actor(), self.start_login(user.as_actor())
+        is_known = self._knows(visitor, user)
+        attempt = Attempt(typed, user.id if user else None, visitor.address, visitor.browser, is_known)
+        allowance = count_attempt(self._db, attempt)
+        # A one-time password cannot be guessed, so it is the way in that nobody can shut.
+        checked = user if user and (allowance.may_check or user.must_change_password) else None
+        if password_matches(password, checked.password_hash if checked else None) and checked:
+            with self._db.write(checked.tenant_id) as session:
+                latest = session.get_one(User, checked.id, with_for_update={"key_share": True})
+                if latest.password_hash == checked.password_hash:  # or it was reset meanwhile
+                    forgive(session, attempt)
+                    return _admit(session, latest.as_actor(), visitor)
+        raise allowance.refusal or Unauthenticated("accounts.wrong_login")
+
+    def _knows(self, visitor: Visitor, user: User | None) -> bool:
+        if not visitor.browser:
+            return False
+        with self._db.read(user.tenant_id if user else "") as session:  # as slow for a name that is nobody's
+            return is_known_browser(session, user.id if user else "", visitor.browser)
 
     def _account(self, username: str, student_number: str, school: str | None) -> User | None:
         statement = select(User).where(User.active)
@@ -44,7 +78,12 @@ class LoginService:
         return found[0] if len(found) == 1 else None
 
     def start_login(self, actor: Actor) -> str:
-        return self._issue(actor, "login", "")[1]
+        with self._db.write(actor.tenant_id) as session:
+            return _issue(session, actor, "login", "")[1]
+
+    def admit(self, actor: Actor, visitor: Visitor) -> Admitted:
+        with self._db.write(actor.tenant_id) as session:
+            return _admit(session, actor, visitor)
 
     def log_out(self, actor: Actor, secret: str) -> None:
         with self._db.write(actor.tenant_id) as session:
@@ -60,27 +99,42 @@ class LoginService:
             )
         return user.as_actor() if user else None
 
-    def change_password(self, actor: Actor, current: str, new: str, *, address: str) -> None:
-        """Also ends all the person's logins. Right after a one-time password, `current` is not asked."""
-        new_hash = hash_password(new)
+    def change_password(
+        self, actor: Actor, current: str, new: str, *, secret: str, visitor: Visitor
+    ) -> Admitted:
+        """Ends the logins and tokens that anyone could have made with the old password, and starts a login.
+
+        `secret` is the caller's login or token. Right after a one-time password, `current` is not asked.
+        """
         with self._db.read(actor.tenant_id) as session:
             stored = session.get_one(User, actor.id).password_hash
+        # All of an account's logins share one allowance, which nobody outside them can spend.
+        attempt = Attempt(actor.username, actor.id, visitor.address, f"\0{actor.id}", is_known=True)
         if not actor.must_change_password:
-            count_attempt(self._db, actor.username, address)
+            if refusal := count_attempt(self._db, attempt).refusal:
+                raise refusal
             if not password_matches(current, stored):
                 raise Refused("accounts.wrong_password")
-            forget_attempts(self._db, actor.username)
+            with self._db.write(actor.tenant_id) as session:
+                forgive(session, attempt)
+        new_hash = hash_password(new)
         if password_matches(new, stored):
             raise Refused("accounts.password_same")
         with self._db.write(actor.tenant_id) as session:
-            user = session.get_one(User, actor.id)
+            user = _still_logged_in(session, actor, secret)
             user.password_hash, user.must_change_password = new_hash, False
-            session.execute(
-                delete(Credential).where(Credential.user_id == actor.id, Credential.kind == "login")
-            )
+            ended = delete(Credential).where(Credential.user_id == actor.id)
+            if actor.must_change_password:  # a one-time password makes no tokens, so these are a command's
+                ended = ended.where(Credential.kind != "token")
+            session.execute(ended)
+            return _admit(session, user.as_actor(), visitor)
 
-    def create_token(self, actor: Actor, label: str) -> tuple[Credential, str]:
-        return self._issue(actor, "token", label)
+    def create_token(self, actor: Actor, label: str, *, secret: str | None = None) -> tuple[Credential, str]:
+        """`secret` is the login or token that asks. A command has none."""
+        with self._db.write(actor.tenant_id) as session:
+            if secret:
+                _still_logged_in(session, actor, secret)
+            return _issue(session, actor, "token", label)
 
     def tokens(self, actor: Actor) -> list[Credential]:
         with self._db.read(actor.tenant_id) as session:
@@ -94,15 +148,27 @@ class LoginService:
                 raise NotFound("accounts.no_token")
             session.delete(token)
 
-    def _issue(self, actor: Actor, kind: Kind, label: str) -> tuple[Credential, str]:
-        secret = "sh_" + secrets.token_urlsafe(32)
-        expires_at = now() + LOGIN_LIFETIME if kind == "login" else None
-        credential = Credential(
-            user_id=actor.id, kind=kind, digest=digest_of(secret), label=label, expires_at=expires_at
-        )
-        with self._db.write(actor.tenant_id) as session:
-            session.execute(
-                delete(Credential).where(Credential.user_id == actor.id, Credential.expires_at < now())
-            )
-            session.add(credential)
-        return credential, secret
+
+def _still_logged_in(session: SchoolSession, actor: Actor, secret: str) -> User:
+    """A request that was let in just before a reset must not outlive it."""
+    user = session.get_one(User, actor.id, with_for_update={"key_share": True})
+    if session.scalar(select(Credential.id).where(Credential.digest == digest_of(secret))) is None:
+        raise Unauthenticated("accounts.login_needed")
+    return user
+
+
+def _admit(session: SchoolSession, actor: Actor, visitor: Visitor) -> Admitted:
+    browser = visitor.browser or new_browser_secret()
+    remember_browser(session, actor.id, browser)
+    return Admitted(actor, _issue(session, actor, "login", "")[1], browser)
+
+
+def _issue(session: SchoolSession, actor: Actor, kind: Kind, label: str) -> tuple[Credential, str]:
+    secret = "sh_" + secrets.token_urlsafe(32)
+    expires_at = now() + LOGIN_LIFETIME if kind == "login" else None
+    credential = Credential(
+        user_id=actor.id, kind=kind, digest=digest_of(secret), label=label, expires_at=expires_at
+    )
+    session.execute(delete(Credential).where(Credential.user_id == actor.id, Credential.expires_at < now()))
+    session.add(credential)
+    return credential, secret

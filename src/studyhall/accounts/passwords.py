@@ -2,6 +2,8 @@
 
 import secrets
 import unicodedata
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
 
@@ -13,9 +15,18 @@ from studyhall.core.errors import Refused
 MIN_LENGTH = 8
 
 _chosen = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
-# A drawn password has 59 random bits, so it needs little stretching, and a roster needs hundreds at once.
-_drawn = PasswordHasher(time_cost=1, memory_cost=2 * 1024, parallelism=1)
+# A drawn password has 59 random bits, so it needs little stretching, and a roster needs thousands at once.
+_drawn = PasswordHasher(time_cost=1, memory_cost=128, parallelism=1)
 _UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+@dataclass(frozen=True)
+class NewPassword:
+    """Made before the transaction that stores it, so that no lock is held for a hash."""
+
+    hash: str
+    drawn: str | None = None
+    """The password itself, if it is a one-time one."""
 
 
 def _typed(password: str) -> str:
@@ -28,10 +39,17 @@ def hash_password(password: str) -> str:
     return _chosen.hash(_typed(password))
 
 
-def draw_password() -> tuple[str, str]:
-    """A one-time password that is easy to copy from paper, and its hash."""
-    password = "-".join("".join(secrets.choice(_UNMISTAKABLE) for _ in range(4)) for _ in range(3))
-    return password, _drawn.hash(password)
+def draw_password() -> NewPassword:
+    """A one-time password that is easy to copy from paper."""
+    base = len(_UNMISTAKABLE)
+    number = secrets.randbelow(base**12)
+    letters = "".join(_UNMISTAKABLE[number // base**place % base] for place in range(12))
+    password = f"{letters[:4]}-{letters[4:8]}-{letters[8:]}"
+    return NewPassword(_drawn.hash(password), password)
+
+
+def chosen_or_drawn(password: str | None) -> NewPassword:
+    return draw_password() if password is None else NewPassword(hash_password(password))
 
 
 @cache
@@ -40,11 +58,18 @@ def _decoy() -> str:
 
 
 def password_matches(password: str, stored: str | None) -> bool:
-    """With no account it checks a decoy, so that the wait does not tell which names exist."""
-    try:
-        return _chosen.verify(stored or _decoy(), _typed(password))
-    except VerificationError:
-        return False
+    """A refusal always takes one full hash, so that the wait does not tell which names exist."""
+    if stored and _verifies(password, stored):
+        return True
+    if not stored or _chosen.check_needs_rehash(stored):
+        _verifies(password, _decoy())
+    return False
+
+
+def _verifies(password: str, stored: str) -> bool:
+    with suppress(VerificationError):
+        return _chosen.verify(stored, _typed(password))
+    return False
 
 
 def digest_of(secret: str) -> str:

@@ -2,6 +2,7 @@ from fastapi import APIRouter, Request, Response
 
 from studyhall.accounts import schemas
 from studyhall.accounts.access import (
+    BROWSER_COOKIE,
     LOGIN_COOKIE,
     Accounts,
     Admin,
@@ -9,42 +10,41 @@ from studyhall.accounts.access import (
     Identified,
     Logins,
     csrf_token,
+    set_cookie,
+    visitor_of,
 )
-from studyhall.accounts.logins import LOGIN_LIFETIME
-from studyhall.core.actor import Actor
+from studyhall.accounts.hashing_threads import on_hashing_thread
+from studyhall.accounts.logins import Admitted
 
 router = APIRouter(tags=["accounts"])
 
 
-def _address(request: Request) -> str:
-    return request.client.host if request.client else ""
-
-
-def _remember(request: Request, response: Response, actor: Actor, secret: str) -> schemas.LoggedIn:
-    response.set_cookie(
-        LOGIN_COOKIE,
-        secret,
-        max_age=int(LOGIN_LIFETIME.total_seconds()),
-        httponly=True,
-        samesite="lax",
-        secure=request.url.scheme == "https",
-    )
-    return schemas.LoggedIn(user=schemas.Person.model_validate(actor), csrf_token=csrf_token(secret))
+def _remember(request: Request, response: Response, admitted: Admitted) -> schemas.LoggedIn:
+    set_cookie(request, response, LOGIN_COOKIE, admitted.login)
+    set_cookie(request, response, BROWSER_COOKIE, admitted.browser)
+    person = schemas.Person.model_validate(admitted.actor)
+    return schemas.LoggedIn(user=person, csrf_token=csrf_token(admitted.login))
 
 
 @router.post("/setup", status_code=201)
-def set_up(
+async def set_up(
     body: schemas.Setup, request: Request, response: Response, accounts: Accounts, logins: Logins
 ) -> schemas.LoggedIn:
     """Makes the first admin. `code` is printed by `studyhall serve` while there is none."""
-    admin = accounts.set_up(**body.model_dump())
-    return _remember(request, response, admin, logins.start_login(admin))
+    admitted = await on_hashing_thread(
+        lambda: logins.admit(accounts.set_up(**body.model_dump()), visitor_of(request))
+    )
+    return _remember(request, response, admitted)
 
 
 @router.post("/login")
-def log_in(body: schemas.Login, request: Request, response: Response, logins: Logins) -> schemas.LoggedIn:
-    actor, secret = logins.log_in(body.username, body.password, school=body.school, address=_address(request))
-    return _remember(request, response, actor, secret)
+async def log_in(
+    body: schemas.Login, request: Request, response: Response, logins: Logins
+) -> schemas.LoggedIn:
+    admitted = await on_hashing_thread(
+        lambda: logins.log_in(body.username, body.password, school=body.school, visitor=visitor_of(request))
+    )
+    return _remember(request, response, admitted)
 
 
 @router.post("/logout", status_code=204)
@@ -59,16 +59,16 @@ def me(user: Identified) -> schemas.Person:
 
 
 @router.post("/me/password")
-def change_password(
-    body: schemas.PasswordChange,
-    user: Identified,
-    request: Request,
-    response: Response,
-    accounts: Accounts,
-    logins: Logins,
+async def change_password(
+    body: schemas.PasswordChange, user: Identified, request: Request, response: Response, logins: Logins
 ) -> schemas.LoggedIn:
-    logins.change_password(user, body.current, body.new, address=_address(request))
-    return _remember(request, response, accounts.find(user.tenant_id, user.id), logins.start_login(user))
+    """Ends the caller's other logins and, unless it replaces a one-time password, all their tokens."""
+    admitted = await on_hashing_thread(
+        lambda: logins.change_password(
+            user, body.current, body.new, secret=request.state.secret, visitor=visitor_of(request)
+        )
+    )
+    return _remember(request, response, admitted)
 
 
 @router.get("/me/tokens")
@@ -77,8 +77,10 @@ def list_tokens(user: CurrentUser, logins: Logins) -> list[schemas.Token]:
 
 
 @router.post("/me/tokens", status_code=201)
-def create_token(body: schemas.NewToken, user: CurrentUser, logins: Logins) -> schemas.IssuedToken:
-    token, secret = logins.create_token(user, body.label)
+def create_token(
+    body: schemas.NewToken, user: CurrentUser, request: Request, logins: Logins
+) -> schemas.IssuedToken:
+    token, secret = logins.create_token(user, body.label, secret=request.state.secret)
     return schemas.IssuedToken(id=token.id, label=token.label, created_at=token.created_at, token=secret)
 
 
@@ -109,4 +111,4 @@ def change_user(user_id: str, body: schemas.PersonChange, admin: Admin, accounts
 
 @router.post("/users/{user_id}/reset-password")
 def reset_password(user_id: str, admin: Admin, accounts: Accounts) -> schemas.Slip:
-    return schemas.Slip.of(accounts.reset_password(admin.tenant_id, user_id))
+    return schemas.Slip.of(accounts.reset_password(admin.tenant_id, user_id, by=admin))

@@ -3,14 +3,16 @@
 import re
 import secrets
 import unicodedata
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from studyhall.accounts.passwords import digest_of, draw_password, hash_password
-from studyhall.accounts.tables import Credential, SetupCode, User
-from studyhall.accounts.throttle import forget_attempts
+from studyhall.accounts.listing import Listing, list_people
+from studyhall.accounts.passwords import NewPassword, chosen_or_drawn, digest_of
+from studyhall.accounts.resets import reset_passwords, resets_of
+from studyhall.accounts.tables import PasswordReset, SetupCode, User
 from studyhall.core.actor import Actor, Role
 from studyhall.core.errors import Conflict, Forbidden, NotFound, Refused
 from studyhall.db import Database, Tenant
@@ -18,6 +20,7 @@ from studyhall.db.tenancy import SchoolSession
 from studyhall.db.upsert import upsert
 
 DEFAULT_SCHOOL = "default"
+_EVERYONE = select(User).order_by(User.role == "student", User.role, User.username)
 
 
 def canonical_name(name: str) -> str:
@@ -42,8 +45,10 @@ class Issued:
 
 
 class AccountService:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, on_promotion: Callable[[SchoolSession, str], None]) -> None:
+        """`on_promotion` is given the id of a student who becomes a teacher or an admin."""
         self._db = db
+        self._on_promotion = on_promotion
 
     def school(self, slug_or_id: str, *, create: bool = False) -> Tenant:
         """The default school is made on first use, and any other only with `create`."""
@@ -82,7 +87,7 @@ class AccountService:
     def set_up(self, code: str, *, school_name: str, username: str, name: str, password: str) -> Actor:
         """Makes the first admin, once."""
         tenant_id = self.school(DEFAULT_SCHOOL).id
-        password_hash = hash_password(password)
+        chosen = chosen_or_drawn(password)
         with self._db.write(tenant_id) as session:
             spent = session.scalars(delete(SetupCode).returning(SetupCode.digest)).all()
             if not self.needs_setup():
@@ -90,7 +95,7 @@ class AccountService:
             if digest_of(code.strip()) not in spent:
                 raise Forbidden("accounts.wrong_setup_code")
             session.get_one(Tenant, tenant_id).name = school_name
-            return add_user(session, username, "admin", name=name, password_hash=password_hash).actor
+            return add_user(session, username, "admin", chosen, name=name).actor
 
     def add(
         self,
@@ -103,11 +108,9 @@ class AccountService:
         password: str | None = None,
     ) -> Issued:
         """With no `password`, the account gets a one-time one."""
-        password_hash = None if password is None else hash_password(password)
+        first = chosen_or_drawn(password)
         with self._db.write(tenant_id) as session:
-            return add_user(
-                session, username, role, name=name, student_number=student_number, password_hash=password_hash
-            )
+            return add_user(session, username, role, first, name=name, student_number=student_number)
 
     def find(self, tenant_id: str, who: str) -> Actor:
         """The active account with this id, login name or student number."""
@@ -119,24 +122,25 @@ class AccountService:
 
     def everyone(self, tenant_id: str) -> list[User]:
         with self._db.read(tenant_id) as session:
-            return list(
-                session.scalars(select(User).order_by(User.role == "student", User.role, User.username))
-            )
+            return list(session.scalars(_EVERYONE))
 
-    def reset_password(self, tenant_id: str, who: str, password: str | None = None) -> Issued:
-        """Also ends the account's logins and tokens, lifts its throttle, and opens it if it was closed."""
-        drawn, password_hash = draw_password() if password is None else (None, hash_password(password))
+    def listing(self, tenant_id: str, search: str, page: int) -> Listing[User]:
+        with self._db.read(tenant_id) as session:
+            return list_people(session, _EVERYONE, search, page)
+
+    def reset_password(
+        self, tenant_id: str, who: str, password: str | None = None, *, by: Actor | None
+    ) -> Issued:
+        """For an admin, or with no `by` for a command. With no `password`, it draws a one-time one."""
+        new = chosen_or_drawn(password)
         with self._db.write(tenant_id) as session:
             user = _existing(session, who)
-            user.password_hash, user.must_change_password, user.active = (
-                password_hash,
-                drawn is not None,
-                True,
-            )
-            session.execute(delete(Credential).where(Credential.user_id == user.id))
-        for name in {user.username, canonical_name(user.student_number or user.username)}:
-            forget_attempts(self._db, name)
-        return Issued(user.as_actor(), drawn)
+            reset_passwords(session, {user: new}, by)
+        return Issued(user.as_actor(), new.drawn)
+
+    def resets(self, tenant_id: str, user_ids: Collection[str]) -> list[PasswordReset]:
+        with self._db.read(tenant_id) as session:
+            return resets_of(session, user_ids)
 
     def change(self, by: Actor, user_id: str, changes: dict[str, object]) -> User:
         """Sets any of `name`, `role`, `student_number` and `active`."""
@@ -148,43 +152,61 @@ class AccountService:
                 raise Refused("accounts.not_yourself")  # which also keeps one admin in every school
             if (number := changes.get("student_number")) and number != user.student_number:
                 _refuse_taken_number(session, str(number))
+            was_student = user.role == "student"
             for field, value in changes.items():
                 setattr(user, field, value)
+            if was_student and user.role != "student":
+                session.flush()
+                self._on_promotion(session, user.id)
             return user
+
+
+def checked_username(username: str) -> str:
+    login = canonical_name(username)
+    if not re.fullmatch(r"\S{1,100}", login) or not login.isprintable():
+        raise Refused("accounts.bad_username", name=username)
+    return login
+
+
+def spellings(number: str) -> set[str]:
+    """The student numbers that a new login name would hide, since names are tried first at login."""
+    return {number.strip(), canonical_name(number), canonical_name(number).upper()}
 
 
 def add_user(
     session: SchoolSession,
     username: str,
     role: Role,
+    password: NewPassword,
     *,
     name: str | None = None,
     student_number: str | None = None,
-    password_hash: str | None = None,
 ) -> Issued:
-    login = canonical_name(username)
-    if not re.fullmatch(r"\S{1,100}", login) or not login.isprintable():
-        raise Refused("accounts.bad_username", name=username)
+    login = checked_username(username)
     if session.scalar(select(User.id).where(User.username == login)):
         raise Conflict("accounts.username_taken", name=login)
     if student_number:
         _refuse_taken_number(session, student_number)
-    drawn, password_hash = draw_password() if password_hash is None else (None, password_hash)
     user = User(
         username=login,
         name=name or username.strip(),
         role=role,
         student_number=student_number or None,
-        password_hash=password_hash,
-        must_change_password=drawn is not None,
+        password_hash=password.hash,
+        must_change_password=password.drawn is not None,
     )
     session.add(user)
     session.flush()
-    return Issued(user.as_actor(), drawn)
+    return Issued(user.as_actor(), password.drawn)
 
 
 def find_user(session: SchoolSession, who: str) -> User | None:
-    matches = (User.id == who, User.username == canonical_name(who), User.student_number == who.strip())
+    matches = (
+        User.id == who,
+        User.username == canonical_name(who),
+        User.student_number == who.strip(),
+        User.student_number.in_(spellings(who)),
+    )
     return next(filter(None, (session.scalar(select(User).where(match)) for match in matches)), None)
 
 

@@ -35,7 +35,7 @@ class User(Row):
 
 
 class Credential(Row):
-    """A browser's login or an API token. Only the secret's digest is kept."""
+    """A login, an API token, or a browser that has logged in. Only the secret's digest is kept."""
 
     __tablename__ = "credentials"
 
@@ -46,6 +46,17 @@ class Credential(Row):
     expires_at: Mapped[datetime | None]
 
 
+class PasswordReset(Row):
+    """Someone set this account's password without knowing the old one."""
+
+    __tablename__ = "password_resets"
+
+    user_id: Mapped[str] = references("users")
+    by_id: Mapped[str | None] = references("users", ondelete="SET NULL")
+    by_name: Mapped[str | None]
+    """As it was then. None for a command."""
+
+
 class LoginAttempt(Base):
     """A login that has not succeeded. The name tried may be nobody's, so it belongs to no school."""
 
@@ -54,6 +65,10 @@ class LoginAttempt(Base):
     id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
     username: Mapped[str] = mapped_column(index=True)
     address: Mapped[str] = mapped_column(index=True)
+    source: Mapped[str] = mapped_column(server_default="")
+    """The digest of the browser's secret, or the address of a caller with none."""
+    user_id: Mapped[str | None] = mapped_column(index=True)
+    """Whose password was guessed at, if anybody's."""
     at: Mapped[datetime] = mapped_column(default=now, index=True)
 
 

@@ -5,11 +5,13 @@ from typing import Annotated
 from fastapi import Depends
 
 from studyhall.accounts.access import CurrentUser
+from studyhall.courses.custody import CustodyService
 from studyhall.courses.schemas import Course
 from studyhall.courses.service import CourseService, require_teacher
 from studyhall.web import service
 
 Courses = Annotated[CourseService, service("courses")]
+Custody = Annotated[CustodyService, service("custody")]
 
 
 def _joined(slug: str, user: CurrentUser, courses: Courses) -> Course:

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from studyhall.accounts.access import CurrentUser
-from studyhall.courses.access import Courses, JoinedCourse, TaughtCourse
+from studyhall.courses.access import Courses, Custody, JoinedCourse, TaughtCourse
 from studyhall.web import render
 
 router = APIRouter(prefix="/courses")
@@ -21,8 +21,10 @@ def course_home(course: JoinedCourse) -> Response:
 
 
 @router.get("/{slug}/people")
-def course_people(request: Request, course: TaughtCourse, courses: Courses) -> Response:
-    return render(request, "courses/people.html", course=course, members=courses.members(course))
+def course_people(
+    request: Request, course: TaughtCourse, user: CurrentUser, custody: Custody, q: str = "", page: int = 1
+) -> Response:
+    return render(request, "courses/people.html", course=course, people=custody.people(course, user, q, page))
 
 
 @router.get("/{slug}/settings")

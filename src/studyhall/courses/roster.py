@@ -1,9 +1,9 @@
 """A class list, as a school's office hands it over."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from studyhall.accounts.service import Issued, canonical_name
+from studyhall.accounts.service import canonical_name
 from studyhall.core.errors import Refused, TooLarge
 from studyhall.core.language import HAN
 from studyhall.core.messages import Message
@@ -33,13 +33,6 @@ class RosterRow:
 class Roster:
     rows: list[RosterRow]
     problems: list[Message]
-
-
-@dataclass
-class Imported:
-    created: list[Issued] = field(default_factory=list)
-    existing: int = 0
-    problems: list[Message] = field(default_factory=list)
 
 
 def read_roster(name: str, data: bytes) -> Roster:

@@ -1,10 +1,10 @@
 from fastapi import APIRouter, UploadFile
 
-from studyhall.accounts.access import Accounts, CurrentUser, Staff
+from studyhall.accounts.access import CurrentUser, Staff
 from studyhall.accounts.schemas import Person, Slip
 from studyhall.core.messages import translate
 from studyhall.courses import schemas
-from studyhall.courses.access import Courses, JoinedCourse, TaughtCourse
+from studyhall.courses.access import Courses, Custody, JoinedCourse, TaughtCourse
 from studyhall.courses.roster import read_roster
 from studyhall.web import Lang, upload_name
 
@@ -48,9 +48,26 @@ def remove_member(user_id: str, course: TaughtCourse, courses: Courses) -> None:
     courses.remove(course, user_id)
 
 
+@router.patch("/{slug}/members/{user_id}")
+def correct_student_name(
+    user_id: str, body: schemas.MemberChange, course: TaughtCourse, user: CurrentUser, custody: Custody
+) -> Person:
+    """A teacher may do this only to an account that one of their courses created."""
+    return Person.model_validate(custody.rename(course, user, user_id, body.name))
+
+
 @router.post("/{slug}/members/{user_id}/reset-password")
-def reset_student_password(user_id: str, course: TaughtCourse, courses: Courses, accounts: Accounts) -> Slip:
-    return Slip.of(accounts.reset_password(course.tenant_id, courses.student(course, user_id).id))
+def reset_student_password(user_id: str, course: TaughtCourse, user: CurrentUser, custody: Custody) -> Slip:
+    """A teacher may do this only to an account that one of their courses created."""
+    return Slip.of(custody.reset_password(course, user, user_id))
+
+
+@router.post("/{slug}/slips")
+def make_new_slips(
+    body: schemas.SlipsWanted, course: TaughtCourse, user: CurrentUser, custody: Custody
+) -> schemas.NewSlips:
+    """Resets the students who still have a one-time password, of those whom the caller may reset."""
+    return schemas.NewSlips(created=list(map(Slip.of, custody.new_slips(course, user, body.import_id))))
 
 
 @router.post("/{slug}/roster", max_body_size=_ROSTER_BYTES)
@@ -58,12 +75,15 @@ def import_roster(
     file: UploadFile, course: TaughtCourse, courses: Courses, language: Lang
 ) -> schemas.RosterResult:
     """Takes a CSV or xlsx with student numbers and names. The passwords are in this answer only."""
-    imported = courses.import_roster(course, read_roster(upload_name(file), file.file.read()))
-    return schemas.RosterResult(
-        created=[Slip.of(issued) for issued in imported.created],
-        existing=imported.existing,
-        problems=[problem.render(language) for problem in imported.problems],
-        summary=translate(
-            "courses.imported", language, created=len(imported.created), existing=imported.existing
-        ),
-    )
+    created: list[Slip] = []
+    problems: list[str] = []
+    existing = unused = 0
+    for part in courses.import_roster(course, read_roster(upload_name(file), file.file.read())):
+        created += map(Slip.of, part.created)
+        problems += (problem.render(language) for problem in part.problems)
+        existing += part.existing
+        unused += part.unused
+    summary = translate("courses.imported", language, created=len(created), existing=existing)
+    if unused:
+        summary += " " + translate("courses.imported_unused", language, count=unused)
+    return schemas.RosterResult(created=created, existing=existing, problems=problems, summary=summary)

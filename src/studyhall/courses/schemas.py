@@ -40,6 +40,20 @@ class NewMember(BaseModel):
     name: Name | None = None
 
 
+class MemberChange(BaseModel):
+    name: Name
+
+
+class SlipsWanted(BaseModel):
+    """With `import_id`, only the accounts that one upload of a roster created."""
+
+    import_id: Name | None = None
+
+
+class NewSlips(BaseModel):
+    created: list[Slip]
+
+
 class RosterResult(BaseModel):
     created: list[Slip]
     existing: int

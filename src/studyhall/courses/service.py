@@ -1,22 +1,29 @@
 """Courses, and who may see each."""
 
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import fields
+
 from sqlalchemy import Select, delete, select
 
+from studyhall.accounts.passwords import draw_password
 from studyhall.accounts.service import Issued, add_user, canonical_name, checked_slug, find_user
 from studyhall.accounts.tables import User
 from studyhall.core.actor import Actor
-from studyhall.core.errors import Conflict, Forbidden, NotFound, StudyhallError
-from studyhall.courses.roster import Imported, Roster, RosterRow, same_name
+from studyhall.core.errors import Conflict, Forbidden, NotFound
+from studyhall.courses.enrolments import enrol, members_of
+from studyhall.courses.importing import Imported, import_roster
+from studyhall.courses.roster import Roster, same_name
 from studyhall.courses.schemas import Course
-from studyhall.courses.tables import CourseRow, Enrolment
+from studyhall.courses.tables import AccountOrigin, CourseRow, Enrolment
 from studyhall.db import Database
-from studyhall.db.tenancy import SchoolSession
-from studyhall.db.upsert import upsert
+
+_ACTOR_COLUMNS = [getattr(User, field.name) for field in fields(Actor)]
 
 
 def _view(row: CourseRow, *, teaches: bool) -> Course:
-    fields = {name: getattr(row, name) for name in Course.model_fields if name != "teaches"}
-    return Course(**fields, teaches=teaches)
+    stored = {name: getattr(row, name) for name in Course.model_fields if name != "teaches"}
+    return Course(**stored, teaches=teaches)
 
 
 def _visible(actor: Actor) -> Select[CourseRow]:
@@ -30,23 +37,6 @@ def require_teacher(course: Course) -> Course:
     if not course.teaches:
         raise Forbidden("courses.teachers_only")
     return course
-
-
-def enrol(session: SchoolSession, course_id: str, user_id: str) -> None:
-    enrolment = {"tenant_id": session.tenant_id, "course_id": course_id, "user_id": user_id}
-    session.execute(upsert(session, Enrolment).values(enrolment).on_conflict_do_nothing())
-
-
-def _account_for(session: SchoolSession, row: RosterRow, imported: Imported) -> Actor:
-    user = session.scalar(select(User).where(User.student_number == row.number))
-    if user is None:
-        issued = add_user(session, row.number, "student", name=row.name, student_number=row.number)
-        imported.created.append(issued)
-        return issued.actor
-    if row.name and not same_name(row.name, user.name):
-        raise Conflict("courses.other_name", line=row.line, number=row.number, name=row.name, known=user.name)
-    imported.existing += 1
-    return user.as_actor()
 
 
 class CourseService:
@@ -91,7 +81,7 @@ class CourseService:
             session.add(row)
             session.flush()
             if teacher:
-                enrol(session, row.id, teacher.id)
+                enrol(session, row.id, [teacher.id])
         return _view(row, teaches=True)
 
     def change(self, course: Course, changes: dict[str, object]) -> Course:
@@ -103,50 +93,46 @@ class CourseService:
 
     def members(self, course: Course, *, closed_too: bool = False) -> list[Actor]:
         """Teachers first, then students by number. Closed accounts are left out unless asked for."""
-        enrolled = select(User).join(Enrolment).where(Enrolment.course_id == course.id)
-        if not closed_too:
-            enrolled = enrolled.where(User.active)
+        enrolled = members_of(course.id) if closed_too else members_of(course.id).where(User.active)
         with self._db.read(course.tenant_id) as session:
-            users = session.scalars(
-                enrolled.order_by(User.role == "student", User.student_number, User.username)
-            )
-            return [user.as_actor() for user in users]
+            return [Actor(*row) for row in session.execute(enrolled.with_only_columns(*_ACTOR_COLUMNS)).all()]
 
     def students(self, course: Course, *, closed_too: bool = False) -> list[Actor]:
         return [member for member in self.members(course, closed_too=closed_too) if not member.is_staff]
 
     def student(self, course: Course, user_id: str) -> Actor:
-        student = next((student for student in self.students(course) if student.id == user_id), None)
+        with self._db.read(course.tenant_id) as session:
+            student = session.scalar(
+                members_of(course.id).where(User.id == user_id, User.role == "student", User.active)
+            )
         if student is None:
             raise NotFound("courses.no_student")
-        return student
+        return student.as_actor()
 
     def enrol(self, course: Course, person: Actor) -> None:
         with self._db.write(course.tenant_id) as session:
-            enrol(session, course.id, session.get_one(User, person.id).id)
+            enrol(session, course.id, [session.get_one(User, person.id).id])
 
     def add_member(self, course: Course, who: str, name: str | None) -> Issued:
         """Enrols the account that `who` names. With `name`, a student who has no account gets one."""
+        password = draw_password()
         with self._db.write(course.tenant_id) as session:
             if user := find_user(session, who):
+                if name and not same_name(name, user.name):
+                    raise Conflict("courses.someone_else", who=who, name=name, known=user.name)
                 issued = Issued(user.as_actor(), None)
             elif name:
-                issued = add_user(session, who, "student", name=name, student_number=who)
+                number = unicodedata.normalize("NFKC", who)  # as a roster would give it
+                issued = add_user(session, who, "student", password, name=name, student_number=number)
+                session.add(AccountOrigin(user_id=issued.actor.id, course_id=course.id))
             else:
                 raise NotFound("courses.no_such_account", name=who)
-            enrol(session, course.id, issued.actor.id)
+            enrol(session, course.id, [issued.actor.id])
         return issued
 
-    def import_roster(self, course: Course, roster: Roster) -> Imported:
-        """Enrols every student whose row is sound. Nobody is removed, and no existing account changes."""
-        imported = Imported(problems=list(roster.problems))
-        with self._db.write(course.tenant_id) as session:
-            for row in roster.rows:
-                try:
-                    enrol(session, course.id, _account_for(session, row, imported).id)
-                except StudyhallError as error:
-                    imported.problems.append(error.message)
-        return imported
+    def import_roster(self, course: Course, roster: Roster) -> Iterator[Imported]:
+        """Enrols every student whose row is sound, and gives each part's outcome once it is stored."""
+        return import_roster(self._db, course, roster)
 
     def remove(self, course: Course, user_id: str) -> None:
         """Takes a person out of the course. Their work stays, and returns if they are enrolled again."""

@@ -23,3 +23,14 @@ class Enrolment(Row):
 
     course_id: Mapped[str] = references("courses")
     user_id: Mapped[str] = references("users")
+
+
+class AccountOrigin(Row):
+    """The course that created a student's account. It outlasts their enrolment."""
+
+    __tablename__ = "account_origins"
+
+    user_id: Mapped[str] = references("users", unique=True)
+    course_id: Mapped[str] = references("courses")
+    import_id: Mapped[str | None]
+    """Shared by the accounts of one upload of a roster."""

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from studyhall.assistant.conversations import Conversations
     from studyhall.assistant.orchestrator import Orchestrator
     from studyhall.assistant.routing import Router
+    from studyhall.courses.custody import CustodyService
     from studyhall.courses.service import CourseService
     from studyhall.db import Database
     from studyhall.encoder import Encoder
@@ -73,6 +74,7 @@ class Services:
     accounts: Lazy["AccountService"] = Lazy()
     logins: Lazy["LoginService"] = Lazy()
     courses: Lazy["CourseService"] = Lazy()
+    custody: Lazy["CustodyService"] = Lazy()
     jobs: Lazy["JobService"] = Lazy()
     code_grader: Lazy["CodeGrader"] = Lazy()
     tracks: Lazy["Tracks"] = Lazy()

@@ -77,11 +77,11 @@ def reset_password(
     tenant: TenantOption = DEFAULT_TENANT,
     as_json: JsonOption = False,
 ) -> None:
-    """Let someone back in, such as a locked-out admin. Their logins and tokens end."""
+    """Let someone back in, such as a locked-out admin. Their logins and tokens end, and it is recorded."""
     with open_services() as services:
         school = services.accounts.school(tenant)
         issued = services.accounts.reset_password(
-            school.id, name, _typed_password() if password_stdin else None
+            school.id, name, _typed_password() if password_stdin else None, by=None
         )
     _report(issued, as_json)
 
@@ -129,15 +129,29 @@ def import_roster(
     """Enrol a class, and print the new accounts' one-time passwords."""
     from studyhall.courses.roster import read_roster
 
+    problems = []
     with open_services() as services:
         course = services.courses.for_operator(services.accounts.school(tenant).id, slug)
-        imported = services.courses.import_roster(course, read_roster(file.name, file.read_bytes()))
-    for issued in imported.created:
-        _report(issued, as_json)
+        for part in services.courses.import_roster(course, read_roster(file.name, file.read_bytes())):
+            for issued in part.created:
+                _report(issued, as_json)
+            sys.stdout.flush()  # if the import is stopped, the accounts made so far have their passwords
+            problems += part.problems
     refusals = Refusals()
-    for problem in imported.problems:
+    for problem in problems:
         refusals.add(f"{file.name}: {problem.render(language())}")
     refusals.finish()
+
+
+@courses.command("slips")
+def make_new_slips(
+    slug: CourseArgument, tenant: TenantOption = DEFAULT_TENANT, as_json: JsonOption = False
+) -> None:
+    """Print new one-time passwords for the students who have yet to choose their own. The old ones end."""
+    with open_services() as services:
+        course = services.courses.for_operator(services.accounts.school(tenant).id, slug)
+        for issued in services.custody.new_slips(course, None):
+            _report(issued, as_json)
 
 
 def _typed_password() -> str:

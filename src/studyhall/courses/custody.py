@@ -1,0 +1,183 @@
+"""What a course's teachers may do to a student's account, as opposed to their place in the course.
+
+Any teacher can enrol any student, so an enrolment gives no say over the account. That stays with the admins,
+and with those who now teach the course that created it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+
+from sqlalchemy import ColumnElement, Select, func, select, true
+
+from studyhall.accounts.listing import Listing, list_people
+from studyhall.accounts.passwords import NewPassword, draw_password
+from studyhall.accounts.resets import reset_passwords
+from studyhall.accounts.service import Issued
+from studyhall.accounts.tables import User
+from studyhall.core.actor import Actor
+from studyhall.core.errors import Conflict, Forbidden, NotFound
+from studyhall.courses.enrolments import members_of
+from studyhall.courses.pacing import in_parts
+from studyhall.courses.schemas import Course
+from studyhall.courses.tables import AccountOrigin, CourseRow, Enrolment
+from studyhall.db import Database
+from studyhall.db.tenancy import SchoolSession
+
+
+@dataclass(frozen=True)
+class Member:
+    person: Actor
+    is_closed: bool
+    is_in_custody: bool
+    """Whoever is looking may reset the password and correct the name."""
+    origin: str | None
+    """The title of the course that created the account."""
+
+
+@dataclass(frozen=True)
+class UnusedSlips:
+    """The accounts from one upload of a roster that still have a one-time password."""
+
+    import_id: str
+    at: datetime
+    count: int
+
+
+@dataclass(frozen=True)
+class CoursePeople:
+    listing: Listing[Member]
+    students: int
+    unused: int
+    """How many students `new_slips` would reset."""
+    imports: list[UnusedSlips]
+
+
+class CustodyService:
+    """`by` is None for a command, which has an admin's rights."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def people(self, course: Course, by: Actor, search: str, page: int) -> CoursePeople:
+        with self._db.read(course.tenant_id) as session:
+            users = list_people(session, members_of(course.id), search, page)
+            ids = [user.id for user in users.entries]
+            held = set(
+                session.scalars(_in_custody(course, by).with_only_columns(User.id).where(User.id.in_(ids)))
+            )
+            origins = _origins(session, ids)
+            members = [
+                Member(user.as_actor(), not user.active, user.id in held, origins.get(user.id))
+                for user in users.entries
+            ]
+            unused = _unused(course, by)
+            return CoursePeople(
+                Listing(members, users.page, users.pages, users.search),
+                students=_count(session, _students(course).where(User.active)),
+                unused=_count(session, unused),
+                imports=_by_import(session, unused),
+            )
+
+    def reset_password(self, course: Course, by: Actor, user_id: str) -> Issued:
+        password = draw_password()
+        with self._db.write(course.tenant_id) as session:
+            student = _held_student(session, course, by, user_id)
+            reset_passwords(session, {student: password}, by)
+        return Issued(student.as_actor(), password.drawn)
+
+    def rename(self, course: Course, by: Actor, user_id: str, name: str) -> Actor:
+        with self._db.write(course.tenant_id) as session:
+            student = _held_student(session, course, by, user_id)
+            student.name = name
+        return student.as_actor()
+
+    def new_slips(self, course: Course, by: Actor | None, import_id: str | None = None) -> Iterator[Issued]:
+        """Replaces one-time passwords that were lost or never seen. A chosen password is never touched."""
+        unused = _unused(course, by)
+        wanted = unused.with_only_columns(User.id).order_by(User.student_number, User.username)
+        if import_id:
+            imported = select(AccountOrigin.user_id).where(AccountOrigin.import_id == import_id)
+            wanted = wanted.where(User.id.in_(imported))
+        with self._db.read(course.tenant_id) as session:
+            user_ids = session.scalars(wanted).all()
+        for part in in_parts(user_ids):
+            issued: list[Issued] = []
+            passwords = [(user_id, draw_password()) for user_id in part]
+            self._db.write_in_turns(course.tenant_id, passwords, partial(_replace, unused, by, issued))
+            yield from issued
+
+
+def _students(course: Course) -> Select[User]:
+    is_enrolled = select(Enrolment.id).where(Enrolment.user_id == User.id, Enrolment.course_id == course.id)
+    return select(User).where(User.role == "student", is_enrolled.exists())
+
+
+def _is_held_by(by: Actor | None) -> ColumnElement[bool]:
+    if by is None or by.is_admin:
+        return true()
+    taught = select(Enrolment.course_id).where(Enrolment.user_id == by.id)
+    made = select(AccountOrigin.id).where(
+        AccountOrigin.user_id == User.id, AccountOrigin.course_id.in_(taught)
+    )
+    return made.exists()
+
+
+def _in_custody(course: Course, by: Actor | None) -> Select[User]:
+    return _students(course).where(User.active, _is_held_by(by))
+
+
+def _unused(course: Course, by: Actor | None) -> Select[User]:
+    return _in_custody(course, by).where(User.must_change_password)
+
+
+def _held_student(session: SchoolSession, course: Course, by: Actor, user_id: str) -> User:
+    student = session.scalar(_students(course).where(User.id == user_id).with_for_update(key_share=True))
+    if student is None:
+        raise NotFound("courses.no_student")
+    if not student.active:
+        raise Conflict("accounts.is_closed", name=student.name)
+    if session.scalar(_in_custody(course, by).where(User.id == user_id)) is None:
+        if title := _origins(session, [user_id]).get(user_id):
+            raise Forbidden("courses.made_by_other_course", name=student.name, title=title)
+        raise Forbidden("courses.made_by_no_course", name=student.name)
+    return student
+
+
+def _replace(
+    unused: Select[User],
+    by: Actor | None,
+    issued: list[Issued],
+    session: SchoolSession,
+    turn: Iterator[tuple[str, NewPassword]],
+) -> None:
+    """Looks again at each student, who may have chosen a password since the list was made."""
+    passwords = dict(turn)
+    still = unused.where(User.id.in_(passwords)).order_by(User.student_number, User.username)
+    students = session.scalars(still.with_for_update(key_share=True)).all()
+    reset_passwords(session, {student: passwords[student.id] for student in students}, by)
+    issued += (Issued(student.as_actor(), passwords[student.id].drawn) for student in students)
+
+
+def _origins(session: SchoolSession, user_ids: list[str]) -> dict[str, str]:
+    titles = select(AccountOrigin.user_id, CourseRow.title).join(
+        CourseRow, CourseRow.id == AccountOrigin.course_id
+    )
+    return dict(session.execute(titles.where(AccountOrigin.user_id.in_(user_ids))).all())
+
+
+def _count(session: SchoolSession, users: Select[User]) -> int:
+    return session.scalars(users.with_only_columns(func.count(User.id))).one()
+
+
+def _by_import(session: SchoolSession, unused: Select[User]) -> list[UnusedSlips]:
+    """The latest first."""
+    began = func.min(AccountOrigin.created_at)
+    groups = (
+        select(AccountOrigin.import_id, began, func.count(AccountOrigin.id))
+        .where(AccountOrigin.user_id.in_(unused.with_only_columns(User.id).correlate(None)))
+        .group_by(AccountOrigin.import_id)
+        .order_by(began.desc())
+    )
+    return [UnusedSlips(one, at, count) for one, at, count in session.execute(groups) if one]
