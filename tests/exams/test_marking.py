@@ -157,7 +157,7 @@ def test_the_other_drafts_learn_from_a_mark(exam):
 
 def test_correcting_the_key_regrades_keeps_own_marks_and_waits_for_publishing(exam):
     exam.upload()
-    exam.mark([exam.answer(1, 1)], 1)
+    exam.mark([exam.answer(1, 1)], 2)
     exam.review_and_publish()
     before = exam.result()["total"]
     paper = deepcopy(PAPER)
@@ -166,7 +166,7 @@ def test_correcting_the_key_regrades_keeps_own_marks_and_waits_for_publishing(ex
     exam.call("PUT", "/paper", {"paper": paper, "revision": 1})
     assert exam.result()["total"] == before
     exam.call("POST", "/publish")
-    assert [exam.result(student)["items"][0]["score"] for student in range(3)] == [4, 2, 0]
+    assert [exam.result(student)["items"][0]["score"] for student in range(3)] == [4, 4, 0]
 
     renumbered = {"title": "Quiz", "questions": [paper["questions"][1] | {"id": "1"}]}
     assert (

@@ -13,7 +13,9 @@ from studyhall.codedocs.protocol.ledger import Ledger
 from studyhall.codedocs.protocol.records import Record
 from studyhall.core.messages import PACKAGE_ROOT, Message, catalogue
 from studyhall.exams import agent as exam_agent
+from studyhall.exams.corrections import Correction, EarlierMark
 from studyhall.exams.drafts import Draft
+from studyhall.exams.papers.identities import Retired
 from studyhall.exams.papers.schema import Paper
 from studyhall.exams.publishing import Feedback
 from studyhall.exams.sheets.schema import Answer, Sheet
@@ -33,10 +35,13 @@ JSON_COLUMNS = {
     "chat_turns.events": list[dict],  # the stream's events, which have a record of their own
     "exam_answers.content": Answer,
     "exam_answers.draft": Draft,
+    "exam_answers.earlier_mark": EarlierMark,
     "exam_answers.final_feedback": Feedback,
     "exam_submissions.sheet": Sheet,
+    "exams.correction": Correction,
     "exams.paper": Paper,
     "exams.published_paper": dict,  # as exams.paper
+    "exams.retired": Retired,
     "interview_questions.question": teacher_bank.Draft,
     "interviews.state": Interview,
     "jobs.error": Message,

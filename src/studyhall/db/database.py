@@ -45,6 +45,9 @@ class Database:
         self.outages: tuple[type[Exception], ...] = (OperationalError, PoolTimeout, driver.OperationalError)
         """What is raised while the database is away, full or overloaded."""
         self._writer = self.engine.execution_options(writes=True)
+        # As on SQLite, a reader then sees one moment, and no row goes between two of its statements.
+        snapshots = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
+        self._reader = self.engine.execution_options(**snapshots)
         self._queue = WriteQueue()
         self._resources = ExitStack()
         self._resources.callback(self.engine.dispose)
@@ -55,8 +58,8 @@ class Database:
             raise Unavailable("db.unreachable", where=url.render_as_string(), cause=cause) from error
 
     def read(self, tenant_id: str) -> SchoolSession:
-        """For `with`: a session that sees one school, and commits nothing."""
-        return SchoolSession(self.engine, tenant_id)
+        """For `with`: a session that sees one school at one moment, and commits nothing."""
+        return SchoolSession(self._reader, tenant_id)
 
     @contextmanager
     def write(self, tenant_id: str) -> Iterator[SchoolSession]:

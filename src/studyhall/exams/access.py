@@ -5,12 +5,15 @@ from typing import Annotated
 from fastapi import Depends
 
 from studyhall.accounts.access import CurrentUser
+from studyhall.core.actor import Actor
 from studyhall.core.errors import Forbidden
+from studyhall.courses.access import Courses
 from studyhall.courses.service import require_teacher
 from studyhall.db import Database
 from studyhall.exams.schemas import Exam
 from studyhall.exams.service import ExamService
 from studyhall.exams.sittings import SittingService
+from studyhall.exams.store import class_of
 from studyhall.web import service
 
 Db = Annotated[Database, service("db")]
@@ -38,3 +41,10 @@ async def _sat(exam: VisibleExam) -> Exam:
 
 TaughtExam = Annotated[Exam, Depends(_taught)]
 SatExam = Annotated[Exam, Depends(_sat)]
+
+
+def _class(exam: TaughtExam, db: Db, courses: Courses) -> list[Actor]:
+    return class_of(db, courses, exam)
+
+
+Class = Annotated[list[Actor], Depends(_class)]

@@ -2,15 +2,18 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncGenerator, Callable, Mapping
+from collections.abc import AsyncGenerator, Callable, Iterator, Mapping, Sequence
 from zlib import crc32
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, func, select
 
 from studyhall.db import Database
 from studyhall.db.claims import alone, claimed
+from studyhall.db.tenancy import SchoolSession
 from studyhall.exams import store
+from studyhall.exams.corrections import held_against_earlier_mark
 from studyhall.exams.drafts import Draft
+from studyhall.exams.papers.schema import Question
 from studyhall.exams.schemas import Exam
 from studyhall.exams.sheets.schema import Answer
 from studyhall.exams.tables import AnswerRow
@@ -76,25 +79,33 @@ class StoredDesk:
     def keep(self, batch: Batch, drafts: Mapping[str, Draft]) -> None:
         """Drops what went out of date while it was drafted: whatever changed it has queued another job."""
         question = batch.question
-        with self._db.write(self._exam.tenant_id) as session:
-            _, exam = store.lock(session, self._exam)
-            if exam.paper.question(question.id) != question:
-                return
+
+        def keep_some(session: SchoolSession, share: Iterator[Sequence[str]]) -> None:
+            row, exam = store.lock(session, self._exam)
+            is_current = row.correction is None and exam.paper.question(question.id) == question
             undrafted = AnswerRow.draft.is_(None) | store.UNDECIDED
-            for row in session.scalars(
-                store.answers_of(exam).where(AnswerRow.id.in_(batch.answers), undrafted)
-            ):
-                if Answer.model_validate(row.content) == batch.answers[row.id]:
-                    draft = drafts[row.id]
-                    row.draft = draft.model_dump(mode="json")
-                    row.draft_score, row.needs_review = draft.score, draft.needs_review
-                    row.learnt_from = self._lessons[question.id]
-            left = store.progress_of(session, exam).grading
-            # Only after some success, or a job that always fails would queue its like for ever.
-            if self._may_ask_for_help and left >= _WORTH_SHARING:
-                self._may_ask_for_help = False
-                store.queue_grading(session, self._jobs, exam)
+            for some in share:
+                due = select(AnswerRow).where(AnswerRow.id.in_(some), undrafted)
+                for answer in session.scalars(due).all() if is_current else ():
+                    if Answer.model_validate(answer.content) == batch.answers[answer.id]:
+                        self._keep_one(answer, question, drafts[answer.id])
+
+        self._db.write_in_turns(self._exam.tenant_id, store.handfuls(list(batch.answers)), keep_some)
+        with self._db.read(self._exam.tenant_id) as session:
+            left = session.scalars(store.answers_of(self._exam, func.count()).where(store.GRADING)).one()
+        # Only after some success, or a job that always fails would queue its like for ever.
+        if self._may_ask_for_help and _WORTH_SHARING <= left < self._total:
+            self._may_ask_for_help = False
+            with self._db.write(self._exam.tenant_id) as session:
+                store.queue_grading(session, self._jobs, store.lock(session, self._exam)[1])
         self._report(max(self._total - left, 0), self._total)
+
+    def _keep_one(self, answer: AnswerRow, question: Question, draft: Draft) -> None:
+        if answer.earlier_mark:
+            draft = held_against_earlier_mark(answer, question, draft)
+        answer.draft = draft.model_dump(mode="json")
+        answer.draft_score, answer.needs_review = draft.score, draft.needs_review
+        answer.learnt_from = self._lessons[question.id]
 
     def _still_waits(self, batch: Batch) -> bool:
         due: ColumnElement[bool] = AnswerRow.draft.is_(None)

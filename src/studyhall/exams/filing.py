@@ -1,8 +1,8 @@
-"""Making a sheet the one that counts for a student."""
+"""Making a sheet the one that counts for a student, and what they have changed online since."""
 
 from hashlib import sha256
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import and_, delete, func, select
 
 from studyhall.core.actor import Actor
 from studyhall.db.tenancy import SchoolSession
@@ -14,6 +14,7 @@ from studyhall.exams.tables import AnswerRow, SavedAnswer, SheetStatus, Submissi
 ONLINE = ""
 """The source of a sheet that was typed online."""
 HELD = Submission.status.in_(("unmatched", "duplicate"))
+_HANDED_IN_TEXT = func.coalesce(AnswerRow.content["text"].as_string(), "")
 
 
 def digest_of(sheet: Sheet) -> str:
@@ -36,33 +37,39 @@ def held_count(session: SchoolSession, exam: Exam) -> int:
 
 def keep_sheet(
     session: SchoolSession, exam: Exam, student_id: str | None, sheet: Sheet, status: SheetStatus
-) -> None:
+) -> Submission:
     """Stores it, in place of any copy that was waiting for the teacher."""
     digest = digest_of(sheet)
     session.execute(
         delete(Submission).where(Submission.exam_id == exam.id, Submission.digest == digest, HELD)
     )
-    session.add(
-        Submission(
-            exam_id=exam.id,
-            student_id=student_id,
-            status=status,
-            source=sheet.source,
-            sheet=sheet.model_dump(mode="json"),
-            digest=digest,
-        )
+    submission = Submission(
+        exam_id=exam.id,
+        student_id=student_id,
+        status=status,
+        source=sheet.source,
+        sheet=sheet.model_dump(mode="json"),
+        digest=digest,
     )
+    session.add(submission)
+    return submission
 
 
 def file_sheet(session: SchoolSession, exam: Exam, student_id: str, sheet: Sheet, by_id: str) -> None:
-    """An answer that is the same as in the sheet before keeps its draft and the teacher's mark."""
+    """An answer that is the same as in the sheet before keeps its draft and the teacher's mark.
+
+    What was typed online for a question that the sheet leaves empty stays saved.
+    """
     if earlier := current_submission(session, exam.id, student_id):
         earlier.status = "replaced"
     keep_sheet(session, exam, student_id, sheet, "current")
+    for saved in saved_rows(session, exam, student_id):
+        if not saved.text.strip() or sheet.answer(saved.question_id).says_something:
+            session.delete(saved)
     own = select(AnswerRow).where(AnswerRow.exam_id == exam.id, AnswerRow.student_id == student_id)
     rows = {row.question_id: row for row in session.scalars(own)}
     for question in exam.paper.questions:
-        content = sheet.answers.get(question.id, Answer()).model_dump(mode="json", exclude_defaults=True)
+        content = sheet.answer(question.id).model_dump(mode="json", exclude_defaults=True)
         row = rows.get(question.id)
         if row is None:
             session.add(
@@ -75,24 +82,55 @@ def file_sheet(session: SchoolSession, exam: Exam, student_id: str, sheet: Sheet
             store.forget_decision(row)
 
 
-def saved_answers(session: SchoolSession, exam: Exam, student_id: str) -> dict[str, str]:
+def saved_rows(session: SchoolSession, exam: Exam, student_id: str) -> list[SavedAnswer]:
     own = select(SavedAnswer).where(SavedAnswer.exam_id == exam.id, SavedAnswer.student_id == student_id)
-    return {row.question_id: row.text for row in session.scalars(own.order_by(SavedAnswer.question_id))}
+    return list(session.scalars(own))
 
 
-def saved_sheet(session: SchoolSession, exam: Exam, student: Actor) -> Sheet | None:
-    """What the student has typed online, or None if that is nothing."""
-    saved = saved_answers(session, exam, student.id)
-    answers = {question_id: Answer(text=text) for question_id, text in saved.items() if text.strip()}
-    if not answers:
-        return None
-    return Sheet(source=ONLINE, student_id=student.student_number, name=student.name, answers=answers)
+def working_texts(session: SchoolSession, exam: Exam, student_id: str) -> dict[str, str]:
+    """The student's answers as they stand: what was handed in, and over it what was saved since."""
+    handed_in = select(AnswerRow.question_id, _HANDED_IN_TEXT).where(
+        AnswerRow.exam_id == exam.id, AnswerRow.student_id == student_id, _HANDED_IN_TEXT != ""
+    )
+    texts: dict[str, str] = dict(session.execute(handed_in).all())
+    texts |= {row.question_id: row.text for row in saved_rows(session, exam, student_id)}
+    return {question.id: texts[question.id] for question in exam.paper.questions if question.id in texts}
+
+
+def working_sheet(session: SchoolSession, exam: Exam, student: Actor) -> Sheet:
+    """The same as a sheet, which keeps the pictures, repairs and doubts of answers that were not changed."""
+    sheet = Sheet(source=ONLINE, student_id=student.student_number, name=student.name)
+    if submission := current_submission(session, exam.id, student.id):
+        sheet = Sheet.model_validate(submission.sheet)
+    typed = {
+        row.question_id: Answer(text=row.text)
+        for row in saved_rows(session, exam, student.id)
+        if row.text != sheet.answer(row.question_id).text
+    }
+    return sheet.with_answers(typed)
+
+
+def laid_over(sheet: Sheet, working: Sheet) -> Sheet:
+    """The sheet, with the student's other answers where it gives none."""
+    is_typed = sheet.source == ONLINE  # so an empty answer is meant
+    given = {
+        question_id: answer
+        for question_id, answer in sheet.answers.items()
+        if is_typed or answer.says_something or question_id not in working.answers
+    }
+    return sheet.model_copy(update={"answers": working.with_answers(given).answers})
 
 
 def unsent_students(session: SchoolSession, exam: Exam) -> set[str]:
-    """Those who have typed answers online and handed nothing in."""
-    handed_in = select(AnswerRow.student_id).where(AnswerRow.exam_id == exam.id)
-    typed = select(SavedAnswer.student_id, SavedAnswer.text).where(
-        SavedAnswer.exam_id == exam.id, SavedAnswer.student_id.not_in(handed_in)
+    """Those who have saved answers online that differ from what they handed in, if anything."""
+    same_answer = and_(
+        AnswerRow.exam_id == SavedAnswer.exam_id,
+        AnswerRow.student_id == SavedAnswer.student_id,
+        AnswerRow.question_id == SavedAnswer.question_id,
     )
-    return {student_id for student_id, text in session.execute(typed) if text.strip()}
+    typed = (
+        select(SavedAnswer.student_id, SavedAnswer.text, _HANDED_IN_TEXT)
+        .outerjoin(AnswerRow, same_answer)
+        .where(*store.counting(exam, SavedAnswer), SavedAnswer.text != _HANDED_IN_TEXT)
+    )
+    return {student_id for student_id, text, before in session.execute(typed) if (text + before).strip()}

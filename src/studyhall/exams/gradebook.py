@@ -15,6 +15,7 @@ def gradebook(db: Database, exam: Exam, students: Sequence[Actor]) -> list[Resul
     """The marks as publishing would make them. An answer that awaits review has none."""
     by_student: dict[str, dict[str, AnswerRow]] = defaultdict(dict)
     with db.read(exam.tenant_id) as session:
+        store.require_corrected(store.row_of(session, exam))
         for answer in session.scalars(store.answers_of(exam)):
             by_student[answer.student_id][answer.question_id] = answer
     rows = []

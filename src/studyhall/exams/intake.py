@@ -1,6 +1,7 @@
 """A teacher's side of handing in: a whole class at once, and the sheets that need a decision."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from sqlalchemy import select
@@ -13,6 +14,7 @@ from studyhall.db import Database
 from studyhall.db.tenancy import SchoolSession
 from studyhall.documents import Entry
 from studyhall.exams import filing, store
+from studyhall.exams.late import LATE
 from studyhall.exams.schemas import Exam
 from studyhall.exams.sheets.reading import read_sheets
 from studyhall.exams.sheets.schema import Sheet
@@ -39,21 +41,23 @@ class Roster:
     def __init__(self, students: Sequence[Actor]) -> None:
         self._by_number = {fold(student.username): student for student in students}
         self._by_number |= {fold(student.student_number or student.username): student for student in students}
-        self._students = students
-        self._names = {_bare_name(student.name) for student in students}
+        self._by_name: dict[str, list[Actor]] = defaultdict(list)
+        self._by_digits: dict[str, list[Actor]] = defaultdict(list)
+        for student in students:
+            self._by_name[_bare_name(student.name)].append(student)
+            self._by_digits[(student.student_number or "").lstrip("0")].append(student)
 
     def match(self, sheet: Sheet) -> Actor | None:
         student = self._by_number.get(fold(sheet.student_id or "").strip())
         name = _bare_name(sheet.name or "")
         # One student's number beside another's name is a slip in one of them.
-        if student and name in self._names and name != _bare_name(student.name):
+        if student and name in self._by_name and name != _bare_name(student.name):
             return None
         return student
 
     def guess(self, sheet: Sheet) -> Actor | None:
         number, name = (sheet.student_id or "").lstrip("0"), _bare_name(sheet.name or "")
-        by_name = [student for student in self._students if _bare_name(student.name) == name]
-        by_number = [s for s in self._students if number and (s.student_number or "").lstrip("0") == number]
+        by_name, by_number = self._by_name.get(name, []), self._by_digits.get(number, []) if number else []
         return next((found[0] for found in (by_name, by_number) if len(found) == 1), None)
 
 
@@ -72,38 +76,57 @@ class IntakeService:
         return intake
 
     def take(self, exam: Exam, sheets: Sequence[Sheet], by: Actor) -> Intake:
-        """Deadlines do not bind a teacher. No sheet replaces another until the teacher says so."""
-        roster = Roster(self._courses.students(exam.course))
+        """Deadlines do not bind a teacher. No sheet replaces a student's work until the teacher says so."""
+        roster = Roster(store.class_of(self._db, self._courses, exam))
         intake = Intake()
-        with self._db.write(exam.tenant_id) as session:
-            _, exam = store.lock(session, exam)
-            counting = select(Submission.digest).where(
-                Submission.exam_id == exam.id, Submission.status == "current"
-            )
+        with self._db.read(exam.tenant_id) as session:
+            counting = select(Submission.digest).filter_by(exam_id=exam.id, status="current")
             known = set(session.scalars(counting))
-            for sheet in sheets:
+
+        def take_some(session: SchoolSession, share: Iterator[Sheet]) -> None:
+            _, current = store.lock(session, exam)
+            for sheet in share:
                 student = roster.match(sheet)
                 if (digest := filing.digest_of(sheet)) in known:
                     intake.unchanged += 1
                 elif student is None:
-                    filing.keep_sheet(session, exam, None, sheet, "unmatched")
+                    filing.keep_sheet(session, current, None, sheet, "unmatched")
                     intake.unmatched.append(sheet.source)
-                elif filing.current_submission(session, exam.id, student.id):
-                    filing.keep_sheet(session, exam, student.id, sheet, "duplicate")
+                elif _would_replace_work(session, current, student, sheet):
+                    filing.keep_sheet(session, current, student.id, sheet, "duplicate")
                     intake.duplicates.append(sheet.source)
                 else:
-                    filing.file_sheet(session, exam, student.id, sheet, by.id)
+                    filing.file_sheet(session, current, student.id, sheet, by.id)
                     intake.matched += 1
                 known.add(digest)
-            if intake.matched:
+
+        self._db.write_in_turns(exam.tenant_id, sheets, take_some)
+        with self._db.write(exam.tenant_id) as session:
+            _, exam = store.lock(session, exam)
+            # Also for sheets that were taken by an earlier upload, which was cut short.
+            if intake.matched or (intake.unchanged and store.has_answers(session, exam, store.GRADING)):
                 intake.job_id = store.queue_grading(session, self._jobs, exam)
         return intake
 
-    def assign(self, exam: Exam, submission_id: str, student: Actor, by: Actor) -> str:
-        """Makes a held sheet the one that counts for this student. Gives the grading job."""
+    def assign(self, exam: Exam, submission_id: str, student_id: str, by: Actor) -> str:
+        """Makes a held sheet the one that counts for this student, or adds late answers to their work.
+
+        Gives the grading job.
+        """
+        students = store.class_of(self._db, self._courses, exam)
+        student = next((student for student in students if student.id == student_id), None)
         with self._db.write(exam.tenant_id) as session:
             _, exam = store.lock(session, exam)
-            sheet = Sheet.model_validate(_held(session, exam, submission_id).sheet)
+            held = _held(session, exam, submission_id)
+            if student is None or (held.status == "late" and held.student_id != student.id):
+                raise NotFound("courses.no_student")
+            sheet = Sheet.model_validate(held.sheet)
+            if held.status == "late":
+                session.delete(held)
+                for saved in filing.saved_rows(session, exam, student.id):
+                    if saved.question_id in sheet.answers:
+                        session.delete(saved)
+                sheet = filing.working_sheet(session, exam, student).with_answers(sheet.answers)
             filing.file_sheet(session, exam, student.id, sheet, by.id)
             return store.queue_grading(session, self._jobs, exam)
 
@@ -113,22 +136,34 @@ class IntakeService:
             session.delete(_held(session, exam, submission_id))
 
     def collect(self, exam: Exam, by: Actor) -> str:
-        """Hands in the saved answers of those whose time ran out first. Gives the grading job."""
-        students = self._courses.students(exam.course)
-        with self._db.write(exam.tenant_id) as session:
-            row, exam = store.lock(session, exam)
+        """Hands in what was saved in time by those who can no longer hand in. Gives the grading job."""
+        with self._db.read(exam.tenant_id) as session:
             unsent = filing.unsent_students(session, exam)
-            for student in students:
-                is_late = student.id in unsent and standing_of(session, row, student.id).phase == "closed"
-                if is_late and (sheet := filing.saved_sheet(session, exam, student)):
-                    filing.file_sheet(session, exam, student.id, sheet, by.id)
-            return store.queue_grading(session, self._jobs, exam)
+        students = [one for one in store.class_of(self._db, self._courses, exam) if one.id in unsent]
+
+        def collect_some(session: SchoolSession, share: Iterator[Actor]) -> None:
+            row, current = store.lock(session, exam)
+            for student in share:
+                if standing_of(session, row, student.id).is_over:
+                    sheet = filing.working_sheet(session, current, student)
+                    filing.file_sheet(session, current, student.id, sheet, by.id)
+            store.queue_grading(session, self._jobs, current)
+
+        self._db.write_in_turns(exam.tenant_id, students, collect_some)
+        with self._db.write(exam.tenant_id) as session:
+            return store.queue_grading(session, self._jobs, store.lock(session, exam)[1])
+
+
+def _would_replace_work(session: SchoolSession, exam: Exam, student: Actor, sheet: Sheet) -> bool:
+    return filing.current_submission(session, exam.id, student.id) is not None or any(
+        saved.text.strip() not in ("", answer.text.strip())
+        for saved in filing.saved_rows(session, exam, student.id)
+        if (answer := sheet.answer(saved.question_id)).says_something
+    )
 
 
 def _held(session: SchoolSession, exam: Exam, submission_id: str) -> Submission:
-    held = select(Submission).where(
-        Submission.id == submission_id, Submission.exam_id == exam.id, filing.HELD
-    )
+    held = select(Submission).filter_by(id=submission_id, exam_id=exam.id).where(filing.HELD | LATE)
     submission = session.scalar(held)
     if submission is None:
         raise NotFound("exams.sheet_dealt_with")

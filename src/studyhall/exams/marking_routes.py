@@ -9,15 +9,15 @@ from pydantic import BaseModel
 from studyhall.accounts.access import CurrentUser
 from studyhall.core.errors import NotFound, StudyhallError
 from studyhall.core.fields import Prose
-from studyhall.courses.access import Courses
 from studyhall.documents import Entry, unpack
-from studyhall.exams.access import Db, SatExam, TaughtExam
+from studyhall.exams.access import Class, Db, SatExam, TaughtExam
 from studyhall.exams.export import ExportKind, export_marks
 from studyhall.exams.gradebook import gradebook
 from studyhall.exams.intake import IntakeService
 from studyhall.exams.marking import Marked, MarkingService
+from studyhall.exams.overview import shut_out_by_publishing
 from studyhall.exams.results import result_of
-from studyhall.exams.review import review_queue
+from studyhall.exams.review import as_published, review_queue
 from studyhall.exams.schemas import Mark
 from studyhall.exams.views import ResultView, ReviewedView, result_view, reviewed_view
 from studyhall.web import UPLOAD_BYTES, Download, Lang, download, service, upload_name
@@ -42,6 +42,15 @@ class Uploaded(Started):
 
 class Saved(Started):
     versions: dict[str, int]
+
+
+class Publishing(Started):
+    shut_out: int
+    """Students who could still have handed in, and now cannot."""
+
+
+class OfQuestion(BaseModel):
+    question_id: str
 
 
 class AcceptedDrafts(BaseModel):
@@ -77,9 +86,9 @@ def upload_class(
 
 @router.post("/sheets/{sheet_id}/assign", status_code=202)
 def assign_sheet(
-    exam: TaughtExam, sheet_id: str, owner: Owner, user: CurrentUser, courses: Courses, intake: Intakes
+    exam: TaughtExam, sheet_id: str, owner: Owner, user: CurrentUser, intake: Intakes
 ) -> Started:
-    return Started(job_id=intake.assign(exam, sheet_id, courses.student(exam.course, owner.user_id), user))
+    return Started(job_id=intake.assign(exam, sheet_id, owner.user_id, user))
 
 
 @router.delete("/sheets/{sheet_id}", status_code=204)
@@ -103,6 +112,7 @@ def answers_to_review(
     uncertain: bool = False,
 ) -> list[list[ReviewedView]]:
     """Groups of alike answers, the least certain first."""
+    exam = as_published(db, exam) if appeals else exam
     groups = review_queue(
         db, exam, question_id=question_id, student_id=user_id, appeals=appeals, uncertain=uncertain
     )
@@ -125,21 +135,31 @@ def accept_confident_drafts(exam: TaughtExam, user: CurrentUser, marking: Markin
     return AcceptedDrafts(accepted=marking.accept_confident(exam, user))
 
 
+@router.post("/marks/keep", status_code=202)
+def keep_earlier_marks(exam: TaughtExam, body: OfQuestion, user: CurrentUser, marking: Marking) -> Started:
+    """Gives back the marks that a change of this question's key returned to review."""
+    return Started(job_id=marking.keep_earlier_marks(exam, body.question_id, user))
+
+
 @router.post("/regrade", status_code=202)
 def regrade(exam: TaughtExam, marking: Marking) -> Started:
     return Started(job_id=marking.regrade(exam))
 
 
 @router.post("/publish", status_code=202)
-def publish_marks(exam: TaughtExam, user: CurrentUser, marking: Marking) -> Started:
-    return Started(job_id=marking.publish(exam, user))
+def publish_marks(
+    exam: TaughtExam, user: CurrentUser, db: Db, students: Class, marking: Marking
+) -> Publishing:
+    with db.read(exam.tenant_id) as session:
+        shut_out = shut_out_by_publishing(session, exam, students)
+    return Publishing(job_id=marking.publish(exam, user), shut_out=shut_out)
 
 
 @router.get("/export", response_class=Download)
 def export_gradebook(
-    exam: TaughtExam, db: Db, courses: Courses, language: Lang, format: ExportKind = "xlsx"
+    exam: TaughtExam, db: Db, students: Class, language: Lang, format: ExportKind = "xlsx"
 ) -> Response:
-    data = export_marks(exam.paper, gradebook(db, exam, courses.students(exam.course)), format, language)
+    data = export_marks(exam.paper, gradebook(db, exam, students), format, language)
     ending = f".{format}" if format in ("xlsx", "csv") else f"-{format}.csv"
     return download(exam.paper.title + ending, data)
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 
 from pydantic import BaseModel
@@ -15,11 +15,12 @@ from studyhall.db import Database
 from studyhall.db.tenancy import SchoolSession
 from studyhall.exams import filing, store
 from studyhall.exams.intake import Roster
+from studyhall.exams.late import late_sheets
 from studyhall.exams.marking import obstacle_to_publishing
 from studyhall.exams.schemas import Exam, Progress, Score, State
-from studyhall.exams.sheets.schema import Sheet
+from studyhall.exams.sheets.schema import Answer, Sheet
 from studyhall.exams.sittings import standing_of
-from studyhall.exams.tables import AnswerRow, ExamRow, Extension, SheetStatus, Submission
+from studyhall.exams.tables import AnswerRow, ExamRow, Extension, MarkEvent, SheetStatus, Submission
 from studyhall.jobs.tables import Job
 
 
@@ -41,6 +42,8 @@ class QuestionLine(BaseModel):
     id: str
     mean: float | None
     progress: Progress
+    returned: int
+    """Answers that a teacher had marked, and that are back in review since the key changed."""
 
 
 class HeldSheet(BaseModel):
@@ -48,6 +51,25 @@ class HeldSheet(BaseModel):
     status: SheetStatus
     sheet: Sheet
     likely_user_id: str | None
+
+
+class LateChange(BaseModel):
+    question_id: str
+    in_time: str
+    late: Answer
+
+
+class LateWork(BaseModel):
+    id: str
+    user_id: str
+    student_number: str | None
+    name: str
+    source: str
+    arrived_at: datetime
+    minutes_late: int | None
+    """None unless it came after the student's deadline."""
+    after_keys: bool
+    changes: list[LateChange]
 
 
 class Overview(BaseModel):
@@ -58,8 +80,11 @@ class Overview(BaseModel):
     students: list[StudentLine]
     questions: list[QuestionLine]
     held: list[HeldSheet]
+    late: list[LateWork]
     to_collect: int
-    """Students whose time ran out with answers saved and not handed in."""
+    """Students whose time ran out with answers or changes saved, and not handed in."""
+    shut_out: int
+    """Students who have not handed in, and whose time publishing would end."""
     job_id: str | None
     """The latest grading job, unless it is done."""
     cannot_publish: str | None
@@ -67,11 +92,11 @@ class Overview(BaseModel):
 
 def overview_of(db: Database, exam: Exam, students: Sequence[Actor], language: Language) -> Overview:
     with db.read(exam.tenant_id) as session:
-        row = session.get_one(ExamRow, exam.id)
+        row = store.row_of(session, exam)
         lines = _student_lines(session, exam, students)
         jobs = select(Job).where(Job.subject_id == exam.id).order_by(Job.created_at.desc())
         job = session.scalar(jobs.limit(1))
-        obstacle = obstacle_to_publishing(session, row, exam, {student.id for student in students})
+        obstacle = obstacle_to_publishing(session, row, exam)
         return Overview(
             state=exam.state(standing_of(session, row, "").phase),
             is_open=store.is_open(session, row),
@@ -80,9 +105,10 @@ def overview_of(db: Database, exam: Exam, students: Sequence[Actor], language: L
             questions=_question_lines(session, exam),
             held=_held_sheets(session, exam, Roster(students)),
             to_collect=sum(
-                line.has_unsent_answers and standing_of(session, row, line.id).phase == "closed"
-                for line in lines
+                line.has_unsent_answers and standing_of(session, row, line.id).is_over for line in lines
             ),
+            late=_late_work(session, row, exam, students),
+            shut_out=shut_out_by_publishing(session, exam, students),
             job_id=job.id if job and job.state != "done" else None,
             cannot_publish=obstacle.render(language) if obstacle else None,
         )
@@ -94,6 +120,7 @@ def _student_lines(session: SchoolSession, exam: Exam, students: Sequence[Actor]
     extensions = {
         extension.student_id: extension.deadline
         for extension in session.scalars(select(Extension).where(Extension.exam_id == exam.id))
+        if exam.schedule.closes_at(extension.deadline) != exam.schedule.deadline
     }
     scores: dict[str, list[Decimal]] = defaultdict(list)
     judged = store.answers_of(exam, AnswerRow.student_id, store.STANDING_SCORE).where(
@@ -126,9 +153,14 @@ def _question_lines(session: SchoolSession, exam: Exam) -> list[QuestionLine]:
     averages = store.answers_of(exam, AnswerRow.question_id, func.avg(store.STANDING_SCORE))
     means: dict[str, float | None] = dict(session.execute(averages.group_by(AnswerRow.question_id)).all())
     progress = store.progress_by(session, exam, AnswerRow.question_id)
+    returns = store.answers_of(exam, AnswerRow.question_id, func.count()).where(store.RETURNED)
+    returned: dict[str, int] = dict(session.execute(returns.group_by(AnswerRow.question_id)).all())
     return [
         QuestionLine(
-            id=question.id, mean=means.get(question.id), progress=progress.get(question.id, Progress())
+            id=question.id,
+            mean=means.get(question.id),
+            progress=progress.get(question.id, Progress()),
+            returned=returned.get(question.id, 0),
         )
         for question in exam.paper.questions
     ]
@@ -143,6 +175,46 @@ def _held_sheets(session: SchoolSession, exam: Exam, roster: Roster) -> list[Hel
         likely = row.student_id or (guess.id if guess else None)
         found.append(HeldSheet(id=row.id, status=row.status, sheet=sheet, likely_user_id=likely))
     return found
+
+
+def _late_work(session: SchoolSession, row: ExamRow, exam: Exam, students: Sequence[Actor]) -> list[LateWork]:
+    by_id = {student.id: student for student in students}
+    sheets = [late for late in session.scalars(late_sheets(exam)) if late.student_id in by_id]
+    # `published_at` moves with each publishing, and the keys were out from the first.
+    first = select(func.min(MarkEvent.created_at)).join(AnswerRow).where(AnswerRow.exam_id == exam.id)
+    keys_out = session.scalar(first.where(MarkEvent.action == "published")) if sheets else None
+    found = []
+    for late in sheets:
+        student, sheet = by_id[late.student_id or ""], Sheet.model_validate(late.sheet)
+        in_time = filing.working_texts(session, exam, student.id)
+        delay = late.created_at - (standing_of(session, row, student.id).closes_at or late.created_at)
+        found.append(
+            LateWork(
+                id=late.id,
+                user_id=student.id,
+                student_number=student.student_number,
+                name=student.name,
+                source=late.source,
+                arrived_at=late.created_at,
+                minutes_late=delay // timedelta(minutes=1) if delay > timedelta() else None,
+                after_keys=keys_out is not None and late.created_at >= keys_out,
+                changes=[
+                    LateChange(
+                        question_id=one.id, in_time=in_time.get(one.id, ""), late=sheet.answers[one.id]
+                    )
+                    for one in exam.paper.questions
+                    if one.id in sheet.answers
+                ],
+            )
+        )
+    return found
+
+
+def shut_out_by_publishing(session: SchoolSession, exam: Exam, students: Sequence[Actor]) -> int:
+    if not store.is_open(session, store.row_of(session, exam)):
+        return 0
+    handed_in = select(Submission.student_id).filter_by(exam_id=exam.id, status="current")
+    return len({student.id for student in students}.difference(session.scalars(handed_in)))
 
 
 def sheet_of(db: Database, exam: Exam, student_id: str) -> Sheet | None:

@@ -1,24 +1,27 @@
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+from urllib.parse import urlencode
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from studyhall.accounts.access import CurrentUser
 from studyhall.core.errors import NotFound
 from studyhall.courses.access import Courses, JoinedCourse
-from studyhall.exams.access import Db, Exams, SatExam, TaughtExam, VisibleExam
+from studyhall.exams.access import Class, Db, Exams, SatExam, TaughtExam, VisibleExam
 from studyhall.exams.draft_views import highlighted
 from studyhall.exams.editor import pages as editor_pages
 from studyhall.exams.overview import QuestionLine, StudentLine, overview_of, sheet_of
 from studyhall.exams.papers.lines import text_parts
 from studyhall.exams.results import result_of
-from studyhall.exams.review import review_queue
+from studyhall.exams.review import GROUPS_ON_A_PAGE, as_published, first_unseen, page_of, review_queue
 from studyhall.exams.sitting import pages as sitting_pages
+from studyhall.exams.store import class_of
 from studyhall.web import Lang, render
 
 router = APIRouter()
 
+_PICKER_REACH = 60
 _TEXT_TOOLS: dict[str, Any] = {"highlighted": highlighted, "text_parts": text_parts}
 
 
@@ -37,7 +40,7 @@ def course_exams(request: Request, course: JoinedCourse, user: CurrentUser, exam
 def overview(request: Request, exam: VisibleExam, db: Db, courses: Courses, language: Lang) -> Response:
     if not exam.course.teaches:
         return RedirectResponse(f"{exam.url}/{'results' if exam.published_at else 'sit'}", 303)
-    found = overview_of(db, exam, courses.students(exam.course), language)
+    found = overview_of(db, exam, class_of(db, courses, exam), language)
     return render(request, "exams/overview.html", exam=exam, overview=found)
 
 
@@ -46,12 +49,15 @@ def review(
     request: Request,
     exam: TaughtExam,
     db: Db,
-    courses: Courses,
+    students: Class,
     language: Lang,
     view: Literal["uncertain", "question", "student", "appeals"] = "uncertain",
     of: str | None = None,
+    start: Annotated[int, Query(ge=0)] = 0,
+    seen: str = "",
 ) -> Response:
-    found = overview_of(db, exam, courses.students(exam.course), language)
+    """`seen` names an answer of each group on the page that the teacher has just left."""
+    found = overview_of(db, exam, students, language)
     handed_in = [student for student in found.students if student.handed_in_at]
     pickers: dict[str, Sequence[QuestionLine | StudentLine]] = {
         "question": found.questions,
@@ -63,6 +69,7 @@ def review(
         of = of or most_to_review.id
         if all(line.id != of for line in lines):
             raise NotFound("exams.no_such_answers")
+    exam = as_published(db, exam) if view == "appeals" else exam
     groups = review_queue(
         db,
         exam,
@@ -71,15 +78,24 @@ def review(
         appeals=view == "appeals",
         uncertain=view == "uncertain",
     )
+    place = {"view": view} | ({"of": of} if of else {})
+    if seen or (start and start >= len(groups)):
+        start = first_unseen(groups, start, seen.split("."))
+        return RedirectResponse("?" + urlencode(place | {"start": start if start < len(groups) else 0}), 303)
+    chosen = next((index for index, line in enumerate(lines) if line.id == of), 0)
     return render(
         request,
         "exams/review.html",
         exam=exam,
         overview=found,
         view=view,
-        lines=lines,
+        lines=lines[max(chosen - _PICKER_REACH, 0) : chosen + _PICKER_REACH],
         of=of,
-        groups=groups,
+        groups=page_of(groups, start),
+        group_count=len(groups),
+        start=start,
+        place=place,
+        page_size=GROUPS_ON_A_PAGE,
         sheet=sheet_of(db, exam, of) if view == "student" and of else None,
         **_TEXT_TOOLS,
     )

@@ -1,7 +1,7 @@
 """The teacher's queue: answers with their evidence and history, the least certain first."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from datetime import datetime
 
 from pydantic import BaseModel
@@ -11,12 +11,16 @@ from studyhall.accounts.tables import User
 from studyhall.db import Database
 from studyhall.db.tenancy import SchoolSession
 from studyhall.exams import store
+from studyhall.exams.corrections import change_between
 from studyhall.exams.drafts import Draft
 from studyhall.exams.papers.schema import Question, ShortQuestion
 from studyhall.exams.schemas import Exam, Score
 from studyhall.exams.sheets.schema import Answer
 from studyhall.exams.short import group_answers
 from studyhall.exams.tables import Action, AnswerRow, Appeal, Decision, MarkEvent
+
+GROUPS_ON_A_PAGE = 40
+_ANSWERS_ON_A_PAGE = 600
 
 
 class Change(BaseModel):
@@ -80,6 +84,8 @@ def review_queue(
         conditions.append(AnswerRow.student_id == student_id)
     with db.read(exam.tenant_id) as session:
         answers = _read(session, exam, conditions)
+        if appeals:
+            answers = _as_appealed(answers, exam, store.as_exam(store.row_of(session, exam), exam.course))
 
     by_question: dict[str, list[Reviewed]] = defaultdict(list)
     for answer in sorted(answers, key=lambda answer: answer.urgency):
@@ -90,6 +96,46 @@ def review_queue(
         for members in _alike(question, by_question[question.id], apart=appeals)
     ]
     return sorted(groups, key=lambda group: group[0].urgency)
+
+
+def as_published(db: Database, exam: Exam) -> Exam:
+    """The exam that students see, and so appeal against."""
+    with db.read(exam.tenant_id) as session:
+        return store.as_exam(store.row_of(session, exam), exam.course, as_published=True)
+
+
+def _as_appealed(answers: list[Reviewed], published: Exam, current: Exam) -> list[Reviewed]:
+    """Where the question has changed since, the draft and the mark are by an unpublished key."""
+    changed = {
+        asked.id
+        for asked in published.paper.questions
+        if change_between(asked, current.paper.question(asked.id) or asked)
+    }
+    return [
+        answer.model_copy(update={"draft": None, "decision": "marked", "score": answer.final_score})
+        if answer.question_id in changed
+        else answer
+        for answer in answers
+    ]
+
+
+def first_unseen(groups: Sequence[Group], start: int, seen: Collection[str]) -> int:
+    """Where the page after the one at `start` begins.
+
+    Groups that were marked have moved to the end or left the queue, so a page number would skip others.
+    """
+    while start < len(groups) and any(answer.id in seen for answer in groups[start]):
+        start += 1
+    return start
+
+
+def page_of(groups: Sequence[Group], start: int) -> list[Group]:
+    page: list[Group] = []
+    for group in groups[start : start + GROUPS_ON_A_PAGE]:
+        if page and sum(map(len, page)) + len(group) > _ANSWERS_ON_A_PAGE:
+            break
+        page.append(group)
+    return page
 
 
 def _alike(question: Question, answers: Sequence[Reviewed], *, apart: bool) -> Iterable[Group]:

@@ -9,7 +9,7 @@ from studyhall.accounts.access import CurrentUser
 from studyhall.core.fields import Moment
 from studyhall.courses.access import Courses, JoinedCourse, TaughtCourse
 from studyhall.exams import marking_routes
-from studyhall.exams.access import Db, Exams, TaughtExam
+from studyhall.exams.access import Class, Db, Exams, TaughtExam
 from studyhall.exams.editor import routes as editor_routes
 from studyhall.exams.overview import Overview, overview_of
 from studyhall.exams.papers.loading import MAX_BYTES, paper_from_data
@@ -27,6 +27,8 @@ class NewPaper(BaseModel):
 class ChangedPaper(NewPaper):
     revision: int
     """The one that the change was made to."""
+    reworded: list[str] = []
+    """Ids of questions that are still the same question, and keep their answers, however much has changed."""
 
 
 class SavedExam(BaseModel):
@@ -64,8 +66,8 @@ def create_exam(course: TaughtCourse, body: NewPaper, exams: Exams) -> SavedExam
 
 
 @router.get("/exams/{exam_id}")
-def exam_details(exam: TaughtExam, db: Db, courses: Courses, language: Lang) -> ExamDetails:
-    overview = overview_of(db, exam, courses.students(exam.course), language)
+def exam_details(exam: TaughtExam, db: Db, students: Class, language: Lang) -> ExamDetails:
+    overview = overview_of(db, exam, students, language)
     return ExamDetails(**dict(overview), **dict(_saved(exam)), title=exam.paper.title, schedule=exam.schedule)
 
 
@@ -77,7 +79,7 @@ def delete_exam(exam: TaughtExam, exams: Exams) -> None:
 @router.put("/exams/{exam_id}/paper", max_body_size=MAX_BYTES)
 def change_paper(exam: TaughtExam, body: ChangedPaper, user: CurrentUser, exams: Exams) -> SavedExam:
     paper = paper_from_data(exam.paper.title, body.paper)
-    return _saved(exams.change_paper(exam, paper, user, body.revision))
+    return _saved(exams.change_paper(exam, paper, user, body.revision, body.reworded))
 
 
 @router.put("/exams/{exam_id}/schedule", status_code=204)

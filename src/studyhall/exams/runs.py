@@ -13,9 +13,10 @@ from studyhall.db import Database
 from studyhall.db.checkpoints import thread_id
 from studyhall.db.claims import alone, claimed
 from studyhall.exams import store
+from studyhall.exams.corrections import finish_correction
 from studyhall.exams.desk import StoredDesk
 from studyhall.exams.graph import draft_waiting, grading_graph
-from studyhall.exams.publishing import publish_decided
+from studyhall.exams.publishing import finish_publishing
 from studyhall.exams.schemas import Exam
 from studyhall.exams.tables import ExamRow
 from studyhall.exams.tracks import TRACKS, Tracks
@@ -43,7 +44,9 @@ class GradingRuns:
         """Drafts whatever waits, up to the pause; then, if a teacher has decided to publish, resumes."""
         exam, desk, caller = await asyncio.to_thread(self._open, job)
         checkpointer = await asyncio.to_thread(lambda: self._db.checkpointer)
-        graph = grading_graph(self._tracks, desk, caller, lambda by: self._publish(exam, by), checkpointer)
+        graph = grading_graph(
+            self._tracks, desk, caller, lambda _: finish_publishing(self._db, exam), checkpointer
+        )
         thread = thread_id(exam.tenant_id, "exam", exam.id)
         config: RunnableConfig = {"configurable": {"thread_id": thread}, "recursion_limit": 10}
 
@@ -61,13 +64,10 @@ class GradingRuns:
             if row is None:
                 raise NotFound("exams.missing")
             exam = store.as_exam(row, course)
+        finish_correction(self._db, exam)
         caller = Caller(exam.tenant_id, course_id=course.id, agent="exam")
         return exam, StoredDesk(self._db, self._jobs, exam, job.progress), caller
 
     def _publisher(self, exam: Exam) -> str | None:
         with self._db.read(exam.tenant_id) as session:
             return session.scalar(select(ExamRow.publishing_by).where(ExamRow.id == exam.id))
-
-    def _publish(self, exam: Exam, by_id: str) -> None:
-        with self._db.write(exam.tenant_id) as session:
-            publish_decided(session, exam, by_id)

@@ -66,16 +66,42 @@ class Exam:
         return "published" if self.published_at else phase if self.released else "draft"
 
 
-class Sitting(BaseModel):
+class SittingState(BaseModel):
+    """What may change while a student's page is open."""
+
     phase: Phase
     closes_at: datetime | None
-    paper: StudentPaper | None
-    """None until it opens."""
+    seconds_left: float | None
+    """Until it opens, or else until it closes."""
+    revision: int
     saved: dict[str, str]
-    sheet: Sheet | None
-    """What was read from the hand-in that counts."""
+    """The answers as they stand: what was handed in, and over it what was saved since."""
+    entered: dict[str, str]
+    """The same as the form holds them: `B` for `选B`, and one blank to a line."""
+    digest: str
+    """Stands for `saved`."""
+    late: list[str]
+    """The questions with an answer that came too late, and awaits the teacher."""
     handed_in_at: datetime | None
     published: bool
+
+
+class Sitting(SittingState):
+    paper: StudentPaper | None
+    """None until it opens."""
+    sheet: Sheet | None
+    """What was read from the hand-in that counts."""
+
+
+class Edit(BaseModel):
+    """Where a save comes from, so that it cannot overwrite an answer that its sender has not seen."""
+
+    writer: Annotated[str, StringConstraints(min_length=1, max_length=40)]
+    """A random name for the page."""
+    number: int = Field(ge=1, le=10**9)
+    """Rises with each of its saves."""
+    replaces: str
+    """The saved answer that it last saw."""
 
 
 class Progress(BaseModel):

@@ -1,11 +1,10 @@
 """Making an exam, timing it, opening it and correcting its paper."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
-from fractions import Fraction
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import undefer
 
 from studyhall.core.actor import Actor
@@ -18,16 +17,16 @@ from studyhall.db.checkpoints import thread_id
 from studyhall.db.tenancy import SchoolSession
 from studyhall.exams import store
 from studyhall.exams.code.grading import CodeGrader
-from studyhall.exams.drafts import share_of
+from studyhall.exams.corrections import correction_of, finish_correction
+from studyhall.exams.papers.identities import Retired, with_identities
 from studyhall.exams.papers.loading import paper_data
-from studyhall.exams.papers.schema import Paper, Question
+from studyhall.exams.papers.schema import Paper
+from studyhall.exams.publishing import finish_publishing
 from studyhall.exams.schemas import Exam, Listing, Schedule
-from studyhall.exams.sittings import standing_of
-from studyhall.exams.tables import AnswerRow, ExamRow, Extension
+from studyhall.exams.sittings import readmit_late, standing_of
+from studyhall.exams.tables import AnswerRow, ExamRow, Extension, SavedAnswer, Submission
 from studyhall.jobs.service import JobService
 from studyhall.jobs.tables import Job
-
-_NO_BEARING_ON_MARKS = {"tags", "pictures", "explanation", "solution"}
 
 
 class ExamService:
@@ -85,6 +84,7 @@ class ExamService:
             row, _ = store.lock(session, exam)
             for name, value in schedule:
                 setattr(row, name, value)
+            readmit_late(session, row, exam)
 
     def release(self, exam: Exam) -> None:
         """Shows the exam to students, unless a reference solution fails its own tests."""
@@ -103,10 +103,13 @@ class ExamService:
         """Ends everybody's time now."""
         with self._db.write(exam.tenant_id) as session:
             row, _ = store.lock(session, exam)
-            row.deadline = min(row.deadline or now(), now())
+            moment = now()
+            row.deadline = min(row.deadline or moment, moment)
             if row.opens_at and row.opens_at >= row.deadline:
                 row.opens_at = None
-            session.execute(delete(Extension).where(Extension.exam_id == exam.id, Extension.deadline > now()))
+            # Cut short rather than removed, since a save that arrived within one may still be on its way.
+            running = update(Extension).where(Extension.exam_id == exam.id, Extension.deadline > moment)
+            session.execute(running.values(deadline=moment))
 
     def extend(self, exam: Exam, student: Actor, deadline: datetime | None) -> None:
         """Gives one student a later deadline, or with None takes it away."""
@@ -121,36 +124,71 @@ class ExamService:
             )
             if deadline:
                 session.add(Extension(exam_id=exam.id, student_id=student.id, deadline=deadline))
+                readmit_late(session, row, exam)
 
-    def change_paper(self, exam: Exam, paper: Paper, by: Actor, revision: int) -> Exam:
-        """Regrades the questions that changed. The teacher's own marks stay; accepted drafts do not."""
+    def change_paper(
+        self, exam: Exam, paper: Paper, by: Actor, revision: int, reworded: Collection[str] = ()
+    ) -> Exam:
+        """Regrades the questions that changed. Marks that a teacher has just published come out first."""
+        finish_correction(self._db, exam)
+        finish_publishing(self._db, exam)
         with self._db.write(exam.tenant_id) as session:
-            row, exam = store.lock(session, exam)
+            row, exam = store.lock_marks(session, exam)
             if paper == exam.paper:
                 return exam
-            if revision != row.revision:
+            if revision != row.revision or row.publishing_by:
                 raise Conflict("exams.paper_changed_meanwhile")
-            answers = session.scalars(select(AnswerRow).where(AnswerRow.exam_id == exam.id)).all()
-            if answers:
-                _refuse_renumbering(exam.paper, paper)
-                _reopen_changed(session, exam, paper, answers, by)
+            if _is_in_use(session, row):
+                paper, row.retired = with_identities(exam.paper, paper, row.retired or {}, reworded)
+            if session.scalar(select(AnswerRow.id).filter_by(exam_id=exam.id).limit(1)):
+                row.correction = correction_of(exam.paper, paper, by.id).model_dump(mode="json")
                 store.queue_grading(session, self._jobs, exam)
             if row.published_at:
                 row.published_paper = row.published_paper or row.paper
-                for answer in answers:  # even a change that regrades nothing is there to be published
-                    answer.final_version = None
             row.paper, row.title, row.revision = paper_data(paper), paper.title, row.revision + 1
-            return store.as_exam(row, exam.course)
+            exam = store.as_exam(row, exam.course)
+        finish_correction(self._db, exam)
+        return exam
+
+    def retired(self, exam: Exam) -> Retired | None:
+        """None while no student has seen the paper, so that it may be numbered and lettered anew."""
+        with self._db.read(exam.tenant_id) as session:
+            row = store.row_of(session, exam)
+            return (row.retired or {}) if _is_in_use(session, row) else None
 
     def remove(self, exam: Exam) -> None:
+        """Students lose it at once. If the work is cut short, a draft is left, which can be deleted again."""
+        with self._db.write(exam.tenant_id) as session:
+            row, _ = store.lock(session, exam)
+            row.released, row.published_at, row.publishing_by = False, None, None
+        for table in (AnswerRow, Submission, SavedAnswer):
+            self._empty(exam, table)
         with self._db.write(exam.tenant_id) as session:
             session.delete(store.lock(session, exam)[0])
             session.execute(delete(Job).where(Job.subject_id == exam.id, Job.state != "running"))
         self._db.checkpointer.delete_thread(thread_id(exam.tenant_id, "exam", exam.id))
 
+    def _empty(self, exam: Exam, table: type[AnswerRow | Submission | SavedAnswer]) -> None:
+        def remove_some(session: SchoolSession, share: Iterator[Sequence[str]]) -> None:
+            store.row_of(session, exam, with_for_update=True)
+            for some in share:
+                session.execute(delete(table).where(table.id.in_(some)))
+
+        with self._db.read(exam.tenant_id) as session:
+            ids = session.scalars(select(table.id).filter_by(exam_id=exam.id)).all()
+        self._db.write_in_turns(exam.tenant_id, store.handfuls(ids), remove_some)
+
+
+def _is_in_use(session: SchoolSession, row: ExamRow) -> bool:
+    """Whether students may have answered it, if only on a page that has not saved yet."""
+    if row.released and (row.opens_at is None or row.opens_at <= now()):
+        return True
+    work = (select(table.id).filter_by(exam_id=row.id).limit(1) for table in (Submission, SavedAnswer))
+    return any(map(session.scalar, work))
+
 
 def _listing(session: SchoolSession, exam: Exam, actor: Actor) -> Listing:
-    standing = standing_of(session, session.get_one(ExamRow, exam.id), actor.id)
+    standing = standing_of(session, store.row_of(session, exam), actor.id)
     listing = Listing(
         id=exam.id,
         title=exam.paper.title,
@@ -171,52 +209,3 @@ def _listing(session: SchoolSession, exam: Exam, actor: Actor) -> Listing:
     listing.handed_in = standing.submission is not None
     listing.total = sum(finals, Decimal(0)) if finals else None
     return listing
-
-
-def _refuse_renumbering(old: Paper, new: Paper) -> None:
-    """Answers are tied to question ids, so a question under another id would get another's answers."""
-    before = {(question.id, question.text) for question in old.questions}
-    after = {(question.id, question.text) for question in new.questions}
-    moved_from = {text: question_id for question_id, text in before - after}
-    for question_id, text in sorted(after - before):
-        if text in moved_from:
-            raise Refused("exams.renumbered", old=moved_from[text], new=question_id)
-
-
-def _reopen_changed(
-    session: SchoolSession, exam: Exam, paper: Paper, answers: Sequence[AnswerRow], by: Actor
-) -> None:
-    students = {answer.student_id for answer in answers}
-    by_place = {(answer.question_id, answer.student_id): answer for answer in answers}
-    for question in paper.questions:
-        old = exam.paper.question(question.id)
-        if old and _marking_rules(old) == _marking_rules(question):
-            continue
-        for student_id in students:
-            if answer := by_place.get((question.id, student_id)):
-                _reopen(session, answer, old, question, by)
-            else:
-                session.add(
-                    AnswerRow(exam_id=exam.id, student_id=student_id, question_id=question.id, content={})
-                )
-
-
-def _marking_rules(question: Question) -> dict[str, object]:
-    return question.model_dump(exclude=_NO_BEARING_ON_MARKS)
-
-
-def _reopen(
-    session: SchoolSession, answer: AnswerRow, old: Question | None, new: Question, by: Actor
-) -> None:
-    if answer.decision == "marked" and answer.score is not None:
-        score = min(answer.score, new.points)
-        if old and old.points not in (0, new.points):
-            score = min(share_of(new.points, Fraction(answer.score) / Fraction(old.points)), new.points)
-        if score != answer.score:
-            store.record(session, answer, "rescaled", by.id, (answer.score, score))
-            answer.score = score
-        answer.version += 1
-    else:
-        store.record(session, answer, "redrafted", by.id, (answer.draft_score, None))
-        store.forget_decision(answer)
-    store.forget_draft(answer)

@@ -1,24 +1,28 @@
 """A student's side of an open exam: saving, trying code and handing in."""
 
+import asyncio
+import json
 from dataclasses import dataclass
 from datetime import datetime
+from hashlib import sha256
 
 from sqlalchemy import select
 
+from studyhall.accounts.tables import User
 from studyhall.core.actor import Actor
+from studyhall.core.arrival import arrived_at
 from studyhall.core.errors import Conflict, NotFound, Refused, TooLarge
 from studyhall.core.exclusion import OneAtATime
 from studyhall.core.fields import storable
 from studyhall.db import Database, now
 from studyhall.db.tenancy import SchoolSession
-from studyhall.db.upsert import upsert
-from studyhall.exams import store
+from studyhall.exams import filing, late, store
 from studyhall.exams.code.grading import CodeGrader
 from studyhall.exams.drafts import Evidence
-from studyhall.exams.filing import current_submission, file_sheet, saved_answers, saved_sheet
 from studyhall.exams.papers.schema import CodeQuestion
-from studyhall.exams.schemas import Exam, Phase, Schedule, Sitting
-from studyhall.exams.sheets.schema import Sheet
+from studyhall.exams.schemas import Edit, Exam, Phase, Schedule, Sitting, SittingState
+from studyhall.exams.sheets.schema import Answer, Sheet
+from studyhall.exams.sitting.entering import as_entered
 from studyhall.exams.tables import ExamRow, Extension, SavedAnswer, Submission
 from studyhall.jobs.service import JobService
 
@@ -31,73 +35,160 @@ class Standing:
     closes_at: datetime | None
     submission: Submission | None
 
+    @property
+    def is_over(self) -> bool:
+        return self.phase in ("closed", "handed_in")
 
-def standing_of(session: SchoolSession, exam: ExamRow, student_id: str) -> Standing:
+
+def standing_of(
+    session: SchoolSession, exam: ExamRow, student_id: str, at: datetime | None = None
+) -> Standing:
     extension = session.scalar(
         select(Extension.deadline).where(Extension.exam_id == exam.id, Extension.student_id == student_id)
     )
-    submission = current_submission(session, exam.id, student_id)
+    submission = filing.current_submission(session, exam.id, student_id)
     schedule = Schedule.model_validate(exam)
     published = bool(exam.published_at or exam.publishing_by)
-    phase = schedule.phase(now(), extension, handed_in=submission is not None, published=published)
+    phase = schedule.phase(at or now(), extension, handed_in=submission is not None, published=published)
     return Standing(phase, schedule.closes_at(extension), submission)
 
 
 class SittingService:
+    """What changes a student's work is judged by when its request arrived."""
+
     def __init__(self, db: Database, jobs: JobService, code: CodeGrader) -> None:
         self._db, self._jobs, self._code = db, jobs, code
         self._trying = OneAtATime("exams.still_running")
 
+    def state(self, exam: Exam, student: Actor) -> SittingState:
+        with self._db.read(exam.tenant_id) as session:
+            standing = standing_of(session, store.row_of(session, exam), student.id)
+            return _state(session, exam, student, standing)
+
     def view(self, exam: Exam, student: Actor) -> Sitting:
         with self._db.read(exam.tenant_id) as session:
-            standing = standing_of(session, session.get_one(ExamRow, exam.id), student.id)
-            submission = standing.submission
+            standing = standing_of(session, store.row_of(session, exam), student.id)
             return Sitting(
-                phase=standing.phase,
-                closes_at=standing.closes_at,
+                **dict(_state(session, exam, student, standing)),
                 paper=None if standing.phase == "upcoming" else exam.paper.for_students(),
-                saved=saved_answers(session, exam, student.id),
-                sheet=Sheet.model_validate(submission.sheet) if submission else None,
-                handed_in_at=submission.created_at if submission else None,
-                published=exam.published_at is not None,
+                sheet=Sheet.model_validate(standing.submission.sheet) if standing.submission else None,
             )
 
-    def save(self, exam: Exam, student: Actor, question_id: str, text: str) -> None:
+    def save(self, exam: Exam, student: Actor, question_id: str, text: str, edit: Edit | None = None) -> None:
         if exam.paper.question(question_id) is None:
             raise NotFound("exams.no_question", id=question_id)
         if len(text) > LONGEST_ANSWER:
             raise TooLarge("exams.answer_too_long", limit=LONGEST_ANSWER)
         text = storable(text)
-        place = {"exam_id": exam.id, "student_id": student.id, "question_id": question_id}
         with self._db.write(exam.tenant_id) as session:
-            _require_open(session, exam, student)
-            saving = upsert(session, SavedAnswer).values(tenant_id=exam.tenant_id, text=text, **place)
-            session.execute(saving.on_conflict_do_update(index_elements=list(place), set_={"text": text}))
+            row = store.row_of(session, exam, with_for_update={"read": True})
+            if not self._db.is_sqlite:  # students save side by side, but each one answer at a time
+                session.execute(select(User.id).filter_by(id=student.id).with_for_update(key_share=True))
+            phase = standing_of(session, row, student.id, arrived_at()).phase
+            if phase == "open":
+                _save(session, exam, student, question_id, text, edit)
+            elif phase != "upcoming":
+                typed = Sheet(source=filing.ONLINE, answers={question_id: Answer(text=text)})
+                late.keep_late(session, exam, student, typed)
+        _require_open(phase)
 
-    def hand_in(self, exam: Exam, student: Actor, sheet: Sheet | None = None) -> Sitting:
-        """Hands in the sheet, whatever name is on it; with none, the answers saved online."""
+    def preview(self, exam: Exam, student: Actor, sheet: Sheet) -> Sheet:
+        """What handing the sheet in would make of the student's work."""
+        _require_open(self.phase_on_arrival(exam, student))
+        with self._db.read(exam.tenant_id) as session:
+            return filing.laid_over(sheet, filing.working_sheet(session, exam, student))
+
+    def hand_in(
+        self, exam: Exam, student: Actor, sheet: Sheet | None = None, seen: str | None = None
+    ) -> Sitting:
+        """Hands in the student's work, with the sheet laid over it, whatever name is on that.
+
+        `seen` is the digest of the work as the student saw it.
+        """
         with self._db.write(exam.tenant_id) as session:
-            _, exam = store.lock(session, exam)
-            _require_open(session, exam, student)
-            sheet = sheet or saved_sheet(session, exam, student)
-            if sheet is None:
-                raise Refused("exams.nothing_to_hand_in")
-            file_sheet(session, exam, student.id, sheet, student.id)
-            store.queue_grading(session, self._jobs, exam)
+            row, exam = store.lock(session, exam)
+            standing = standing_of(session, row, student.id, arrived_at())
+            if standing.phase == "open":
+                if seen and seen != _digest(filing.working_texts(session, exam, student.id)):
+                    raise Conflict("exams.work_changed_elsewhere")
+                work = filing.working_sheet(session, exam, student)
+                if not (sheet or standing.submission or work.answers):
+                    raise Refused("exams.nothing_to_hand_in")
+                work = filing.laid_over(sheet, work) if sheet else work
+                filing.file_sheet(session, exam, student.id, work, student.id)
+                store.queue_grading(session, self._jobs, exam)
+            elif sheet and standing.phase != "upcoming":
+                late.keep_late(session, exam, student, sheet)
+        _require_open(standing.phase)
         return self.view(exam, student)
 
-    def try_code(self, exam: Exam, student: Actor, question_id: str, source: str) -> list[Evidence]:
-        """Runs the visible tests."""
+    def phase_on_arrival(self, exam: Exam, student: Actor) -> Phase:
         with self._db.read(exam.tenant_id) as session:
-            _require_open(session, exam, student)
+            return standing_of(session, store.row_of(session, exam), student.id, arrived_at()).phase
+
+    async def try_code(self, exam: Exam, student: Actor, question_id: str, source: str) -> list[Evidence]:
+        """Runs the visible tests."""
+        _require_open(await asyncio.to_thread(self.phase_on_arrival, exam, student))
         question = exam.paper.question(question_id)
         if not isinstance(question, CodeQuestion):
             raise NotFound("exams.no_question", id=question_id)
         with self._trying.for_person(student.id):
-            return self._code.try_visible(question, source)
+            return await self._code.try_visible(question, source)
 
 
-def _require_open(session: SchoolSession, exam: Exam, student: Actor) -> None:
-    phase = standing_of(session, session.get_one(ExamRow, exam.id), student.id).phase
+def readmit_late(session: SchoolSession, row: ExamRow, exam: Exam) -> None:
+    """For students who have been given more time, what they typed after the close is no longer late."""
+    for sheet in session.scalars(late.late_sheets(exam).filter_by(source=filing.ONLINE)).all():
+        if sheet.student_id and standing_of(session, row, sheet.student_id).phase == "open":
+            for question_id, answer in Sheet.model_validate(sheet.sheet).answers.items():
+                saved = _saved_row(session, exam, sheet.student_id, question_id)
+                saved.text, saved.writer = answer.text, None
+                session.add(saved)
+            session.delete(sheet)
+
+
+def _require_open(phase: Phase) -> None:
     if phase != "open":
         raise Conflict(f"exams.not_open_{phase}")
+
+
+def _saved_row(session: SchoolSession, exam: Exam, student_id: str, question_id: str) -> SavedAnswer:
+    place = {"exam_id": exam.id, "student_id": student_id, "question_id": question_id}
+    return session.scalar(select(SavedAnswer).filter_by(**place)) or SavedAnswer(**place)
+
+
+def _save(
+    session: SchoolSession, exam: Exam, student: Actor, question_id: str, text: str, edit: Edit | None
+) -> None:
+    saved = _saved_row(session, exam, student.id, question_id)
+    if edit and edit.writer == saved.writer:
+        if edit.number <= saved.number:  # sent again, or overtaken on its way
+            return
+    elif edit:
+        standing = filing.working_texts(session, exam, student.id).get(question_id, "")
+        if standing not in (edit.replaces, text):
+            raise Conflict("exams.answer_changed_elsewhere", id=question_id)
+    saved.text = text
+    saved.writer, saved.number = (edit.writer, edit.number) if edit else (None, 0)
+    session.add(saved)
+
+
+def _digest(texts: dict[str, str]) -> str:
+    return sha256(json.dumps(texts).encode()).hexdigest()
+
+
+def _state(session: SchoolSession, exam: Exam, student: Actor, standing: Standing) -> SittingState:
+    texts = filing.working_texts(session, exam, student.id)
+    changes_at = exam.schedule.opens_at if standing.phase == "upcoming" else standing.closes_at
+    return SittingState(
+        phase=standing.phase,
+        closes_at=standing.closes_at,
+        seconds_left=max((changes_at - now()).total_seconds(), 0) if changes_at else None,
+        revision=exam.revision,
+        saved=texts,
+        entered={one.id: as_entered(one, texts[one.id]) for one in exam.paper.questions if one.id in texts},
+        digest=_digest(texts),
+        late=late.late_questions(session, exam, student.id),
+        handed_in_at=standing.submission.created_at if standing.submission else None,
+        published=exam.published_at is not None,
+    )

@@ -1,29 +1,44 @@
-"""The reads and writes that the exam services share. Each runs in its caller's transaction."""
+"""The reads and writes that the exam services share. One that is given a session runs in its transaction."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, case, distinct, func, select
+from sqlalchemy import ColumnElement, Select, SQLColumnExpression, and_, case, distinct, func, select
 
 from studyhall.accounts.tables import User
-from studyhall.core.errors import NotFound
+from studyhall.core.actor import Actor
+from studyhall.core.errors import Conflict, NotFound
 from studyhall.courses.schemas import Course
+from studyhall.courses.service import CourseService
 from studyhall.courses.tables import Enrolment
-from studyhall.db import now
+from studyhall.db import Database, now
 from studyhall.db.tenancy import SchoolSession
 from studyhall.exams.papers.schema import Paper
 from studyhall.exams.schemas import Exam, Progress, Schedule
-from studyhall.exams.tables import Action, AnswerRow, Appeal, ExamRow, Extension, MarkEvent
+from studyhall.exams.tables import (
+    Action,
+    AnswerRow,
+    Appeal,
+    Decision,
+    ExamRow,
+    Extension,
+    MarkEvent,
+    SavedAnswer,
+    Submission,
+)
 from studyhall.jobs.service import JobService
 from studyhall.jobs.tables import Job
 
 GRADING_JOB = "exam_grading"
+_HANDFUL = 20
 
 UNDECIDED = AnswerRow.decision.is_(None)
 GRADING = and_(UNDECIDED, AnswerRow.draft.is_(None))
 TO_REVIEW = and_(UNDECIDED, AnswerRow.draft.is_not(None), AnswerRow.needs_review)
 CONFIDENT = and_(UNDECIDED, AnswerRow.draft.is_not(None), ~AnswerRow.needs_review)
+RETURNED = and_(TO_REVIEW, AnswerRow.earlier_mark.is_not(None))
+"""Marked before the key changed, and back in review."""
 UNPUBLISHED = AnswerRow.final_version.is_distinct_from(AnswerRow.version)
 APPEALED = AnswerRow.id.in_(select(Appeal.answer_id).where(Appeal.reply.is_(None)))
 STANDING_SCORE = func.coalesce(AnswerRow.score, AnswerRow.draft_score)
@@ -36,12 +51,29 @@ def as_exam(row: ExamRow, course: Course, *, as_published: bool = False) -> Exam
     return Exam(row.id, course, paper, row.revision, row.released, schedule, row.published_at)
 
 
+def row_of(session: SchoolSession, exam: Exam, **options: Any) -> ExamRow:
+    row = session.get(ExamRow, exam.id, **options)
+    if row is None:  # deleted since the request began
+        raise NotFound("exams.missing")
+    return row
+
+
 def lock(session: SchoolSession, exam: Exam) -> tuple[ExamRow, Exam]:
     """The exam's row, held until the transaction ends, and the exam as it stands now."""
-    row = session.get(ExamRow, exam.id, with_for_update=True)
-    if row is None:
-        raise NotFound("exams.missing")
+    row = row_of(session, exam, with_for_update=True)
     return row, as_exam(row, exam.course)
+
+
+def lock_marks(session: SchoolSession, exam: Exam) -> tuple[ExamRow, Exam]:
+    """As `lock`, for whatever changes a mark."""
+    row, exam = lock(session, exam)
+    require_corrected(row)
+    return row, exam
+
+
+def require_corrected(row: ExamRow) -> None:
+    if row.correction:
+        raise Conflict("exams.being_corrected")
 
 
 def is_open(session: SchoolSession, row: ExamRow) -> bool:
@@ -52,18 +84,63 @@ def is_open(session: SchoolSession, row: ExamRow) -> bool:
     return row.released and phase != "closed"
 
 
-def _counting(exam: Exam) -> list[ColumnElement[bool]]:
-    """Answers to a question that was removed, or of a student who has left, are kept but do not count."""
-    students = select(User.id).join(Enrolment).where(Enrolment.course_id == exam.course.id, User.active)
+def is_enrolled(exam: Exam, student_id: SQLColumnExpression[Any]) -> ColumnElement[bool]:
+    return select(Enrolment.id).filter_by(course_id=exam.course.id, user_id=student_id).exists()
+
+
+def counting(exam: Exam, table: type[AnswerRow | SavedAnswer] = AnswerRow) -> list[ColumnElement[bool]]:
+    """Answers to a removed question, or of a student taken out of the course, are kept but do not count."""
     return [
-        AnswerRow.exam_id == exam.id,
-        AnswerRow.question_id.in_([question.id for question in exam.paper.questions]),
-        AnswerRow.student_id.in_(students),
+        table.exam_id == exam.id,
+        table.question_id.in_([question.id for question in exam.paper.questions]),
+        is_enrolled(exam, table.student_id),
     ]
 
 
+def change_answers(
+    db: Database,
+    exam: Exam,
+    condition: ColumnElement[bool],
+    change: Callable[[SchoolSession, AnswerRow], None],
+) -> int:
+    """Changes the answers that meet the condition, in short transactions. Returns how many."""
+    with db.read(exam.tenant_id) as session:
+        ids = session.scalars(answers_of(exam, AnswerRow.id).where(condition)).all()
+    changed = 0
+
+    def change_some(session: SchoolSession, share: Iterator[Sequence[str]]) -> None:
+        nonlocal changed
+        lock_marks(session, exam)
+        for some in share:
+            for answer in session.scalars(select(AnswerRow).where(AnswerRow.id.in_(some), condition)).all():
+                change(session, answer)
+                changed += 1
+
+    db.write_in_turns(exam.tenant_id, handfuls(ids), change_some)
+    return changed
+
+
+def handfuls(ids: Sequence[str]) -> list[Sequence[str]]:
+    return [ids[start : start + _HANDFUL] for start in range(0, len(ids), _HANDFUL)]
+
+
 def answers_of(exam: Exam, *columns: Any) -> Select[*tuple[Any, ...]]:
-    return select(*(columns or [AnswerRow])).where(*_counting(exam))
+    return select(*(columns or [AnswerRow])).where(*counting(exam))
+
+
+def has_answers(session: SchoolSession, exam: Exam, *conditions: ColumnElement[bool]) -> bool:
+    return session.scalar(answers_of(exam, AnswerRow.id).where(*conditions).limit(1)) is not None
+
+
+def class_of(db: Database, courses: CourseService, exam: Exam) -> list[Actor]:
+    """The course's students. One whose account is closed belongs to the exams that they worked on."""
+    with db.read(exam.tenant_id) as session:
+        without_work = (
+            ~select(table.id).filter_by(exam_id=exam.id, student_id=User.id).exists()
+            for table in (Submission, SavedAnswer)
+        )
+        absent = set(session.scalars(select(User.id).where(~User.active, *without_work)))
+    return [student for student in courses.students(exam.course, closed_too=True) if student.id not in absent]
 
 
 def progress_by(session: SchoolSession, exam: Exam, key: Any) -> dict[str, Progress]:
@@ -104,9 +181,14 @@ def forget_draft(answer: AnswerRow) -> None:
     answer.draft, answer.draft_score, answer.needs_review = None, None, False
 
 
-def forget_decision(answer: AnswerRow) -> None:
-    answer.decision, answer.score, answer.comment = None, None, ""
+def decide(answer: AnswerRow, decision: Decision | None, score: Decimal | None) -> None:
+    answer.decision, answer.score, answer.earlier_mark = decision, score, None
     answer.version += 1
+
+
+def forget_decision(answer: AnswerRow) -> None:
+    decide(answer, None, None)
+    answer.comment = ""
 
 
 def queue_grading(session: SchoolSession, jobs: JobService, exam: Exam) -> str:

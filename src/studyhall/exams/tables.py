@@ -2,12 +2,12 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any, Literal
 
-from sqlalchemy import Numeric, Text, UniqueConstraint
+from sqlalchemy import Index, Numeric, Text, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from studyhall.db import Row, references
 
-SheetStatus = Literal["current", "replaced", "unmatched", "duplicate"]
+SheetStatus = Literal["current", "replaced", "unmatched", "duplicate", "late"]
 Decision = Literal["accepted", "marked"]
 Action = Literal[
     "accepted", "marked", "overtaken", "redrafted", "rescaled", "replaced", "published", "appeal_settled"
@@ -35,6 +35,10 @@ class ExamRow(Row):
     published_at: Mapped[datetime | None]
     published_paper: Mapped[dict[str, Any] | None]
     """Set while the paper has changes that are not published. Students go on seeing this one."""
+    retired: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
+    """The question numbers and option letters that students have seen, and that the paper no longer has."""
+    correction: Mapped[dict[str, Any] | None]
+    """Set until the paper's last change has reached every answer. Meanwhile no mark is made or drafted."""
 
 
 class Extension(Row):
@@ -47,7 +51,7 @@ class Extension(Row):
 
 
 class SavedAnswer(Row):
-    """What a student has typed online, whether handed in or not."""
+    """What a student has typed online since they last handed in."""
 
     __tablename__ = "exam_saved_answers"
     __table_args__ = (UniqueConstraint("exam_id", "student_id", "question_id"),)
@@ -56,12 +60,17 @@ class SavedAnswer(Row):
     student_id: Mapped[str] = references("users")
     question_id: Mapped[str]
     text: Mapped[str]
+    writer: Mapped[str | None]
+    """The page that saved it."""
+    number: Mapped[int] = mapped_column(default=0, server_default="0")
+    """Which of that page's saves it was."""
 
 
 class Submission(Row):
-    """A sheet as it was read. Only a `current` one is graded; the last two statuses await the teacher."""
+    """A sheet as it was read. Only a `current` one is graded; the last three statuses await the teacher."""
 
     __tablename__ = "exam_submissions"
+    __table_args__ = (Index(None, "exam_id", "digest"), Index(None, "exam_id", "student_id"))
 
     exam_id: Mapped[str] = references("exams")
     student_id: Mapped[str | None] = references("users")
@@ -94,6 +103,8 @@ class AnswerRow(Row):
     comment: Mapped[str] = mapped_column(default="")
     version: Mapped[int] = mapped_column(default=0)
     """Rises whenever the answer or the decision changes, which shows a mark made on an old page."""
+    earlier_mark: Mapped[dict[str, Any] | None]
+    """The teacher's mark from before the key changed, until the answer is decided again."""
 
     final_score: Mapped[Decimal | None] = mapped_column(_SCORE)
     final_feedback: Mapped[dict[str, Any] | None]

@@ -25,7 +25,7 @@ def _analysis(exam: TaughtExam, db: Db, language: Lang) -> ExamAnalysis:
 
 
 def _mastery(course: TaughtCourse, db: Db, courses: Courses) -> Mastery:
-    return mastery_of(db, course, courses.students(course))
+    return mastery_of(db, course, courses.students(course, closed_too=True))
 
 
 def _asked(course: TaughtCourse, db: Db, knowledge: Knowledge) -> Asked:

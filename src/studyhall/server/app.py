@@ -16,6 +16,7 @@ from studyhall.core.messages import PACKAGE_ROOT
 from studyhall.jobs.worker import working
 from studyhall.server import failures, scraping
 from studyhall.server.admission import BODY_BYTES, Admission
+from studyhall.server.arrival import Arrivals
 from studyhall.server.guards import Guards
 from studyhall.server.observing import API_PREFIX, Observed
 from studyhall.server.rates import RateSettings
@@ -62,6 +63,7 @@ def create_app(services: Services, *, with_worker: bool = False) -> FastAPI:
     app.state.services = services
     app.add_middleware(Admission, settings=RateSettings())
     app.add_middleware(Guards)
+    app.add_middleware(Arrivals)
     failures.install(app)
     for router in _routers("routes"):
         app.include_router(router, prefix=API_PREFIX)

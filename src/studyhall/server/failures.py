@@ -8,8 +8,9 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
 from pydantic import BaseModel
-from sqlalchemy.exc import IntegrityError, OperationalError
+from sqlalchemy.exc import IntegrityError, NoResultFound, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
+from sqlalchemy.orm.exc import ObjectDeletedError, StaleDataError
 from starlette.exceptions import HTTPException
 
 from studyhall.accounts.access import PasswordChangeDue
@@ -34,7 +35,7 @@ DOCUMENTED: dict[int | str, dict[str, Any]] = {"4XX": {"description": "Refused",
 
 def install(app: FastAPI) -> None:
     handled = (StudyhallError, RequestValidationError, HTTPException, OperationalError, PoolTimeout)
-    for kind in (*handled, IntegrityError, Exception):
+    for kind in (*handled, IntegrityError, NoResultFound, ObjectDeletedError, StaleDataError, Exception):
         app.add_exception_handler(kind, respond)
 
 
@@ -70,6 +71,9 @@ def _explain(error: Exception) -> tuple[int, Message]:
             return error.status_code, Message("web.bad_request", {"cause": error.detail})
         case IntegrityError():
             log.warning("a write was refused: %s", str(error.orig).partition("\n")[0])
+            return 409, Message("web.changed_meanwhile")
+        case NoResultFound() | ObjectDeletedError() | StaleDataError():
+            log.warning("a row was deleted while a request used it: %s", type(error).__name__)
             return 409, Message("web.changed_meanwhile")
         case OperationalError() | PoolTimeout():
             log.error("the database failed: %s", error)

@@ -3,4 +3,4 @@ from studyhall.wiring import Services
 
 
 def build(services: Services) -> MarkingService:
-    return MarkingService(services.db, services.courses, services.jobs)
+    return MarkingService(services.db, services.jobs)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from studyhall.core.errors import Unavailable
+from studyhall.core.lanes import Lane
 from studyhall.core.messages import Message
 from studyhall.exams.code.remarks import with_remarks
 from studyhall.exams.code.verdicts import judge
@@ -20,17 +21,18 @@ class CodeGrader:
     def __init__(self, sandbox: Sandbox, gateway: Gateway) -> None:
         self._sandbox = sandbox
         self._gateway = gateway
+        self._lane = Lane("sandbox", sandbox.slots)
 
     async def draft_all(
         self, question: CodeQuestion, sources: Mapping[str, str], caller: Caller
     ) -> dict[str, Draft]:
         """A draft for each source, by the same keys. A program handed in twice is run once."""
-        # The others wait here rather than in threads, which the rest of the server needs.
+        # A few join the lane at a time, so that a student's trial run does not wait for a whole class.
         turn = asyncio.Semaphore(self._sandbox.slots)
 
         async def draft_one(source: str) -> Draft:
             async with turn:
-                draft = await asyncio.to_thread(self.draft, question, source)
+                draft = await self._lane.run(self.draft, question, source)
             return await with_remarks(self._gateway, caller, question, source, draft)
 
         distinct = list(dict.fromkeys(sources.values()))
@@ -45,11 +47,11 @@ class CodeGrader:
             return Draft.unjudged(question.points, Message("exams.code_no_tests"))
         return self._run(question, question.tests, source)
 
-    def try_visible(self, question: CodeQuestion, source: str) -> list[Evidence]:
+    async def try_visible(self, question: CodeQuestion, source: str) -> list[Evidence]:
         """What a student is told of a trial run."""
         if not question.visible_tests:
             return [Evidence(outcome="note", message=Message("exams.code_no_visible_tests"))]
-        draft = self._run(question, question.visible_tests, source)
+        draft = await self._lane.run(self._run, question, question.visible_tests, source)
         if draft.cause:  # its words are for whoever runs the server
             return [Evidence(outcome="warning", message=Message("exams.code_cannot_try"))]
         return list(draft.evidence)

@@ -1,6 +1,7 @@
 """Finds the options A, B, C … in lines, and which of them somebody marked."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from studyhall.exams.papers.lines import BOLD, COLOURED, UNDERLINED, Line
@@ -34,15 +35,16 @@ class _Label:
     ticked: bool
 
 
-def find_options(lines: list[Line], count: int | None = None) -> Options | None:
-    """The list of at least two options, or of exactly `count`."""
-    labels = max((_labels(lines, first) for first in ("A", "a")), key=len)[:count]
-    if len(labels) < (count or 2):
+def find_options(lines: list[Line], letters: Collection[str] = ()) -> Options | None:
+    """The list of at least two options from A on, or of exactly these letters, which may have gaps."""
+    order = "".join(letters) or LETTERS
+    labels = max((_labels(lines, case) for case in (order, order.lower())), key=len)
+    if len(labels) < (len(letters) or 2):
         return None
     last = labels[-1]
     ends = [*labels[1:], _Label(last.row, len(lines[last.row].text), 0, False)]
     texts, ticked, looks = {}, "", {}
-    for letter, label, end in zip(LETTERS, labels, ends, strict=False):
+    for letter, label, end in zip(order, labels, ends, strict=False):
         parts = lines[label.row : end.row + 1]
         parts[-1] = parts[-1][: end.start]
         parts[0] = parts[0][label.start :]
@@ -57,7 +59,7 @@ def find_options(lines: list[Line], count: int | None = None) -> Options | None:
     return Options(before, texts, ticked or _standing_out(looks), lines[last.row + 1 :])
 
 
-def _labels(lines: list[Line], first: str) -> list[_Label]:
+def _labels(lines: list[Line], order: str) -> list[_Label]:
     labels: list[_Label] = []
     for row, line in enumerate(lines):
         for found in _LABEL.finditer(line.text) if line.fence is None else ():
@@ -65,12 +67,12 @@ def _labels(lines: list[Line], first: str) -> list[_Label]:
             opens_line = not line.text[: found.start()].strip()
             follows = bool(labels) and labels[-1].row == row
             spaced = line.text[: found.start()].endswith(("  ", "\t", "\u3000", "| "))
-            if found["bare"] is not None and (first == "a" or not (opens_line or (follows and spaced))):
+            if found["bare"] is not None and (order.islower() or not (opens_line or (follows and spaced))):
                 continue
             label = _Label(row, found.start(), found.end(), bool(_TICK_BEFORE.match(found["box"] or "")))
-            if letter == first and len(labels) == 1 and opens_line:  # the earlier one was the stem's
+            if letter == order[0] and len(labels) == 1 and opens_line:  # the earlier one was the stem's
                 labels = [label]
-            elif letter == chr(ord(first) + len(labels)) and (opens_line or follows or not labels):
+            elif order.startswith(letter, len(labels)) and (opens_line or follows or not labels):
                 labels.append(label)
     return labels
 

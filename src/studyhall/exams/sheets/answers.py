@@ -59,8 +59,13 @@ def read_region(question: Question, region: Region, *, from_word: bool) -> Readi
         lines = [line for line in lines if line.text.strip() not in printed]
     above, below = _at_label(question, _short_label_spelled_out(lines) if region.printed else lines)
     parts = _without_paper(question, above, printed=region.printed, labelled=below is not None)
-    if below and region.printed and isinstance(question, ChoiceQuestion) and not find_options(above):
-        listed = find_options(below, len(question.options))  # the label stands above the options
+    if (
+        below
+        and region.printed
+        and isinstance(question, ChoiceQuestion)
+        and not find_options(above, list(question.options)[:2])
+    ):
+        listed = find_options(below, question.options)  # the label stands above the options
         below = [*listed.before, *listed.after] if listed else below
     written = [line for line in _without_placeholders(below or []) if line.picture is None]
     own = [line for line in parts.own if line.picture is None]
@@ -145,7 +150,7 @@ def _without_paper(question: Question, lines: list[Line], *, printed: bool, labe
     parts = _Parts()
     after: list[Line] = []
     if isinstance(question, ChoiceQuestion):
-        options = find_options(lines, len(question.options))
+        options = find_options(lines, question.options)
         if options and (printed or all(options.texts.values())):
             wording, *further = list(question.options.values())[-1].split("\n")
             lines, printed, labelled = options.before, True, True
@@ -219,7 +224,7 @@ def _without_bare_options(question: ChoiceQuestion, lines: list[Line], inline: l
         replace(line, text=f"{letter}. {line.text}" + " √" * bool(_TICKED.search(line.text)))
         for letter, line in zip(question.options, listed, strict=True)
     ]
-    options = find_options(lettered)
+    options = find_options(lettered, question.options)
     inline.append(options.marked if options else "")
     return lines[len(wordings) :]
 

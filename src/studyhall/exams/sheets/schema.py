@@ -1,5 +1,6 @@
 """What was read from a student's sheet."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import Self
 
@@ -25,6 +26,10 @@ class Answer(BaseModel):
     def is_empty(self) -> bool:
         return not self.text.strip() and not self.doubts
 
+    @property
+    def says_something(self) -> bool:
+        return bool(self.text.strip() or self.pictures)
+
     def doubted(self, *doubts: Message) -> Self:
         fresh = [doubt for doubt in doubts if doubt not in self.doubts]
         return self.model_copy(update={"doubts": (*self.doubts, *fresh)})
@@ -40,6 +45,15 @@ class Sheet(BaseModel):
     """By question id. A question plainly left out has no entry."""
     unassigned: tuple[str, ...] = ()
     """The student's text that belongs to no question."""
+
+    def answer(self, question_id: str) -> Answer:
+        return self.answers.get(question_id) or Answer()
+
+    def with_answers(self, changes: Mapping[str, Answer]) -> Self:
+        """An empty one among them takes an answer out."""
+        answers = {**self.answers, **changes}
+        given = {name: answer for name, answer in answers.items() if answer.pictures or not answer.is_empty}
+        return self.model_copy(update={"answers": given})
 
 
 TeacherMarks = dict[tuple[str, str], Decimal]

@@ -1,10 +1,9 @@
 from fastapi import APIRouter, Request, Response
 
 from studyhall.accounts.access import CurrentUser
-from studyhall.db import now
 from studyhall.exams.access import SatExam, Sittings
 from studyhall.exams.papers.lines import text_parts
-from studyhall.exams.sitting.views import sheet_view
+from studyhall.exams.sitting.views import sheet_view, unshown
 from studyhall.web import Lang, render
 
 router = APIRouter()
@@ -22,7 +21,14 @@ def sit(request: Request, exam: SatExam, user: CurrentUser, sittings: Sittings, 
         course=exam.course,
         schedule=exam.schedule,
         sitting=sitting,
-        seconds_left=sitting.closes_at and int((sitting.closes_at - now()).total_seconds()),
+        state=sitting.model_dump(mode="json", exclude={"paper", "sheet"}),
+        changed_since=[
+            question_id
+            for question_id, text in sitting.saved.items()
+            if sitting.sheet and text != sitting.sheet.answer(question_id).text
+        ],
+        entered=sitting.entered,
+        unshown=unshown(sitting),
         handed_in=sitting.sheet and sheet_view(exam.paper, sitting.sheet, language).model_dump(),
         text_parts=text_parts,
     )

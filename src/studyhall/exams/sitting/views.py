@@ -8,7 +8,8 @@ from studyhall.core.language import Language
 from studyhall.exams.draft_views import as_shown
 from studyhall.exams.drafts import Evidence, Outcome
 from studyhall.exams.papers.schema import Paper
-from studyhall.exams.sheets.schema import Answer, Sheet
+from studyhall.exams.schemas import Sitting
+from studyhall.exams.sheets.schema import Sheet
 
 
 class Finding(BaseModel):
@@ -48,6 +49,17 @@ def sheet_view(paper: Paper, sheet: Sheet, language: Language) -> SheetView:
             pictures=answer.pictures,
         )
         for question in paper.questions
-        for answer in [sheet.answers.get(question.id, Answer())]
+        for answer in [sheet.answer(question.id)]
     ]
     return SheetView(answers=answers, unassigned=sheet.unassigned)
+
+
+def unshown(sitting: Sitting) -> dict[str, str]:
+    """Answers handed in that the form cannot show, such as a picture or a choice that could not be read."""
+    return {
+        question_id: answer.text
+        for question_id, answer in (sitting.sheet.answers if sitting.sheet else {}).items()
+        if sitting.saved.get(question_id, "") == answer.text
+        and answer.says_something
+        and not sitting.entered.get(question_id, "").strip()
+    }

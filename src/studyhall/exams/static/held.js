@@ -1,4 +1,4 @@
-// Decides on all held sheets at once, as when a class's zip is uploaded a second time.
+// Held sheets: choosing a student, and deciding on all at once, as when a class's zip is uploaded a second time.
 
 import { api, toast } from "/static/web/kit.js";
 
@@ -17,7 +17,7 @@ const discards = () => [...held.querySelectorAll("form button[data-api]")].map((
 
 function callEach(id, listCalls) {
   const button = document.getElementById(id);
-  button.addEventListener("click", async () => {
+  button?.addEventListener("click", async () => {
     if (held.querySelector("[aria-busy]") || !confirm(button.dataset.asks)) return;
     const calls = listCalls();
     button.setAttribute("aria-busy", "true");
@@ -38,5 +38,14 @@ function callEach(id, listCalls) {
   });
 }
 
+function listClass({ target: select }) {
+  if (select.tagName !== "SELECT" || "listed" in select.dataset) return;
+  const chosen = select.value;
+  select.replaceChildren(select.options[0], held.querySelector("template").content.cloneNode(true));
+  select.value = chosen;
+  select.dataset.listed = "";
+}
+
+for (const kind of ["focusin", "pointerdown"]) held.addEventListener(kind, listClass);
 callEach("use-all", assignments);
 callEach("discard-all", discards);

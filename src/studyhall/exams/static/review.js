@@ -81,7 +81,7 @@ function noteVersions(card, versions) {
 
 /** The teacher has now been told of the other mark, so saving again replaces it. */
 async function catchUp(card) {
-  const address = `${queue.dataset.exam}/review?question_id=${encodeURIComponent(card.dataset.question)}`;
+  const address = `${queue.dataset.exam}/review?question_id=${encodeURIComponent(card.dataset.question)}&appeals=${queue.dataset.saves !== "marks"}`;
   const answers = (await api("GET", address).catch(() => [])).flat();
   noteVersions(card, Object.fromEntries(answers.map((answer) => [answer.id, answer.version])));
 }

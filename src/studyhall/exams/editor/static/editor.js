@@ -16,6 +16,11 @@ const yaml = codeBox(el("textarea", { rows: 24, "data-indent": 2, "aria-label": 
 const showJumps = jumpList(byId("summary"), () => form.querySelectorAll("section"));
 const notes = new WeakMap();
 let paper = JSON.parse(byId("paper").textContent);
+// Once students have seen the paper, a number or a letter is never used for anything else. Until then this is null.
+const retired = JSON.parse(byId("retired").textContent);
+const usedLetters = retired && new Map(Object.entries(retired).map(([id, options]) => [id, Object.keys(options)]));
+for (const { id, options = {} } of retired ? paper.questions : []) usedLetters.set(id, [...(usedLetters.get(id) ?? []), ...Object.keys(options)]);
+const removed = new Set();
 let view = "questions";
 let unsaved = false;
 let yamlEdited = false;
@@ -47,10 +52,15 @@ function move(index, step) {
 
 function remove(index) {
   const { id, text } = paper.questions[index];
-  if (!text || confirm(say("confirm_delete", { id }))) rearrange(() => paper.questions.splice(index, 1));
+  if (text && !confirm(say("confirm_delete", { id }))) return;
+  if (usedLetters?.has(id)) removed.add(id);
+  rearrange(() => paper.questions.splice(index, 1));
 }
 
-const nextId = () => String(Math.max(0, ...paper.questions.map(({ id }) => Number(id) || 0)) + 1);
+function nextId() {
+  const ids = [...paper.questions.map(({ id }) => id), ...(usedLetters?.keys() ?? [])];
+  return String(Math.max(0, ...ids.map((id) => Number(id) || 0)) + 1);
+}
 
 function add(type) {
   rearrange(() => paper.questions.push(newQuestion(nextId(), type)));
@@ -62,7 +72,7 @@ function showPoints() {
 }
 
 function draw() {
-  const editor = { questions: paper.questions, address, notes, changed, move, remove };
+  const editor = { questions: paper.questions, address, notes, usedLetters, changed, move, remove };
   form.replaceChildren(
     el(
       "div",
@@ -128,10 +138,23 @@ async function check() {
   report(...(parts.length ? parts : [notice("ok", say("checked"))]));
 }
 
+/** Where the server cannot tell a reworded question from a new one, the teacher says which it is. */
+async function send(reworded = []) {
+  const revision = form.dataset.revision && Number(form.dataset.revision);
+  try {
+    return await api(...form.dataset.save.split(" "), { paper, revision, reworded });
+  } catch (error) {
+    const id = error.code === "exams.rewritten" && error.message.match(/“(.+?)”/)[1];
+    if (!id || reworded.includes(id) || !confirm(say("confirm_reworded", { id }))) throw error;
+    return send([...reworded, id]);
+  }
+}
+
 async function save() {
   if (!(await isComplete())) return;
-  const revision = form.dataset.revision && Number(form.dataset.revision);
-  const { url } = await api(...form.dataset.save.split(" "), { paper, revision });
+  const heir = paper.questions.find(({ id }) => removed.has(id.trim()));
+  if (heir) throw new Error(say("number_used", { id: heir.id, free: nextId() }));
+  const { url } = await send();
   unsaved = false;
   location.assign(url);
 }
@@ -142,7 +165,7 @@ async function takeImport({ paper: imported, notes: found }) {
     const question = ids.get(note.question_id);
     notes.set(question, [...(notes.get(question) ?? []), noteView(note)]);
   }
-  const appended = paper.questions.length > 0;
+  const appended = paper.questions.length > 0 || usedLetters;
   for (const question of imported.questions) paper.questions.push(Object.assign(question, appended && { id: nextId() }));
   paper.title ||= imported.title;
   paper.instructions ||= imported.instructions;

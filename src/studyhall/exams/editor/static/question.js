@@ -45,7 +45,7 @@ function pictures(question, address, redraw) {
   return el("div", { class: "row" }, shown, picker, addButton("add_picture", () => picker.click()));
 }
 
-/** `editor` gives the paper's `questions`, the `notes` on them, and `changed`, `move` and `remove`. */
+/** `editor` gives the paper's `questions`, the `notes` on them, their `usedLetters`, and `changed`, `move` and `remove`. */
 export function questionCard(question, editor) {
   const index = editor.questions.indexOf(question);
   const { controls, settings } = TYPES[question.type];
@@ -81,7 +81,7 @@ export function questionCard(question, editor) {
     editor.notes.get(question) ?? [],
     labelled("text", prose(question, "text", { required: true })),
     pictures(question, editor.address, again),
-    controls(question, again),
+    controls(question, again, editor.usedLetters?.get(question.id)),
     el(
       "details",
       {},

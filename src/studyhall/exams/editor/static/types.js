@@ -8,7 +8,8 @@ const LANGUAGES = { python: "Python", c: "C", cpp: "C++", java: "Java" };
 const emptyOptions = () => ({ A: "", B: "", C: "", D: "" });
 let groups = 0;
 
-function choices(question, redraw) {
+/** With `used`, the letters that students have seen, no option changes its letter or takes another's. */
+function choices(question, redraw, used) {
   const several = question.type === "multiple";
   const name = `key-${groups++}`;
   const key = () => [question.answer ?? []].flat();
@@ -17,8 +18,9 @@ function choices(question, redraw) {
 
   function remove(gone) {
     const kept = letters.filter((letter) => letter !== gone);
-    setKey(key().filter((letter) => letter !== gone).map((letter) => LETTERS[kept.indexOf(letter)]));
-    question.options = Object.fromEntries(kept.map((letter, index) => [LETTERS[index], question.options[letter]]));
+    const place = (letter) => (used ? letter : LETTERS[kept.indexOf(letter)]);
+    setKey(key().filter((letter) => letter !== gone).map(place));
+    question.options = Object.fromEntries(kept.map((letter) => [place(letter), question.options[letter]]));
     redraw();
   }
 
@@ -36,7 +38,7 @@ function choices(question, redraw) {
     return el("div", { class: "paper-row" }, el("label", { class: "check" }, mark, el("b", {}, letter)), wording, button);
   }
 
-  const free = LETTERS.find((letter) => !letters.includes(letter));
+  const free = LETTERS.find((letter) => !letters.includes(letter) && !used?.includes(letter));
   return [
     el("fieldset", { class: "stack tight" }, el("legend", {}, say("options")), letters.map(option)),
     el(

@@ -1,5 +1,13 @@
+const boxes = (card) => [...card.querySelectorAll("textarea, input:not([name])")];
+
 /** What is entered in a question's card, as the text that the graders read. */
 export function answerIn(card) {
   const picked = [...card.querySelectorAll("input:checked")].map(({ value }) => value).join(",");
-  return picked || [...card.querySelectorAll("textarea, input:not([name])")].map(({ value }) => value).join("\n");
+  return picked || boxes(card).map(({ value }) => value).join("\n");
+}
+
+/** The reverse. */
+export function enter(card, text) {
+  for (const choice of card.querySelectorAll("input[name]")) choice.checked = text.split(",").includes(choice.value);
+  boxes(card).forEach((box, index) => (box.value = box.tagName === "TEXTAREA" ? text : (text.split("\n")[index] ?? "")));
 }

@@ -1,46 +1,101 @@
-// Sends answers one at a time and in order, so that an older text never overwrites a newer one.
+// Keeps the answers on this page and those on the server the same.
+//
+// Each change goes into the browser's outbox first. It names the saved answer that it replaces, so a tab or a
+// computer that is behind cannot overwrite newer work: the server refuses, and the student chooses.
 
-import { api } from "/static/web/kit.js";
+import { outbox } from "/static/web/outbox.js";
 
 const PAUSE_MS = 600;
 const RETRY_MS = 4000;
-const KEEPALIVE_CHARACTERS = 15000; // browsers allow 64 KB in a request that outlives its page
+const DONE_WITH = ["exams.not_open_closed", "exams.not_open_handed_in", "exams.no_question"];
 
-export function autosave(address, onState) {
-  const waiting = new Map();
+/**
+ * `saved` has the server's answers. `page` has `show(question, text)`, `onState(state, error)`, and
+ * `onLate(error)` for an answer that was kept for the teacher.
+ */
+export function autosave(address, saved, page) {
+  const writer = [...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("");
+  const known = new Map(Object.entries(saved)); // what each answer on the screen began from
+  const waiting = new Map(outbox.list(address)); // at first, what earlier pages left unsent
+  const disputed = new Set();
+  const touched = new Map();
+  let number = 0;
+  let isKept = true;
   let timer = null;
   let queue = Promise.resolve();
 
-  async function sendAll() {
-    while (waiting.size) {
-      const [[question, text]] = waiting;
-      await api("PUT", address, { question_id: question, text }, { keepalive: text.length < KEEPALIVE_CHARACTERS });
-      if (waiting.get(question) === text) waiting.delete(question);
+  const callsFor = (question) => [...waiting].filter(([, call]) => call.body.question_id === question);
+  const nextCall = () => [...waiting].find(([, call]) => !disputed.has(call.body.question_id));
+
+  async function send([name, call]) {
+    const { question_id: question, text, edit } = call.body;
+    try {
+      const refusal = await outbox.deliver(name, call);
+      if (waiting.get(name) === call) waiting.delete(name);
+      if (refusal) page.onLate(refusal);
+      else if (edit.writer === writer) known.set(question, text);
+    } catch (error) {
+      if (error.code !== "exams.answer_changed_elsewhere") throw error;
+      disputed.add(question);
+    } finally {
+      touched.set(question, performance.now());
     }
   }
 
-  /** Resolves to whether everything is saved. */
+  async function sendAll() {
+    while (nextCall()) await send(nextCall());
+  }
+
+  /** Resolves to whether everything is with the server. */
   function flush() {
     clearTimeout(timer);
     timer = null;
+    if (!waiting.size) return queue.then(() => true);
     queue = queue.then(sendAll).then(
-      () => (onState("saved"), true),
+      () => page.onState(disputed.size ? "disputed" : "saved"),
       (error) => {
-        onState("failed", error);
+        page.onState(isKept ? "kept" : "failed", error);
         if (!error.status || error.status >= 500) timer ??= setTimeout(flush, RETRY_MS);
-        return false;
       },
     );
-    return queue;
+    return queue.then(() => !waiting.size);
   }
 
-  function put(question, text) {
-    waiting.set(question, text);
-    onState("saving");
-    timer ??= setTimeout(flush, PAUSE_MS);
+  function put(question, text, { now = false } = {}) {
+    const name = `${address}:${writer}:${question}`;
+    const edit = { writer, number: (number += 1), replaces: known.get(question) ?? "" };
+    const call = { method: "PUT", url: `${address}/answer`, body: { question_id: question, text, edit }, doneWith: DONE_WITH };
+    if (!waiting.size) page.onState("saving");
+    waiting.set(name, call);
+    isKept = outbox.put(name, call);
+    if (now) flush();
+    else timer ??= setTimeout(flush, PAUSE_MS);
   }
 
-  document.addEventListener("visibilitychange", () => waiting.size && flush());
+  /** Ends a dispute: the server's answer is the start again. With `mine`, that text replaces it. */
+  function settle(question, theirs, mine) {
+    for (const [name, call] of callsFor(question)) {
+      outbox.drop(name, call);
+      waiting.delete(name);
+    }
+    disputed.delete(question);
+    known.set(question, theirs);
+    if (mine !== undefined) put(question, mine, { now: true });
+    else if (!waiting.size) page.onState("saved");
+  }
+
+  /** Whether the server's answer, asked for at `askedAt`, was changed by somebody other than this page. */
+  function isNews(question, text, askedAt) {
+    const isBusy = callsFor(question).length > 0 || touched.get(question) > askedAt;
+    return !isBusy && text !== (known.get(question) ?? "");
+  }
+
+  for (const { body } of waiting.values()) {
+    known.set(body.question_id, body.text);
+    page.show(body.question_id, body.text);
+  }
+  document.addEventListener("visibilitychange", flush);
+  addEventListener("online", flush);
   addEventListener("beforeunload", (event) => waiting.size && event.preventDefault());
-  return { put, flush };
+  return { put, flush, settle, isNews, disputed };
 }
