@@ -17,6 +17,7 @@ from studyhall.jobs import heartbeats
 from studyhall.jobs.dispatcher import Dispatcher, workflow_id
 from studyhall.jobs.service import Handler, JobService
 from studyhall.jobs.settings import WorkerSettings
+from studyhall.jobs.sweeper import Sweeper
 from studyhall.jobs.tables import Job
 
 # DBOS resumes only workflows of its own version, and would otherwise derive one from the source.
@@ -72,10 +73,12 @@ async def working(db: Database, jobs: JobService, handlers: Mapping[str, Handler
     dispatcher = Dispatcher(db, enqueue, settings.worker_dead_after)
     jobs.on_submitted = dispatcher.wake.set
     dispatcher.start()
+    sweeper = Sweeper(db)
+    sweeper.start()
     try:
         yield
     finally:
-        await asyncio.to_thread(dispatcher.stop)
+        await asyncio.gather(asyncio.to_thread(dispatcher.stop), asyncio.to_thread(sweeper.stop))
         await asyncio.to_thread(DBOS.destroy, destroy_registry=True)
         if not db.is_sqlite:
             with suppress(*db.outages):
