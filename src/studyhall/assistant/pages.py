@@ -9,6 +9,7 @@ from studyhall.assistant.preparation import pages as preparation
 from studyhall.assistant.routes import OwnConversations
 from studyhall.assistant.tables import ChatTurn
 from studyhall.core.actor import Actor
+from studyhall.core.errors import NotFound
 from studyhall.courses.access import Courses
 from studyhall.db import new_id
 from studyhall.qa.citations import link_citations
@@ -35,7 +36,10 @@ def chat(
     session: str = "",
     course: str | None = None,
 ) -> Response:
-    conversation, turns = conversations.get(user, session) if session else (None, [])
+    try:
+        conversation, turns = conversations.get(user, session)
+    except NotFound:  # a new one, or one whose first answer was lost, and whose message the browser still has
+        conversation, turns = None, []
     return render(
         request,
         "assistant/chat.html",

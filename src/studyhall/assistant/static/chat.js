@@ -1,3 +1,4 @@
+import { kept } from "../web/kept.js";
 import { el, isPlainEnter, send, t } from "../web/kit.js";
 import { LiveTurn, readEvents } from "./live.js";
 import "./passage.js";
@@ -8,6 +9,16 @@ const [composer, turns, scroller, sendButton, stopButton] = ["composer", "turns"
 const box = composer.elements.message;
 const session = composer.dataset.session;
 let running = null;
+/** The message on its way, until the server has said that it is stored. */
+let unconfirmed = "";
+
+/** A new conversation gets another id at each load, until its first message puts one in the address. */
+const draftName = () => `chat:${new URLSearchParams(location.search).get("session") ?? ""}`;
+
+function keep() {
+  if (box.value || unconfirmed) kept.set(draftName(), { typed: box.value, unconfirmed });
+  else kept.remove(draftName());
+}
 
 function toEnd() {
   scroller.scrollTop = scroller.scrollHeight;
@@ -25,6 +36,11 @@ function fitBox() {
   box.style.height = `${box.scrollHeight}px`;
 }
 
+function putBack(...texts) {
+  box.value = [...new Set(texts)].filter(Boolean).join("\n\n");
+  fitBox();
+}
+
 function setRunning(controller) {
   running = controller;
   if (document.activeElement === (controller ? sendButton : stopButton)) box.focus();
@@ -35,7 +51,9 @@ function setRunning(controller) {
 function listInHistory(message) {
   if (document.querySelector("#history [aria-current]")) return;
   const href = `/chat?${new URLSearchParams({ session })}`;
+  kept.remove(draftName());
   history.replaceState(null, "", href);
+  keep();
   document.getElementById("history").prepend(el("li", {}, el("a", { href, "aria-current": "true" }, message.slice(0, 60))));
 }
 
@@ -52,14 +70,17 @@ async function settle(element, turn) {
 async function ask(message, agent_type) {
   if (running || !message.trim()) return;
   setRunning(new AbortController());
+  unconfirmed = message;
+  keep();
   document.getElementById("welcome")?.remove();
   const live = new LiveTurn(message);
   turns.append(live.element);
   toEnd();
-  let done = null;
+  let [done, isHeard] = [null, false];
   try {
     const body = { message, agent_type, session_id: session, course: composer.elements.course.value };
     const response = await send("POST", "/api/v1/unified/stream", body, { signal: running.signal });
+    isHeard = true;
     listInHistory(message);
     for await (const events of readEvents(response)) {
       following(() => live.show(events));
@@ -71,10 +92,9 @@ async function ask(message, agent_type) {
     if (error.name === "AbortError") live.end(t("assistant.js_stopped"), "muted");
     else live.end(error.name === "TypeError" ? t("assistant.js_broken") : error.message, "notice bad");
   }
-  if (!done && !running.signal.aborted && !box.value) {
-    box.value = message; // so that nothing typed is lost
-    fitBox();
-  }
+  if (!done?.turn_id && !(isHeard && running.signal.aborted)) putBack(message, box.value);
+  unconfirmed = "";
+  keep();
   setRunning(null);
 }
 
@@ -86,7 +106,10 @@ composer.addEventListener("submit", (event) => {
   fitBox();
   ask(message);
 });
-box.addEventListener("input", fitBox);
+box.addEventListener("input", () => {
+  fitBox();
+  keep();
+});
 box.addEventListener("keydown", (event) => {
   if (!isPlainEnter(event)) return;
   event.preventDefault();
@@ -104,4 +127,10 @@ turns.addEventListener("api:done", ({ target }) => {
   settle(turn, turn.dataset.turn);
 });
 
+const draft = kept.get(draftName());
+if (draft) {
+  const lastSaid = [...turns.querySelectorAll(".said")].at(-1)?.textContent;
+  putBack(draft.unconfirmed.trim() === lastSaid ? "" : draft.unconfirmed, draft.typed);
+  keep();
+}
 toEnd();
