@@ -14,7 +14,8 @@ from tests.support.programs import missing, require
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, fsync="off"):
+        self._fsync = fsync
         self._bin = Path(require("initdb")).resolve().parent
         self._folder = Path(tempfile.mkdtemp(prefix="studyhall-pg-"))
         self._user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
@@ -35,7 +36,7 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-p {self.port} -k '' -h 127.0.0.1 -c fsync=off -c max_connections=300"
+        options = f"-p {self.port} -k '' -h 127.0.0.1 -c fsync={self._fsync} -c max_connections=300"
         self._run("pg_ctl", "start", "-o", options, "-l", self._folder / "log")
 
     def stop(self):

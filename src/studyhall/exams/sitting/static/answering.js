@@ -8,7 +8,6 @@ import { jumpList } from "./jump.js";
 import { followNews } from "./news.js";
 import { findingList, sheetView } from "./reading.js";
 
-const HURRY_SECONDS = 5;
 const byId = (id) => document.getElementById(id);
 
 async function whileBusy(button, action) {
@@ -149,7 +148,7 @@ export function answering(address, first) {
   for (const [question, card] of cards) {
     card.addEventListener("input", () => {
       card.querySelector("[data-unshown]")?.remove();
-      saver.put(question, answerIn(card), { now: news.secondsLeft() < HURRY_SECONDS });
+      saver.put(question, answerIn(card), news.secondsLeft());
       showProgress();
     });
     card.querySelector("[data-run]")?.addEventListener("click", ({ currentTarget }) =>

@@ -5,7 +5,8 @@
 
 import { outbox } from "/static/web/outbox.js";
 
-const PAUSE_MS = 600;
+const PAUSE_MS = 2000;
+const SHORTEST_PAUSE_MS = 200;
 const RETRY_MS = 4000;
 const DONE_WITH = ["exams.not_open_closed", "exams.not_open_handed_in", "exams.no_question"];
 
@@ -21,16 +22,18 @@ export function autosave(address, saved, page) {
   const touched = new Map();
   let number = 0;
   let isKept = true;
+  let isStuck = false;
   let timer = null;
   let queue = Promise.resolve();
 
   const callsFor = (question) => [...waiting].filter(([, call]) => call.body.question_id === question);
-  const nextCall = () => [...waiting].find(([, call]) => !disputed.has(call.body.question_id));
+  const undisputed = () => [...waiting].filter(([, call]) => !disputed.has(call.body.question_id));
 
   async function send([name, call]) {
     const { question_id: question, text, edit } = call.body;
     try {
       const refusal = await outbox.deliver(name, call);
+      if (!waiting.has(name)) return; // a newer one was quicker
       if (waiting.get(name) === call) waiting.delete(name);
       if (refusal) page.onLate(refusal);
       else if (edit.writer === writer) known.set(question, text);
@@ -43,7 +46,7 @@ export function autosave(address, saved, page) {
   }
 
   async function sendAll() {
-    while (nextCall()) await send(nextCall());
+    while (undisputed().length) await send(undisputed()[0]);
   }
 
   /** Resolves to whether everything is with the server. */
@@ -58,18 +61,24 @@ export function autosave(address, saved, page) {
         if (!error.status || error.status >= 500) timer ??= setTimeout(flush, RETRY_MS);
       },
     );
-    return queue.then(() => !waiting.size);
+    return queue.then(() => !(isStuck = waiting.size > 0));
   }
 
-  function put(question, text, { now = false } = {}) {
+  /** A save counts by when it arrives, so near the deadline none waits for the reply to the one before. */
+  function flushAtOnce() {
+    queue = Promise.allSettled([queue, ...undisputed().map(send)]);
+    return flush();
+  }
+
+  function put(question, text, secondsLeft = Infinity) {
     const name = `${address}:${writer}:${question}`;
     const edit = { writer, number: (number += 1), replaces: known.get(question) ?? "" };
     const call = { method: "PUT", url: `${address}/answer`, body: { question_id: question, text, edit }, doneWith: DONE_WITH };
     if (!waiting.size) page.onState("saving");
     waiting.set(name, call);
     isKept = outbox.put(name, call);
-    if (now) flush();
-    else timer ??= setTimeout(flush, PAUSE_MS);
+    const pause = secondsLeft ? Math.min(Math.max((secondsLeft * 1000) / 3, SHORTEST_PAUSE_MS), PAUSE_MS) : PAUSE_MS;
+    timer ??= setTimeout(pause < PAUSE_MS ? flushAtOnce : flush, pause);
   }
 
   /** Ends a dispute: the server's answer is the start again. With `mine`, that text replaces it. */
@@ -80,8 +89,9 @@ export function autosave(address, saved, page) {
     }
     disputed.delete(question);
     known.set(question, theirs);
-    if (mine !== undefined) put(question, mine, { now: true });
-    else if (!waiting.size) page.onState("saved");
+    if (mine !== undefined) put(question, mine);
+    if (waiting.size) flush();
+    else page.onState("saved");
   }
 
   /** Whether the server's answer, asked for at `askedAt`, was changed by somebody other than this page. */
@@ -95,7 +105,10 @@ export function autosave(address, saved, page) {
     page.show(body.question_id, body.text);
   }
   document.addEventListener("visibilitychange", flush);
-  addEventListener("online", flush);
-  addEventListener("beforeunload", (event) => waiting.size && event.preventDefault());
+  for (const event of ["online", "blur"]) addEventListener(event, flush);
+  addEventListener("beforeunload", (event) => {
+    if (waiting.size && (!isKept || isStuck)) event.preventDefault();
+    flush();
+  });
   return { put, flush, settle, isNews, disputed };
 }
