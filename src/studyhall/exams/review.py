@@ -11,7 +11,7 @@ from studyhall.accounts.tables import User
 from studyhall.db import Database
 from studyhall.db.tenancy import SchoolSession
 from studyhall.exams import store
-from studyhall.exams.corrections import change_between
+from studyhall.exams.corrections import EarlierMark, change_between
 from studyhall.exams.drafts import Draft
 from studyhall.exams.papers.schema import Question, ShortQuestion
 from studyhall.exams.schemas import Exam, Score
@@ -47,6 +47,8 @@ class Reviewed(BaseModel):
     decision: Decision | None
     score: Score | None
     comment: str
+    earlier_score: Score | None
+    """The teacher's mark from before the key changed, while the answer is back in review."""
     final_score: Score | None
     appeal: str | None
     """The student's reason, until the appeal is settled."""
@@ -147,7 +149,8 @@ def _alike(question: Question, answers: Sequence[Reviewed], *, apart: bool) -> I
     for answer in answers:
         is_alone = apart or answer.answer.doubts or answer.answer.pictures
         # Answers that the teacher has marked differently stay apart.
-        groups[answer.id if is_alone else (meanings[answer.id], answer.score, answer.comment)].append(answer)
+        verdict = answer.score, answer.earlier_score, answer.comment
+        groups[answer.id if is_alone else (meanings[answer.id], verdict)].append(answer)
     return groups.values()
 
 
@@ -184,6 +187,7 @@ def _read(session: SchoolSession, exam: Exam, conditions: list[ColumnElement[boo
             decision=row.decision,
             score=row.score,
             comment=row.comment,
+            earlier_score=EarlierMark.model_validate(row.earlier_mark).score if row.earlier_mark else None,
             final_score=row.final_score,
             appeal=reasons.get(row.id),
             history=histories[row.id],
