@@ -42,7 +42,7 @@ def test_a_one_time_password_only_lets_one_choose_another(school):
     assert browser.get("/courses").url.path == "/first-password"
     browser.api("POST", "/me/password", {"new": "short"}, status=422)
     browser.api("POST", "/me/password", {"new": slip["password"]}, status=422)
-    browser.api("POST", "/me/password", {"new": "my own password"})
+    browser.change_password("my own password")
     assert browser.api("GET", "/courses") == []
     log_in(school, "new", slip["password"], status=401)
 
@@ -50,7 +50,8 @@ def test_a_one_time_password_only_lets_one_choose_another(school):
 def test_changing_a_password_needs_the_old_one_and_ends_other_logins(school):
     here, elsewhere = (log_in(school, school.student.actor.username) for _ in range(2))
     here.api("POST", "/me/password", {"current": "not it at all", "new": "another password"}, status=422)
-    here.api("POST", "/me/password", {"current": PASSWORD, "new": "another password"})
+    here.api("POST", "/me/password", {"current": PASSWORD, "new": PASSWORD.replace("s", "ｓ")}, status=422)
+    here.change_password("another password", PASSWORD)
     here.api("GET", "/me", status=200)
     elsewhere.api("GET", "/me", status=401)
 

@@ -25,7 +25,7 @@ def test_the_student_sees_every_reset_and_who_made_it(school):
     browser = school.logged_in("007", slip["password"])
     resets = ["Reset by admin", "Reset by a command on the server", "Reset by Sample &lt;b&gt;Wang (wang)"]
     assert reset_lines(browser.page("/first-password")) == resets
-    browser.api("POST", "/me/password", {"new": PASSWORD})
+    browser.change_password(PASSWORD)
     assert reset_lines(browser.page("/account")) == resets
     assert reset_lines(teacher.page("/account")) == []
     assert re.findall("Reset by (.*?) ·", school.admin.page("/people")) == ["admin"]

@@ -7,7 +7,7 @@ import anyio.to_thread
 import httpx2
 import pytest
 
-from studyhall.accounts import hashing_threads, passwords
+from studyhall.accounts import passwords
 from studyhall.accounts.service import add_user
 from tests.support.school import PASSWORD, run
 
@@ -21,9 +21,9 @@ def test_150_right_logins_from_one_address_pass_on_a_few_threads(school, monkeyp
     password = passwords.chosen_or_drawn(PASSWORD)
     with school.services.db.write(school.tenant_id) as session:
         names = [add_user(session, f"s{n}", "student", password).actor.username for n in range(150)]
-    threads, verifies = set(), passwords._verifies
+    threads, verifies = set(), passwords.verifies
     monkeypatch.setattr(
-        passwords, "_verifies", lambda *both: threads.add(threading.get_ident()) or verifies(*both)
+        passwords, "verifies", lambda *both: threads.add(threading.get_ident()) or verifies(*both)
     )
 
     async def rush():
@@ -32,14 +32,14 @@ def test_150_right_logins_from_one_address_pass_on_a_few_threads(school, monkeyp
             return await asyncio.gather(*logins)
 
     assert [answer.json()["user"]["username"] for answer in run(rush())] == names
-    assert len(threads) <= hashing_threads.THREADS
+    assert len(threads) <= passwords.HASHING_THREADS
 
 
 @pytest.mark.parametrize("path", ["/login", "/me/password", "/setup"])
 def test_waiting_for_a_hash_holds_no_request_thread(school, monkeypatch, path):
     student, hashing, free = school.student, threading.Event(), threading.Event()
-    typed = passwords._typed
-    monkeypatch.setattr(passwords, "_typed", lambda text: hashing.set() or (free.wait(120) and typed(text)))
+    typed = passwords.as_typed
+    monkeypatch.setattr(passwords, "as_typed", lambda text: hashing.set() or (free.wait(120) and typed(text)))
     body = dict.fromkeys(
         ("username", "password", "current", "new", "code", "school_name", "name"), "not this one"
     )

@@ -95,8 +95,8 @@ def test_no_answer_tells_a_real_name_from_an_invented_one(school, small_room):
 
 def test_every_refusal_costs_one_full_hash(monkeypatch):
     chosen, drawn, checked = passwords.hash_password(PASSWORD), passwords.draw_password().hash, []
-    verifies = passwords._verifies
-    monkeypatch.setattr(passwords, "_verifies", lambda *both: checked.append(both[1]) or verifies(*both))
+    verifies = passwords.verifies
+    monkeypatch.setattr(passwords, "verifies", lambda *both: checked.append(both[1]) or verifies(*both))
     assert not any(passwords.password_matches(WRONG, stored) for stored in (chosen, drawn, None))
     assert checked == [chosen, drawn, passwords._decoy(), passwords._decoy()]
 

@@ -85,6 +85,17 @@ def test_a_promoted_student_neither_teaches_their_class_nor_stays_in_its_custody
     assert not has_custody(school.teacher, promoted)
 
 
+def test_a_slip_that_a_teacher_kept_does_not_open_a_promoted_account(school):
+    by_teacher = school.teacher.api("POST", "/courses/py/members", {"who": "007", "name": "Sample"})
+    by_admin = school.admin.api("POST", "/users", {"username": "new"})
+    held = school.logged_in("007", by_teacher["password"])
+    for slip, status in ((by_teacher, 401), (by_admin, 200)):
+        school.admin.api("PATCH", f"/users/{slip['user']['id']}", {"role": "admin"})
+        login = {"username": slip["user"]["username"], "password": slip["password"]}
+        school.anonymous().api("POST", "/login", login, status=status)
+    held.api("POST", "/me/password", {"new": PASSWORD}, status=401)
+
+
 def test_other_changes_of_role_keep_a_persons_courses(school):
     school.admin.api("PATCH", f"/users/{school.student.actor.id}", {"role": "student", "name": "Sample"})
     for role in ("admin", "teacher"):
@@ -117,7 +128,7 @@ def test_a_teacher_finds_a_student_corrects_the_name_and_makes_new_slips(no_enco
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#members tbody tr")).to_contain_text("<i>Sample</i> Corrected")
 
-    for choice, count in (("250 students from the roster", 250), ("All 251 students", 251)):
+    for choice, count in (("250 students from one roster", 250), ("All 251 students", 251)):
         page.reload()
         page.get_by_role("button", name="New slips").click()
         page.get_by_label(choice).check()

@@ -32,6 +32,11 @@ class Client(TestClient):
         assert response.status_code == status if status else response.is_success, response.text
         return response.json() if response.content else None
 
+    def change_password(self, new, current=""):
+        """It starts a new login, whose token a browser gets by loading the next page."""
+        login = self.api("POST", "/me/password", {"current": current, "new": new})
+        self.headers["X-CSRF-Token"] = login["csrf_token"]
+
     def page(self, path):
         response = self.get(path)
         assert response.status_code == 200, response.text

@@ -8,7 +8,7 @@ from typing import Literal
 from sqlalchemy import delete, select
 
 from studyhall.accounts.browsers import is_known_browser, new_browser_secret, remember_browser
-from studyhall.accounts.passwords import digest_of, hash_password, password_matches
+from studyhall.accounts.passwords import as_typed, digest_of, hash_password, password_matches, verifies
 from studyhall.accounts.service import canonical_name
 from studyhall.accounts.tables import Credential, User
 from studyhall.accounts.throttle import Attempt, count_attempt, forgive
@@ -38,7 +38,7 @@ class Admitted:
 
 
 class LoginService:
-    """A server calls `log_in` and `change_password` through `on_hashing_thread`."""
+    """A server calls `log_in` and `change_password` in the lane `HASHING`."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -118,7 +118,7 @@ class LoginService:
             with self._db.write(actor.tenant_id) as session:
                 forgive(session, attempt)
         new_hash = hash_password(new)
-        if password_matches(new, stored):
+        if verifies(new, stored) if actor.must_change_password else as_typed(new) == as_typed(current):
             raise Refused("accounts.password_same")
         with self._db.write(actor.tenant_id) as session:
             user = _still_logged_in(session, actor, secret)

@@ -1,5 +1,6 @@
 """Hashing passwords and secrets."""
 
+import os
 import secrets
 import unicodedata
 from contextlib import suppress
@@ -11,8 +12,12 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
 from studyhall.core.errors import Refused
+from studyhall.core.lanes import Lane
 
 MIN_LENGTH = 8
+HASHING_THREADS = min(max((os.cpu_count() or 1) // 2, 1), 4)
+HASHING = Lane("passwords", HASHING_THREADS)
+"""Where a server works on chosen passwords. A hash takes 19 MB, which malloc then keeps for that thread."""
 
 _chosen = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 # A drawn password has 59 random bits, so it needs little stretching, and a roster needs thousands at once.
@@ -29,14 +34,14 @@ class NewPassword:
     """The password itself, if it is a one-time one."""
 
 
-def _typed(password: str) -> str:
+def as_typed(password: str) -> str:
     return unicodedata.normalize("NFKC", password)  # a Chinese input method may type full-width letters
 
 
 def hash_password(password: str) -> str:
     if len(password) < MIN_LENGTH:
         raise Refused("accounts.password_short", count=MIN_LENGTH)
-    return _chosen.hash(_typed(password))
+    return _chosen.hash(as_typed(password))
 
 
 def draw_password() -> NewPassword:
@@ -59,16 +64,16 @@ def _decoy() -> str:
 
 def password_matches(password: str, stored: str | None) -> bool:
     """A refusal always takes one full hash, so that the wait does not tell which names exist."""
-    if stored and _verifies(password, stored):
+    if stored and verifies(password, stored):
         return True
     if not stored or _chosen.check_needs_rehash(stored):
-        _verifies(password, _decoy())
+        verifies(password, _decoy())
     return False
 
 
-def _verifies(password: str, stored: str) -> bool:
+def verifies(password: str, stored: str) -> bool:
     with suppress(VerificationError):
-        return _chosen.verify(stored, _typed(password))
+        return _chosen.verify(stored, as_typed(password))
     return False
 
 

@@ -8,15 +8,12 @@ from studyhall.accounts.passwords import NewPassword
 from studyhall.accounts.tables import Credential, PasswordReset, User
 from studyhall.accounts.throttle import lift_throttle
 from studyhall.core.actor import Actor
-from studyhall.core.errors import Conflict
 from studyhall.db.tenancy import SchoolSession
 
 
 def reset_passwords(session: SchoolSession, passwords: Mapping[User, NewPassword], by: Actor | None) -> None:
     """Also ends the accounts' logins and tokens, and lifts their throttle. `by` is None for a command."""
     for user, password in passwords.items():
-        if not user.active:
-            raise Conflict("accounts.is_closed", name=user.name)
         user.password_hash, user.must_change_password = password.hash, password.drawn is not None
         session.add(PasswordReset(user_id=user.id, by_id=by and by.id, by_name=by and _signature(by)))
     session.flush()

@@ -13,8 +13,8 @@ from studyhall.accounts.access import (
     set_cookie,
     visitor_of,
 )
-from studyhall.accounts.hashing_threads import on_hashing_thread
 from studyhall.accounts.logins import Admitted
+from studyhall.accounts.passwords import HASHING
 
 router = APIRouter(tags=["accounts"])
 
@@ -31,7 +31,7 @@ async def set_up(
     body: schemas.Setup, request: Request, response: Response, accounts: Accounts, logins: Logins
 ) -> schemas.LoggedIn:
     """Makes the first admin. `code` is printed by `studyhall serve` while there is none."""
-    admitted = await on_hashing_thread(
+    admitted = await HASHING.run(
         lambda: logins.admit(accounts.set_up(**body.model_dump()), visitor_of(request))
     )
     return _remember(request, response, admitted)
@@ -41,7 +41,7 @@ async def set_up(
 async def log_in(
     body: schemas.Login, request: Request, response: Response, logins: Logins
 ) -> schemas.LoggedIn:
-    admitted = await on_hashing_thread(
+    admitted = await HASHING.run(
         lambda: logins.log_in(body.username, body.password, school=body.school, visitor=visitor_of(request))
     )
     return _remember(request, response, admitted)
@@ -63,7 +63,7 @@ async def change_password(
     body: schemas.PasswordChange, user: Identified, request: Request, response: Response, logins: Logins
 ) -> schemas.LoggedIn:
     """Ends the caller's other logins and, unless it replaces a one-time password, all their tokens."""
-    admitted = await on_hashing_thread(
+    admitted = await HASHING.run(
         lambda: logins.change_password(
             user, body.current, body.new, secret=request.state.secret, visitor=visitor_of(request)
         )

@@ -10,7 +10,7 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from studyhall.accounts.listing import Listing, list_people
-from studyhall.accounts.passwords import NewPassword, chosen_or_drawn, digest_of
+from studyhall.accounts.passwords import NewPassword, chosen_or_drawn, digest_of, draw_password
 from studyhall.accounts.resets import reset_passwords, resets_of
 from studyhall.accounts.tables import PasswordReset, SetupCode, User
 from studyhall.core.actor import Actor, Role
@@ -45,8 +45,9 @@ class Issued:
 
 
 class AccountService:
-    def __init__(self, db: Database, on_promotion: Callable[[SchoolSession, str], None]) -> None:
-        """`on_promotion` is given the id of a student who becomes a teacher or an admin."""
+    def __init__(self, db: Database, on_promotion: Callable[[SchoolSession, str], bool]) -> None:
+        """`on_promotion` is given the id of a student who becomes a teacher or an admin. It says whether any
+        teacher could reset their password until now."""
         self._db = db
         self._on_promotion = on_promotion
 
@@ -135,6 +136,8 @@ class AccountService:
         new = chosen_or_drawn(password)
         with self._db.write(tenant_id) as session:
             user = _existing(session, who)
+            if not user.active:
+                raise Conflict("accounts.is_closed", name=user.name)
             reset_passwords(session, {user: new}, by)
         return Issued(user.as_actor(), new.drawn)
 
@@ -144,6 +147,7 @@ class AccountService:
 
     def change(self, by: Actor, user_id: str, changes: dict[str, object]) -> User:
         """Sets any of `name`, `role`, `student_number` and `active`."""
+        undisclosed = draw_password()
         with self._db.write(by.tenant_id) as session:
             user = _existing(session, user_id)
             if user.id == by.id and (
@@ -157,7 +161,8 @@ class AccountService:
                 setattr(user, field, value)
             if was_student and user.role != "student":
                 session.flush()
-                self._on_promotion(session, user.id)
+                if self._on_promotion(session, user.id) and user.must_change_password:
+                    reset_passwords(session, {user: undisclosed}, by)  # a teacher may still hold the slip
             return user
 
 

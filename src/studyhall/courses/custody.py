@@ -154,8 +154,9 @@ def _replace(
 ) -> None:
     """Looks again at each student, who may have chosen a password since the list was made."""
     passwords = dict(turn)
-    still = unused.where(User.id.in_(passwords)).order_by(User.student_number, User.username)
-    students = session.scalars(still.with_for_update(key_share=True)).all()
+    still = unused.where(User.id.in_(passwords)).order_by(User.id).with_for_update(key_share=True)
+    found = {student.id: student for student in session.scalars(still)}
+    students = [found[user_id] for user_id in passwords if user_id in found]
     reset_passwords(session, {student: passwords[student.id] for student in students}, by)
     issued += (Issued(student.as_actor(), passwords[student.id].drawn) for student in students)
 

@@ -24,8 +24,12 @@ def enrol(session: SchoolSession, course_id: str, user_ids: Collection[str]) -> 
         session.connection().execute(upsert(session, Enrolment).on_conflict_do_nothing(), rows)
 
 
-def end_studies(session: SchoolSession, user_id: str) -> None:
+def end_studies(session: SchoolSession, user_id: str) -> bool:
     """For a student who joins the staff. They would otherwise teach every course that they took, with its
-    keys and their classmates' accounts; and their old teachers must never get a login to theirs."""
+    keys and their classmates' accounts; and their old teachers must never get a login to theirs.
+
+    Says whether a course had created the account.
+    """
     session.execute(delete(Enrolment).where(Enrolment.user_id == user_id))
-    session.execute(delete(AccountOrigin).where(AccountOrigin.user_id == user_id))
+    origin = delete(AccountOrigin).where(AccountOrigin.user_id == user_id)
+    return session.scalar(origin.returning(AccountOrigin.id)) is not None
