@@ -55,7 +55,7 @@ def test_a_school_from_set_up_to_a_cited_answer_and_a_teachers_reply(live, brows
     send(student, "Kubernetes 的 API 服务器默认监听哪个端口？")
     expect(student.get_by_text("等待老师回复", exact=True)).to_be_visible()
     admin.goto("/courses/py/questions")
-    admin.get_by_label("Your reply").fill("默认是 6443。")
+    admin.get_by_label("Your reply (Markdown works)").fill("默认是 6443。")
     admin.get_by_role("button", name="Send the reply").click()
     expect(admin.get_by_text("Answered", exact=True)).to_be_visible()
 
