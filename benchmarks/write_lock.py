@@ -84,7 +84,7 @@ def run_steps(step):
     with step("adding 10 MB of material") as api:
         api("POST", "/courses/py/material", files={"files": ("book.md", prose(MATERIAL_BYTES))})
     with step("deleting it") as api:
-        [document] = api("GET", "/courses/py/material")["documents"]
+        [document] = api("GET", "/courses/py/material")
         api("DELETE", f"/courses/py/material/{document['id']}")
 
 

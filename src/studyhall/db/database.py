@@ -81,7 +81,7 @@ class Database:
                 began = time.monotonic()
                 write(session, self._share(session, left, began))
             if left:  # other processes, DBOS and LangGraph poll for SQLite's lock, and must find it free
-                time.sleep(min(time.monotonic() - began, _TURN_SECONDS))
+                time.sleep(min(time.monotonic() - began, _TURN_SECONDS) / 2)
 
     def _share(self, session: SchoolSession, left: deque[Item], began: float) -> Iterator[Item]:
         for _ in range(min(len(left), ITEMS_IN_A_TURN)):
