@@ -37,6 +37,7 @@ def test_a_school_from_set_up_to_a_cited_answer_and_a_teachers_reply(live, brows
     student.get_by_label("用户名或学号").fill("007")
     student.get_by_label("密码").fill(one_time)
     student.keyboard.press("Enter")
+    student.wait_for_url("**/first-password*")  # and for its scripts, without which Enter only reloads it
     student.get_by_label("新密码").fill(PASSWORD)
     student.keyboard.press("Enter")
     student.wait_for_url("**/chat")
