@@ -73,7 +73,8 @@ class SittingState(BaseModel):
     closes_at: datetime | None
     seconds_left: float | None
     """Until it opens, or else until it closes."""
-    revision: int
+    paper_digest: str
+    """Changes with what students see of the paper, and so not with a key."""
     saved: dict[str, str]
     """The answers as they stand: what was handed in, and over it what was saved since."""
     entered: dict[str, str]

@@ -5,7 +5,6 @@ from datetime import datetime
 from decimal import Decimal
 
 from sqlalchemy import delete, select, update
-from sqlalchemy.orm import undefer
 
 from studyhall.core.actor import Actor
 from studyhall.core.errors import Conflict, NotFound, Refused
@@ -37,24 +36,25 @@ class ExamService:
         row = ExamRow(course_id=course.id, title=paper.title, paper=paper_data(paper))
         with self._db.write(course.tenant_id) as session:
             session.add(row)
-        return store.as_exam(row, course)
+        return store.with_paper(row, course, paper)
 
     def get(self, actor: Actor, exam_id: str) -> Exam:
         """For a student, a draft does not exist."""
         with self._db.read(actor.tenant_id) as session:
-            row = session.get(ExamRow, exam_id, options=[undefer(ExamRow.paper)])
-        if row is None or not (row.released or actor.is_staff):
-            raise NotFound("exams.missing")
+            row = session.get(ExamRow, exam_id)
+            if row is None or not (row.released or actor.is_staff):
+                raise NotFound("exams.missing")
+            paper = store.paper_of(row, as_published=not actor.is_staff)
         try:
             course = self._courses.by_id(actor, row.course_id)
         except NotFound:
             raise NotFound("exams.missing") from None
-        return store.as_exam(row, course, as_published=not actor.is_staff)
+        return store.with_paper(row, course, paper)
 
     def listed(self, actor: Actor, courses: Sequence[Course]) -> list[Listing]:
         """The exams of these courses that the actor may see, newest first."""
         by_id = {course.id: course for course in courses}
-        rows = select(ExamRow).where(ExamRow.course_id.in_(by_id)).options(undefer(ExamRow.paper))
+        rows = select(ExamRow).where(ExamRow.course_id.in_(by_id))
         with self._db.read(actor.tenant_id) as session:
             return [
                 _listing(
@@ -146,7 +146,7 @@ class ExamService:
             if row.published_at:
                 row.published_paper = row.published_paper or row.paper
             row.paper, row.title, row.revision = paper_data(paper), paper.title, row.revision + 1
-            exam = store.as_exam(row, exam.course)
+            exam = store.with_paper(row, exam.course, paper)
         finish_correction(self._db, exam)
         return exam
 

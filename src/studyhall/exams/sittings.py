@@ -19,7 +19,7 @@ from studyhall.db.tenancy import SchoolSession
 from studyhall.exams import filing, late, store
 from studyhall.exams.code.grading import CodeGrader
 from studyhall.exams.drafts import Evidence
-from studyhall.exams.papers.schema import CodeQuestion
+from studyhall.exams.papers.schema import CodeQuestion, Paper
 from studyhall.exams.schemas import Edit, Exam, Phase, Schedule, Sitting, SittingState
 from studyhall.exams.sheets.schema import Answer, Sheet
 from studyhall.exams.sitting.entering import as_entered
@@ -173,8 +173,14 @@ def _save(
     session.add(saved)
 
 
-def _digest(texts: dict[str, str]) -> str:
-    return sha256(json.dumps(texts).encode()).hexdigest()
+def _digest(value: object) -> str:
+    return sha256(json.dumps(value).encode()).hexdigest()
+
+
+def _paper_digest(paper: Paper) -> str:
+    """Each open page asks every few seconds, so a picture counts by its length alone."""
+    words = paper.for_students().model_dump_json(exclude={"questions": {"__all__": {"pictures"}}})
+    return _digest([words, [len(picture) for question in paper.questions for picture in question.pictures]])
 
 
 def _state(session: SchoolSession, exam: Exam, student: Actor, standing: Standing) -> SittingState:
@@ -184,7 +190,7 @@ def _state(session: SchoolSession, exam: Exam, student: Actor, standing: Standin
         phase=standing.phase,
         closes_at=standing.closes_at,
         seconds_left=max((changes_at - now()).total_seconds(), 0) if changes_at else None,
-        revision=exam.revision,
+        paper_digest="" if standing.phase == "upcoming" else _paper_digest(exam.paper),
         saved=texts,
         entered={one.id: as_entered(one, texts[one.id]) for one in exam.paper.questions if one.id in texts},
         digest=_digest(texts),

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from decimal import Decimal
+from threading import Lock
 from typing import Any
 
+from cachetools import LRUCache, cached
 from sqlalchemy import ColumnElement, Select, SQLColumnExpression, and_, case, distinct, func, select
 
 from studyhall.accounts.tables import User
@@ -32,6 +34,7 @@ from studyhall.jobs.tables import Job
 
 GRADING_JOB = "exam_grading"
 _HANDFUL = 20
+_CACHED_CHARACTERS = 40_000_000
 
 UNDECIDED = AnswerRow.decision.is_(None)
 GRADING = and_(UNDECIDED, AnswerRow.draft.is_(None))
@@ -45,10 +48,30 @@ STANDING_SCORE = func.coalesce(AnswerRow.score, AnswerRow.draft_score)
 """The teacher's mark or, where there is none, the draft."""
 
 
+@cached(
+    LRUCache(_CACHED_CHARACTERS, getsizeof=lambda paper: len(paper.model_dump_json())),
+    key=lambda row: (row.id, row.revision),
+    lock=Lock(),
+)
+def _paper_of(row: ExamRow) -> Paper:
+    """Every save needs the paper, which with its pictures may take far longer to read than the save takes."""
+    return Paper.model_validate(row.paper)
+
+
+def paper_of(row: ExamRow, *, as_published: bool = False) -> Paper:
+    return (
+        Paper.model_validate(row.published_paper) if as_published and row.published_paper else _paper_of(row)
+    )
+
+
+def with_paper(row: ExamRow, course: Course, paper: Paper) -> Exam:
+    return Exam(
+        row.id, course, paper, row.revision, row.released, Schedule.model_validate(row), row.published_at
+    )
+
+
 def as_exam(row: ExamRow, course: Course, *, as_published: bool = False) -> Exam:
-    paper = Paper.model_validate((as_published and row.published_paper) or row.paper)
-    schedule = Schedule.model_validate(row)
-    return Exam(row.id, course, paper, row.revision, row.released, schedule, row.published_at)
+    return with_paper(row, course, paper_of(row, as_published=as_published))
 
 
 def row_of(session: SchoolSession, exam: Exam, **options: Any) -> ExamRow:

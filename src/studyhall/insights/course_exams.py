@@ -1,5 +1,4 @@
 from sqlalchemy import ColumnElement, select
-from sqlalchemy.orm import undefer
 
 from studyhall.courses.schemas import Course
 from studyhall.db import Database
@@ -15,7 +14,7 @@ def exams_of(
     session: SchoolSession, course: Course, *conditions: ColumnElement[bool], as_published: bool = False
 ) -> list[Exam]:
     """Oldest first."""
-    rows = select(ExamRow).where(ExamRow.course_id == course.id, *conditions).options(undefer(ExamRow.paper))
+    rows = select(ExamRow).where(ExamRow.course_id == course.id, *conditions)
     oldest_first = session.scalars(rows.order_by(ExamRow.created_at))
     return [store.as_exam(row, course, as_published=as_published) for row in oldest_first]
 

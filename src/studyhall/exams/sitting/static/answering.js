@@ -85,9 +85,9 @@ export function answering(address, first) {
       return;
     }
     form.inert = false;
-    byId("paper-changed").hidden = state.revision === first.revision;
+    byId("paper-changed").hidden = state.paper_digest === first.paper_digest;
     const changed = [];
-    for (const question of state.revision === first.revision ? cards.keys() : saver.disputed) {
+    for (const question of state.paper_digest === first.paper_digest ? cards.keys() : saver.disputed) {
       const [text, entered] = [state.saved[question] ?? "", state.entered[question] ?? ""];
       if (saver.disputed.has(question)) showDispute(question, text, entered);
       else if (saver.isNews(question, text, askedAt)) {
@@ -112,7 +112,7 @@ export function answering(address, first) {
     if (!(await saver.flush())) throw new Error(byId("saving").textContent);
     const state = await news.check();
     if (changesFromElsewhere > changesBefore) throw new Error(t("exams.js_sit_look_again"));
-    if (state.revision !== first.revision) throw new Error(byId("paper-changed").firstElementChild.textContent);
+    if (state.paper_digest !== first.paper_digest) throw new Error(byId("paper-changed").firstElementChild.textContent);
     const isFinal = form.dataset.resubmit === "false";
     const said = [...warnings, state.handed_in_at && t("exams.js_sit_replaces"), isFinal && t("exams.js_sit_final")].filter(Boolean);
     if (state.phase === "open" && said.length && !confirm([...said, t("exams.js_sit_confirm")].join("\n"))) return;
