@@ -8,22 +8,19 @@ is six words of one passage, encoded by the real encoder. The two sizes are sear
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
-from sqlalchemy import select
 
 from studyhall.core.settings import Settings
 from studyhall.courses.schemas import Course
-from studyhall.db import now
-from studyhall.encoder import unit
+from studyhall.encoder import Vectors, unit
 from studyhall.knowledge.drafts import Draft
 from studyhall.knowledge.parts import Part
-from studyhall.knowledge.store import IndexWriter
-from studyhall.knowledge.tables import Material, Passage
 from studyhall.knowledge.terms import BREAK, code_of
 from studyhall.wiring import Services
 from tests.support.postgres import Postgres
@@ -41,25 +38,16 @@ def fill(services: Services, size: int) -> tuple[Course, list[str]]:
     topics = random.normal(size=(200, services.encoder.encode(["a"]).shape[1]))
     passages = random.choice(len(VOCABULARY), (size, WORDS_PER_PASSAGE), p=FREQUENCIES / FREQUENCIES.sum())
     for start in range(0, size, PER_DOCUMENT):
-        named = dict.fromkeys(("key", "name", "title", "format", "digest"), str(start))
-        material = Material(
-            course_id=course.id,
-            is_file=False,
-            size=0,
-            passages=0,
-            unread_pages=[],
-            received_at=now(),
-            **named,
-        )
-        with services.db.write(course.tenant_id) as session:
-            writer = IndexWriter(session, course)
-            session.add(material)
-            session.flush()
-            writer.set_passages(material, [draft(words) for words in passages[start : start + PER_DOCUMENT]])
-            ids = session.scalars(select(Passage.id).where(Passage.material_id == material.id)).all()
-            near = topics[random.integers(len(topics), size=len(ids))]
-            writer.use_encoder(services.encoder.name)
-            writer.set_vectors(ids, unit(near + random.normal(0, 0.7, near.shape)))
+        drafts = [draft(words) for words in passages[start : start + PER_DOCUMENT]]
+        with patch("studyhall.knowledge.material.draft_passages", return_value=drafts):
+            services.material.add_text(course, str(start), str(start), "Stands for the drafts.")
+
+    def near_topics(texts: Sequence[str]) -> Vectors:
+        near = topics[random.integers(len(topics), size=len(texts))]
+        return unit(near + random.normal(0, 0.7, near.shape))
+
+    with patch.object(services.encoder, "encode", near_topics):
+        services.material.add_vectors(course)
     return course, [" ".join(VOCABULARY[words[:6]]) for words in random.choice(passages, QUESTIONS)]
 
 

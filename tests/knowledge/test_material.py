@@ -78,7 +78,7 @@ def test_a_new_version_leaves_nothing_stale_and_keeps_unchanged_passages(school)
     upload(school, [("notes.md", LOOPS)])
     loop, exam = (search(school.student, word)["hits"][0]["passage_id"] for word in ("loop", "exam room"))
 
-    upload(school, [("notes.md", LOOPS.replace("Juniper", "Maple"))])
+    upload(school, [("notes.md", LOOPS.replace("Juniper", "Maple"))], same_name="replace")
 
     assert "Juniper" not in texts(school.student, "Juniper room")
     assert "Maple" in texts(school.student, "exam room")
@@ -95,10 +95,13 @@ def test_a_new_version_leaves_nothing_stale_and_keeps_unchanged_passages(school)
 def test_the_old_version_stays_until_a_new_one_can_be_read(no_encoder, school):
     upload(school, [("notes.pdf", input_file("two-columns.pdf")[1])])
 
-    assert upload(school, [("notes.pdf", input_file("picture-only.pdf")[1])])["state"] == "failed"
+    assert (
+        upload(school, [("notes.pdf", input_file("picture-only.pdf")[1])], same_name="replace")["state"]
+        == "failed"
+    )
     assert "waited longest" in texts(school.student, "queue")
 
-    upload(school, [("notes.pdf", input_file("print-restricted.pdf")[1])])
+    upload(school, [("notes.pdf", input_file("print-restricted.pdf")[1])], same_name="replace")
     assert (texts(school.student, "queue"), "Sunday" in texts(school.student, "wiped")) == ("", True)
 
 
@@ -106,7 +109,7 @@ def test_the_old_version_stays_until_a_new_one_can_be_read(no_encoder, school):
 def test_hidden_material_reaches_no_student(school):
     upload(school, [("notes.md", LOOPS)])
     upload(school, [("key.md", "The answer to question seven is walrus.")], hidden="on")
-    upload(school, [("key.md", "The answer to question seven is narwhal.")])
+    upload(school, [("key.md", "The answer to question seven is narwhal.")], same_name="replace")
     key = search(school.teacher, "answer to question seven")["hits"][0]
     address = f"{MATERIAL}/{key['document_id']}"
     assert "narwhal" in key["text"]
@@ -185,7 +188,7 @@ class TestUploads:
         assert names == ["notes.md", "week2.zip/notes.md"]
         [report] = school.teacher.api("GET", "/courses/py/upload-reports")
         assert "broken.zip" in report["refusals"][0]
-        assert "figure.png" in report["remarks"][0]
+        assert "figure.png" in report["remarks"][1]
 
     @pytest.mark.parametrize("name", ["empty.md", "film.mp4", "empty.zip"])
     def test_a_single_unusable_file_is_refused_at_once(self, school, name):
@@ -194,7 +197,12 @@ class TestUploads:
         assert rows(school, Blob) == 0
 
     def test_an_older_upload_that_is_read_late_does_not_undo_a_newer_one(self, school):
-        school.teacher.api("POST", MATERIAL, files={"files": ("notes.md", b"The exam is on Monday.")})
+        school.teacher.api(
+            "POST",
+            MATERIAL,
+            files={"files": ("notes.md", b"The exam is on Monday.")},
+            data={"same_name": "replace"},
+        )
         school.services.material.add_file(school.course, Entry("notes.md", lambda: b"The exam is on Friday."))
         school.run_jobs()
         assert texts(school.student, "exam") == "The exam is on Friday."

@@ -1,13 +1,17 @@
+from itertools import count
 from urllib.parse import quote
 
 import pytest
 from sqlalchemy import func, select
 
 from studyhall.db.tables import Blob
-from studyhall.projects import isolation
-from studyhall.projects.tables import ProjectDocument
+from studyhall.projects import isolation, reading
+from studyhall.projects.schemas import Analysis, Summary, Text
+from studyhall.projects.tables import ProjectDocument, ProjectRow
 from tests.support.chat import say
+from tests.support.material import Killed, assert_tidy, killed_at_commit
 from tests.support.projects import sample_files, upload
+from tests.support.transactions import rows_per_transaction
 
 PROJECTS = "/courses/py/projects"
 
@@ -52,7 +56,7 @@ def test_replacing_and_deleting_leave_nothing_stale(in_process, school):
     assert "该读者已被停借" in school.student.page(loans)
     assert "library · 借阅管理" in material(school)
 
-    assert upload(school.teacher, PROJECTS, without_loans())["id"] == project
+    assert upload(school.teacher, PROJECTS, without_loans(), same_name="replace")["id"] == project
     school.run_jobs()
     assert material(school) == {"library · 图书管理", "library · 数据字典"}
     assert school.student.get(loans).status_code == 404
@@ -75,6 +79,7 @@ def test_a_version_that_cannot_be_read_says_why_and_loses_nothing(in_process, sc
     assert job not in school.student.page(f"/projects/{project}")
     assert material(school) == before
     school.teacher.api("DELETE", f"/projects/{project}")
+    school.run_jobs()
     assert rows(school, Blob) == 0
 
 
@@ -88,7 +93,7 @@ def test_a_project_deleted_while_it_is_read_does_not_return(in_process, school):
 
 def test_the_later_of_two_uploads_wins(in_process, school):
     upload(school.teacher, PROJECTS)
-    in_process.append(lambda: upload(school.teacher, PROJECTS, without_loans()))
+    in_process.append(lambda: upload(school.teacher, PROJECTS, without_loans(), same_name="replace"))
     school.run_jobs()
 
     assert "library · 借阅管理" not in material(school)
@@ -125,3 +130,69 @@ def test_an_analysis_that_takes_too_long_is_ended(school, monkeypatch):
     school.run_jobs()
 
     assert "took more than" in school.teacher.api("GET", f"/jobs/{job}")["error"]
+
+
+@pytest.mark.parametrize("address", [PROJECTS, "/projects"])
+def test_a_zip_of_the_same_name_replaces_a_project_only_when_asked_to(school, address):
+    first = upload(school.teacher, address)["id"]
+    assert upload(school.teacher, address, without_loans(), status=409)["code"] == "projects.name_in_use"
+    second = upload(school.teacher, address, without_loans(), same_name="keep_both")["id"]
+    assert upload(school.teacher, address, same_name="replace")["id"] == first
+    names = {project["id"]: project["name"] for project in school.teacher.api("GET", address)}
+    assert names == {first: "library", second: "library (2)"}
+
+
+@pytest.mark.both_databases
+def test_a_hidden_text_that_is_deleted_while_its_project_is_read_does_not_return(in_process, school):
+    project = upload(school.teacher, PROJECTS)["id"]
+    school.run_jobs()
+    text = f"/courses/py/material/{school.teacher.api('GET', '/courses/py/material')[0]['id']}"
+    school.teacher.api("PATCH", text, {"hidden": True})
+    others = material(school)
+
+    upload(school.teacher, f"/projects/{project}", method="PUT")
+    in_process.append(lambda: school.teacher.api("DELETE", text))
+    school.run_jobs()
+    assert material(school) == others
+
+
+@pytest.fixture
+def large(monkeypatch, no_encoder):
+    """Each analysis gives 300 documents, with paths of its own, and 30 texts. A turn has one step."""
+    versions = count()
+
+    async def analyse(*_):
+        summary = Summary(stacks=[], pages=0, endpoints=0, tables=0, unresolved=0, index="", dictionary="")
+        pages = dict.fromkeys(map(f"{next(versions)}/{{}}.md".format, range(300)), "Words.")
+        texts = {path: Text(path, "# One\n\nWords.\n\n# Two\n\nMore.") for path in list(pages)[:30]}
+        return Analysis(summary, pages, texts, {}, {})
+
+    monkeypatch.setattr(reading, "analyse_isolated", analyse)
+    monkeypatch.setattr("studyhall.db.database._TURN_SECONDS", 0)
+
+
+def test_a_large_project_is_stored_and_erased_in_small_transactions(large, school):
+    with rows_per_transaction(school.services.db) as sizes:
+        for _ in range(2):
+            project = upload(school.teacher, PROJECTS, same_name="replace")["id"]
+            school.run_jobs()
+        assert rows(school, ProjectDocument) == 300
+        school.teacher.api("DELETE", f"/projects/{project}")
+        school.run_jobs()
+    assert max(sizes) < 250
+    assert_tidy(school.services.db, school.course)
+
+
+@pytest.mark.both_databases
+def test_a_deletion_that_is_cut_short_shows_nothing_and_is_finished(large, school):
+    project = upload(school.teacher, PROJECTS)["id"]
+    school.run_jobs()
+    with pytest.raises(Killed), killed_at_commit(school.services.db, 1):
+        school.services.projects.delete(school.services.projects.get(school.teacher.actor, project))
+
+    assert (material(school), school.teacher.api("GET", PROJECTS)) == (set(), [])
+    for person in (school.admin, school.teacher, school.student):
+        assert person.get(f"/projects/{project}/documents/0/1.md").status_code == 404
+    school.run_jobs()
+    assert (rows(school, ProjectRow), rows(school, ProjectDocument)) == (0, 0)
+    assert_tidy(school.services.db, school.course)

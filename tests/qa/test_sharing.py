@@ -83,8 +83,12 @@ def upgrade(school):
     [path] = (MIGRATIONS / "versions").glob("*_unworded_replies.py")
     with school.services.db.write_all_schools() as session:
         session.execute(text("ALTER TABLE queued_questions DROP COLUMN awaits_wording"))
+        session.execute(text("ALTER TABLE passages ADD COLUMN material_id TEXT"))
+        owner = "SELECT material_id FROM editions e, placings WHERE edition_id = e.id"
+        session.execute(text(f"UPDATE passages SET material_id = ({owner} AND passage_id = passages.id)"))
         with Operations.context(MigrationContext.configure(session.connection())):
             import_module(f"studyhall.db.migrations.versions.{path.stem}").upgrade()
+        session.execute(text("DELETE FROM editions WHERE material_id IS NULL"))  # it came before editions
 
 
 def index_of(school):

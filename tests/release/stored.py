@@ -57,6 +57,7 @@ JSON_COLUMNS = {
     "qa_memories.memory": Memory,
     "resume_reviews.review": Review,
     "resume_weights.weights": Weights,
+    "stored_files.pieces": list[str],
 }
 _OTHERS = {
     "codedocs --config": outside._Config,

@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from studyhall import demo
 from studyhall.exams.tables import AnswerRow, Submission
-from studyhall.knowledge.tables import Material, Passage, Upload
+from studyhall.knowledge.tables import Edition, Material, Placing, Upload
 from tests.support.chat import say
 
 FOR_CLASS = "classword"
@@ -76,7 +76,9 @@ class Furnished:
             queued = self.teacher.api("POST", "/courses/py/material", files=files, data={"hidden": hidden})
             self.school.run_jobs()
             document = self.ids[f"{name}_id"] = self._first(Material.id, Material.hidden == hidden)
-            passage = self._first(Passage.id, Passage.material_id == document)
+            passage = self._first(
+                Placing.passage_id, Placing.edition_id == Edition.id, Edition.material_id == document
+            )
             self.ids["hidden_passage_id" if hidden else "passage_id"] = passage
         self.ids |= {"job_id": queued["job_id"], "report_id": self._first(Upload.id)}
 

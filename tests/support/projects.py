@@ -9,6 +9,6 @@ def sample_files():
     return {entry.path: entry.read() for entry in collect([SAMPLE])}
 
 
-def upload(client, path, files=None, *, name="library.zip", method="POST", status=202, language="zh"):
+def upload(client, path, files=None, *, name="library.zip", method="POST", status=202, language="zh", **form):
     sent = {"file": (name, zip_of(files or sample_files()))}
-    return client.api(method, path, files=sent, data={"language": language}, status=status)
+    return client.api(method, path, files=sent, data={"language": language, **form}, status=status)

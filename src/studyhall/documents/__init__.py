@@ -5,7 +5,7 @@ Whatever cannot be read raises `Refused`, with the file's name, the cause and th
 
 from studyhall.documents.archives import Entry, collect, suffix_of, unpack
 from studyhall.documents.exports import write_csv, write_xlsx
-from studyhall.documents.isolation import read_in_child
+from studyhall.documents.isolation import handout_in_child, read_in_child
 from studyhall.documents.model import Block, Cell, Document, Hidden, Picture, Run, flatten, plain_text
 from studyhall.documents.readers.plain import SOURCE_LANGUAGES
 from studyhall.documents.reading import DOCUMENT_SUFFIXES, check_readable, read_document
@@ -29,6 +29,7 @@ __all__ = [
     "collect",
     "decode_text",
     "flatten",
+    "handout_in_child",
     "plain_text",
     "read_document",
     "read_in_child",

@@ -5,11 +5,10 @@ import os
 import pickle
 import signal
 import sys
+from collections.abc import Callable
 
 from studyhall.core.errors import Refused, StudyhallError
 from studyhall.documents import limits
-from studyhall.documents.model import Document
-from studyhall.documents.reading import read_document
 
 
 def serve() -> None:
@@ -20,18 +19,18 @@ def serve() -> None:
     limit_memory()
     while True:
         try:
-            name, data, seconds = pickle.load(sys.stdin.buffer)
+            task, name, data, seconds = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
         end_after(seconds + 5)
-        pickle.dump(_read(name, data), replies)
+        pickle.dump(_run(task, name, data), replies)
         replies.flush()
         end_after(0)
 
 
-def _read(name: str, data: bytes) -> Document | StudyhallError:
+def _run(task: Callable[[str, bytes], object], name: str, data: bytes) -> object:
     try:
-        return read_document(name, data)
+        return task(name, data)
     except StudyhallError as error:
         return error
     except Exception as error:

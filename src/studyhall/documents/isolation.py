@@ -4,21 +4,32 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TypeVar
 
 from studyhall.core.errors import Refused, StudyhallError
 from studyhall.documents import limits, ocr
+from studyhall.documents.handouts import handout, may_hide
 from studyhall.documents.model import Document
-from studyhall.documents.reading import check_readable
+from studyhall.documents.reading import check_readable, read_document
 
 _COMMAND = [sys.executable, "-P", "-m", "studyhall.documents.child"]
 _IDLE_SECONDS = 10
+
+Result = TypeVar("Result")
 
 
 def read_in_child(name: str, data: bytes) -> Document:
     """As `read_document`, within the limits on time and memory."""
     check_readable(name, data)
-    return (_Child.take_idle() or _Child()).read(name, data)
+    return (_Child.take_idle() or _Child()).run(read_document, name, data)
+
+
+def handout_in_child(name: str, data: bytes) -> bytes | None:
+    """The file less what is marked as hidden in it, or None if nothing is."""
+    check_readable(name, data)
+    return (_Child.take_idle() or _Child()).run(handout, name, data) if may_hide(name, data) else None
 
 
 def _seconds_allowed() -> int:
@@ -46,16 +57,16 @@ class _Child:
                 child._end()
         return None
 
-    def read(self, name: str, data: bytes) -> Document:
+    def run(self, task: Callable[[str, bytes], Result], name: str, data: bytes) -> Result:
         assert self._process.stdin and self._process.stdout
         seconds = _seconds_allowed()
         deadline = threading.Timer(seconds, self._process.kill)
         deadline.daemon = True
         deadline.start()
         try:
-            pickle.dump((name, data, seconds), self._process.stdin)
+            pickle.dump((task, name, data, seconds), self._process.stdin)
             self._process.stdin.flush()
-            result: Document | StudyhallError = pickle.load(self._process.stdout)
+            result: Result | StudyhallError = pickle.load(self._process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             self._end()
             if deadline.finished.wait(0.1):

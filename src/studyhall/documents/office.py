@@ -1,7 +1,9 @@
 """What Word, PowerPoint and Excel files share: each is a zip of XML parts."""
 
+import io
 import mimetypes
 import posixpath
+import zipfile
 from urllib.parse import unquote
 
 from lxml import etree
@@ -15,6 +17,7 @@ Element = etree._Element
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _STRICT = b"http://purl.oclc.org/ooxml/"
+_USUAL = b"http://schemas.openxmlformats.org/"
 _STRICT_NAMESPACES = {
     b"wordprocessingml/main": b"wordprocessingml/2006/main",
     b"officeDocument/": b"officeDocument/2006/",
@@ -54,11 +57,27 @@ class Package:
             return None
         if _STRICT in data:
             for strict, usual in _STRICT_NAMESPACES.items():
-                data = data.replace(_STRICT + strict, b"http://schemas.openxmlformats.org/" + usual)
+                data = data.replace(_STRICT + strict, _USUAL + usual)
         try:
             return etree.fromstring(data, etree.XMLParser(resolve_entities=False, remove_comments=True))
         except etree.XMLSyntaxError:
             raise corrupt(self.name) from None
+
+    def copy_with(self, changed: dict[str, Element]) -> bytes:
+        """The file with these parts, which came from `xml`, in place of its own."""
+        trees = {part.lower(): root for part, root in changed.items()}
+        with zipfile.ZipFile(copy := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for part, member in self._members.items():
+                data = read_member(self._archive, member, self.name)
+                if part in trees:
+                    is_strict, data = (
+                        _STRICT in data,
+                        etree.tostring(trees[part], encoding="UTF-8", standalone=True),
+                    )
+                    for strict, usual in _STRICT_NAMESPACES.items() if is_strict else ():
+                        data = data.replace(_USUAL + usual, _STRICT + strict)
+                archive.writestr(member.filename, data)
+        return copy.getvalue()
 
     def picture(self, part: str) -> Picture | None:
         if part not in self._pictures and (data := self._read(part)):

@@ -14,7 +14,8 @@ _HTML = {".html", ".htm", ".xhtml"}
 _WORD = {".docx", ".docm", ".doc"}
 _SLIDES = {".pptx", ".pptm", ".ppsx", ".ppt"}
 TEXT_SUFFIXES = frozenset({".txt", ".rst", *_MARKDOWN, *_HTML, *SOURCE_LANGUAGES})
-DOCUMENT_SUFFIXES = frozenset({".pdf", ".ipynb", *_WORD, *_SLIDES, *TEXT_SUFFIXES})
+BINARY_SUFFIXES = frozenset({".pdf", *_WORD, *_SLIDES})
+DOCUMENT_SUFFIXES = frozenset({".ipynb", *BINARY_SUFFIXES, *TEXT_SUFFIXES})
 
 
 def read_document(name: str, data: bytes) -> Document:

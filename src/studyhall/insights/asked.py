@@ -12,7 +12,7 @@ from studyhall.db import Database
 from studyhall.insights.clustering import cluster
 from studyhall.knowledge.links import PassageLink, passage_on
 from studyhall.knowledge.service import KnowledgeService
-from studyhall.knowledge.tables import Material, Passage
+from studyhall.knowledge.tables import Edition, Material, Placing
 from studyhall.qa.tables import AskedQuestion, MemoryRow
 
 LATEST = 5000
@@ -47,18 +47,24 @@ class _Question(NamedTuple):
 
 
 def asked_in(db: Database, knowledge: KnowledgeService, course: Course) -> Asked:
+    shown = (
+        select(Placing.passage_id, Placing.locator, Material.name)
+        .select_from(Placing)
+        .join(Edition)
+        .join(Material)
+    )
+    passages = shown.where(Material.course_id == course.id).subquery()
     logged = (
         select(
             AskedQuestion.question,
             MemoryRow.user_id,
             AskedQuestion.covered,
-            Passage.id,
-            Material.name,
-            Passage.locator,
+            passages.c.passage_id,
+            passages.c.name,
+            passages.c.locator,
         )
         .join_from(AskedQuestion, MemoryRow)
-        .outerjoin(Passage, Passage.id == AskedQuestion.passage_id)
-        .outerjoin(Material, Material.id == Passage.material_id)
+        .outerjoin(passages, passages.c.passage_id == AskedQuestion.passage_id)
         .where(AskedQuestion.course_id == course.id)
         .order_by(AskedQuestion.created_at.desc())
     )

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends, Path
+from fastapi import Depends, Form, Path
 
 from studyhall.accounts.access import CurrentUser
 from studyhall.core.errors import NotFound
 from studyhall.courses.access import Courses, JoinedCourse
 from studyhall.courses.schemas import Course
 from studyhall.db import Database
+from studyhall.knowledge.arrivals import SameName
 from studyhall.knowledge.gate import MaterialGate
 from studyhall.knowledge.material import MaterialService
 from studyhall.knowledge.reader import place_of
@@ -25,6 +26,7 @@ Gate = Annotated[MaterialGate, service("material_gate")]
 Knowledge = Annotated[KnowledgeService, service("knowledge")]
 Materials = Annotated[MaterialService, service("material")]
 Uploads = Annotated[UploadService, service("uploads")]
+SameNameChoice = Annotated[SameName | None, Form(description="What to do if a name is in use.")]
 
 
 def _open(course: JoinedCourse, user: CurrentUser, gate: Gate) -> Course:

@@ -1,13 +1,15 @@
 """Adds many files at once, and goes on past those that are refused."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from hashlib import sha256
 
 from studyhall.core.errors import Refused
 from studyhall.core.messages import Message
 from studyhall.documents import DOCUMENT_SUFFIXES, Entry, suffix_of
-from studyhall.knowledge.material import Change, Outcome
+from studyhall.knowledge.arrivals import usual_name
+from studyhall.knowledge.material import Effect, Outcome
 
 _NAMES_SHOWN = 8
 
@@ -16,7 +18,8 @@ _NAMES_SHOWN = 8
 class Bundle:
     """A folder or a zip, or a file that was given by itself."""
 
-    name: str
+    origin: str
+    """What tells its files from others of their names. Empty if nothing does."""
     entries: Sequence[Entry]
 
     @property
@@ -26,18 +29,20 @@ class Bundle:
 
 @dataclass
 class Tally:
-    changes: Counter[Change] = field(default_factory=Counter)
+    changes: Counter[Effect] = field(default_factory=Counter)
     refusals: list[Message] = field(default_factory=list)
     remarks: list[Message] = field(default_factory=list)
-    """What was left out, though nothing went wrong."""
+    """What was left out or renamed, though nothing went wrong."""
 
 
 def add_all(
-    bundles: Iterable[Bundle], add: Callable[[Entry], Outcome], progress: Callable[[int], None]
+    bundles: Iterable[Bundle],
+    add: Callable[[Entry, str, Collection[str]], Outcome],
+    progress: Callable[[int], None],
 ) -> Tally:
-    """`progress` is told how many entries have been dealt with."""
+    """`add` is `MaterialService.add_file`. `progress` is told how many entries have been dealt with."""
     tally = Tally()
-    paths: set[str] = set()
+    taken: set[str] = set()
     skipped: list[str] = []
     for done, (bundle, entry) in enumerate((b, entry) for b in bundles for entry in b.entries):
         progress(done)
@@ -45,25 +50,48 @@ def add_all(
         if not bundle.is_one_file and suffix_of(entry.path) not in {*DOCUMENT_SUFFIXES, ".zip"}:
             skipped.append(entry.name)
             continue
-        if entry.path in paths:  # each week's zip has its notes.md
-            entry = replace(entry, path=f"{bundle.name}/{entry.path}")
         try:
-            if entry.path in paths:
-                raise Refused("knowledge.same_name", name=entry.path)
-            paths.add(entry.path)
-            outcome = add(entry)
+            outcome = add(entry, bundle.origin, taken)
         except Refused as error:
+            taken.add(entry.path)
             tally.refusals.append(error.message)
             continue
+        taken.add(outcome.name)
         tally.changes[outcome.change] += 1
-        if outcome.unread_pages:
-            unread = {"name": entry.path, "pages": _listed(list(map(str, outcome.unread_pages)))}
-            tally.remarks.append(Message("knowledge.unread_pages", unread))
+        tally.remarks += _remarks(entry, outcome)
     if skipped:
-        remark = Message("knowledge.skipped", {"count": len(skipped), "names": _listed(skipped)})
-        (tally.remarks if paths else tally.refusals).append(remark)
+        remark = Message("knowledge.skipped", {"count": len(skipped), "names": listed(skipped)})
+        (tally.remarks if taken else tally.refusals).append(remark)
     return tally
 
 
-def _listed(names: list[str]) -> str:
+def clashing(bundles: Iterable[Bundle], digests: dict[str, str]) -> list[str]:
+    """The stored files, given as digests by name, for which the bundles hold a different one."""
+    first: dict[str, Entry] = {}
+    for bundle in bundles:
+        for entry in bundle.entries:
+            first.setdefault(usual_name(entry.path, bundle.origin, digests), entry)
+    return [name for name, entry in first.items() if name in digests and _differs(entry, digests[name])]
+
+
+def _differs(entry: Entry, digest: str) -> bool:
+    try:
+        return sha256(entry.read()).hexdigest() != digest
+    except Refused:  # it can replace nothing, and the job will say why
+        return False
+
+
+def _remarks(entry: Entry, outcome: Outcome) -> Iterator[Message]:
+    document = outcome.document
+    if outcome.change == "added" and outcome.name != entry.path:
+        key = "knowledge.kept_both_hidden" if document.hidden else "knowledge.kept_both"
+        yield Message(key, {"name": entry.path, "new_name": outcome.name})
+    if outcome.change != "unchanged" and document.handout_id:
+        yield Message("knowledge.hidden_parts", {"name": outcome.name})
+    if document.unread_pages:
+        unread = {"name": outcome.name, "pages": listed(list(map(str, document.unread_pages)))}
+        yield Message("knowledge.unread_pages", unread)
+
+
+def listed(names: list[str]) -> str:
     return ", ".join(names[:_NAMES_SHOWN]) + ("…" if len(names) > _NAMES_SHOWN else "")

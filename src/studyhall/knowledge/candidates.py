@@ -14,7 +14,7 @@ from studyhall.knowledge import lexical
 from studyhall.knowledge.meaning import Meaning
 from studyhall.knowledge.overlap import Overlap, Scores, measure
 from studyhall.knowledge.store import within
-from studyhall.knowledge.tables import CourseIndex, Passage
+from studyhall.knowledge.tables import CourseIndex, Material, Passage
 from studyhall.knowledge.terms import Query, parse_query
 from studyhall.knowledge.typos import mend_typos
 from studyhall.knowledge.vectors import VectorIndex
@@ -56,7 +56,7 @@ def gather(
         cosines = vectors.cosines(
             session, index, meaning.vector, nearest=wanted, others=matched, with_hidden=course.teaches
         )
-    chosen = select(Passage.id, Passage.material_id, Passage.is_chinese, Passage.terms)
+    chosen = select(Passage.id, Material.id, Passage.is_chinese, Passage.terms).select_from(Passage)
     rows = session.execute(
         within(course, chosen).where(Passage.id.in_({*matched, *cosines})).order_by(Passage.id)
     )

@@ -6,17 +6,14 @@ search never walks through another course's entries.
 """
 
 import zlib
-from collections import Counter
-from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Select, column, delete, func, literal, literal_column, select, table
+from sqlalchemy import ColumnElement, Select, column, func, literal, literal_column, select, table
 
 from studyhall.db.tenancy import SchoolSession
-from studyhall.db.upsert import upsert
 from studyhall.knowledge.tables import Passage, TermCount
-from studyhall.knowledge.terms import BREAK, Codes, Query, rarity
+from studyhall.knowledge.terms import Codes, Query, rarity
 
 _TO_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 _TO_DIGITS = str.maketrans("ghijklmnop", "0123456789")
@@ -34,26 +31,6 @@ def unspell(course_id: str, terms: str) -> Codes:
     return np.frombuffer(bytes.fromhex(terms.translate(_TO_DIGITS)), ">u4").astype(np.uint32) ^ _salt(
         course_id
     )
-
-
-def count_terms(
-    session: SchoolSession, course_id: str, *, added: Iterable[Codes] = (), removed: Iterable[Codes] = ()
-) -> None:
-    changes = Counter(code for codes in added for code in set(codes.tolist()))
-    changes.subtract(code for codes in removed for code in set(codes.tolist()))
-    owner = {"tenant_id": session.tenant_id, "course_id": course_id}
-    rows = [
-        owner | {"code": code, "passages": n} for code, n in sorted(changes.items()) if n and code != BREAK
-    ]
-    if not rows:
-        return
-    insert = upsert(session, TermCount)
-    total = {"passages": TermCount.passages + insert.excluded.passages}
-    session.connection().execute(
-        insert.on_conflict_do_update(index_elements=["course_id", "code"], set_=total), rows
-    )
-    if min(changes.values()) < 0:
-        session.execute(delete(TermCount).where(TermCount.course_id == course_id, TermCount.passages <= 0))
 
 
 def term_counts(session: SchoolSession, course_id: str, codes: list[int]) -> dict[int, int]:

@@ -1,40 +1,41 @@
 """Adding, changing and reading a course's material."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
 from hashlib import sha256
 from typing import Literal
 
-from sqlalchemy import func, select
+from sqlalchemy import delete, select
 
 from studyhall.core.errors import NotFound, Refused
 from studyhall.courses.schemas import Course
 from studyhall.db import Database, now
-from studyhall.db.blobs import get_blob, put_blob, release_blob
 from studyhall.db.tenancy import SchoolSession
-from studyhall.documents import Document, Entry, read_document, read_in_child
+from studyhall.documents import Document, Entry, handout_in_child, read_document, read_in_child
 from studyhall.encoder import Encoder
 from studyhall.jobs.service import JobService
 from studyhall.jobs.tables import Job
-from studyhall.knowledge.drafts import draft_passages, meaning_text, shown_title
-from studyhall.knowledge.parts import load_parts
-from studyhall.knowledge.store import IndexWriter, readable
-from studyhall.knowledge.tables import CourseIndex, Material, Passage, PassageVector
+from studyhall.knowledge import encoding
+from studyhall.knowledge.arrivals import Arrival, Destination, SameName, by_key, destination, remember
+from studyhall.knowledge.changes import Change
+from studyhall.knowledge.drafts import draft_passages, shown_title
+from studyhall.knowledge.editions import publish, same_passages
+from studyhall.knowledge.files import hold_files, read_file, release_files
+from studyhall.knowledge.store import readable
+from studyhall.knowledge.tables import Material
 
 VECTORS_JOB = "material_vectors"
-_VECTOR_BATCH = 64
-_FILE_KEY = "file:"
 
-Change = Literal["added", "replaced", "unchanged"]
+Effect = Literal["added", "replaced", "unchanged"]
 
 
 @dataclass(frozen=True)
 class Outcome:
-    document_id: str
-    change: Change
-    passages: int
-    unread_pages: list[int]
+    document: Material
+    change: Effect
+    name: str
+    """What the file went by, which differs from its own name if that was in use."""
 
 
 class MaterialService:
@@ -45,6 +46,9 @@ class MaterialService:
         self._jobs = jobs
         self._encoder = encoder
 
+    def change(self, tenant_id: str, course_id: str | None) -> Change:
+        return Change(self._db, self._jobs, tenant_id, course_id)
+
     def documents(self, course: Course) -> list[Material]:
         with self._db.read(course.tenant_id) as session:
             return list(session.scalars(readable(course).order_by(~Material.is_file, Material.name)))
@@ -53,66 +57,97 @@ class MaterialService:
         with self._db.read(course.tenant_id) as session:
             return _one(session, course, document_id)
 
-    def original(self, course: Course, document_id: str) -> tuple[str, bytes]:
+    def download(self, course: Course, document_id: str) -> tuple[str, bytes]:
+        """A teacher gets the original, and a student gets it less what is hidden in it."""
         with self._db.read(course.tenant_id) as session:
             material = _one(session, course, document_id)
-            if not material.is_file:
+            if not material.file_id:
                 raise NotFound("knowledge.no_document")
-            return material.name, get_blob(session, material.digest)
+            handout_id = None if course.teaches else material.handout_id
+            data = read_file(session, handout_id or material.file_id)
+        if material.needs_rereading and not course.teaches:
+            data = handout_in_child(material.name, data) or data
+        return material.name, data
 
     def add_file(
         self,
         course: Course,
         entry: Entry,
+        origin: str = "",
+        taken: Collection[str] = (),
         *,
         hidden: bool = False,
+        same_name: SameName | None = "keep_both",
         replaces: str | None = None,
-        received_at: datetime | None = None,
+        sent_at: datetime | None = None,
     ) -> Outcome:
-        """Indexes a file's words in place of the file of that path, which stays if this one is refused."""
-        data = entry.read()
-        arrival = _Arrival(
-            _FILE_KEY + entry.path, entry.path, data, True, hidden, replaces, received_at or now()
+        """Indexes a file's words. An old version stays if this one is refused. `Arrival` has the options."""
+        sent_at, data = sent_at or now(), entry.read()
+        digest = sha256(data).hexdigest()
+        arrival = Arrival(
+            course.id, entry.path, digest, sent_at, None, hidden, replaces, same_name, origin, taken
         )
-        if outcome := self._if_unchanged(course, arrival):
-            return outcome
-        return self._store(course, arrival, read_in_child(entry.path, data))
+
+        def read() -> _Reading:
+            handout = handout_in_child(entry.path, data)
+            return _Reading(read_in_child(entry.path, handout or data), len(data), data, handout)
+
+        return self._add(course, arrival, read)
 
     def add_text(self, course: Course, key: str, title: str, markdown: str) -> str:
         """Adds a text in place of the one with this key, and queues its vectors. Returns its id."""
-        arrival = _Arrival(key, title, f"{title}\n{markdown}".encode(), False, False, None, now())
-        outcome = self._if_unchanged(course, arrival)
-        if outcome is None:
-            document = replace(read_document(f"{title}.md", markdown.encode()), title=title)
-            outcome = self._store(course, arrival, document)
+        outcome = self.put_text(course, key, title, markdown, sent_at=now())
+        if outcome.change != "unchanged":
             self.queue_vectors(course)
-        return outcome.document_id
+        return outcome.document.id
+
+    def put_text(
+        self,
+        course: Course,
+        key: str,
+        title: str,
+        markdown: str,
+        *,
+        sent_at: datetime,
+        check: Callable[[SchoolSession], object] = lambda _: None,
+    ) -> Outcome:
+        """For a job. `check` runs in the transaction that shows the text, and may raise to prevent that."""
+        data = f"{title}\n{markdown}".encode()
+        arrival = Arrival(course.id, title, sha256(data).hexdigest(), sent_at, key, same_name="replace")
+
+        def read() -> _Reading:
+            return _Reading(replace(read_document(f"{title}.md", markdown.encode()), title=title), len(data))
+
+        return self._add(course, arrival, read, check)
 
     def remove_text(self, course: Course, key: str) -> None:
-        with self._db.write(course.tenant_id) as session:
-            writer = IndexWriter(session, course)
-            if material := _by_key(session, course, key):
-                writer.remove(material)
+        def remove(session: SchoolSession) -> None:
+            if material := by_key(session, course.id, key):
+                session.delete(material)
+
+        self.change(course.tenant_id, course.id).finish(remove)
 
     def remove_texts(self, course: Course, key_prefix: str) -> None:
-        texts = select(Material).where(Material.course_id == course.id, ~Material.is_file)
-        with self._db.write(course.tenant_id) as session:
-            writer = IndexWriter(session, course)
-            for material in session.scalars(
-                texts.where(Material.key.startswith(key_prefix, autoescape=True))
-            ).all():
-                writer.remove(material)
+        self.change(course.tenant_id, course.id).finish(
+            lambda session: drop_texts(session, course.id, key_prefix)
+        )
 
     def remove(self, course: Course, document_id: str) -> None:
-        with self._db.write(course.tenant_id) as session:
-            IndexWriter(session, course).remove(_one(session, course, document_id))
+        def remove(session: SchoolSession) -> None:
+            material = _one(session, course, document_id)
+            remember(session, material)
+            release_files(session, (material.file_id, material.handout_id))
+            session.delete(material)
+
+        self.change(course.tenant_id, course.id).finish(remove)
 
     def set_hidden(self, course: Course, document_id: str, hidden: bool) -> Material:
-        with self._db.write(course.tenant_id) as session:
-            writer = IndexWriter(session, course)
+        def mark(session: SchoolSession) -> Material:
             material = _one(session, course, document_id)
-            writer.set_hidden(material, hidden)
-        return material
+            material.hidden = hidden
+            return material
+
+        return self.change(course.tenant_id, course.id).finish(mark)
 
     def queue_vectors(self, course: Course) -> str:
         """Returns the job's id."""
@@ -127,101 +162,92 @@ class MaterialService:
     def missing_vectors(self, course: Course) -> int:
         """How many passages the encoder has yet to read."""
         encoder = self._encoder()
-        if encoder is None:
-            return 0
-        waiting = select(func.count(PassageVector.passage_id)).where(PassageVector.course_id == course.id)
-        with self._db.read(course.tenant_id) as session:
-            index = session.get(CourseIndex, course.id)
-            if index and index.encoder == encoder.name:
-                waiting = waiting.where(PassageVector.revision.is_(None))
-            return session.scalars(waiting).one()
+        return encoding.count_missing(self._db, course, encoder) if encoder else 0
 
     def add_vectors(self, course: Course, progress: Callable[[int, int], None] = lambda *_: None) -> None:
-        """Encodes the passages that lack a vector, a batch to a transaction, so that no work is lost."""
-        encoder, total, done = self._encoder(), self.missing_vectors(course), 0
-        if encoder is None or not total:
-            return
-        with self._db.write(course.tenant_id) as session:
-            IndexWriter(session, course).use_encoder(encoder.name)
-        while batch := self._waiting(course):
-            vectors = encoder.encode(list(batch.values()))
-            with self._db.write(course.tenant_id) as session:
-                writer = IndexWriter(session, course)
-                writer.use_encoder(encoder.name)
-                writer.set_vectors(list(batch), vectors)
-            done += len(batch)
-            progress(done, max(done, total))
+        if encoder := self._encoder():
+            encoding.encode_missing(self._db, course, encoder, progress)
 
-    def _waiting(self, course: Course) -> dict[int, str]:
-        """Newest first, so that a teacher's reply does not wait behind a book."""
-        waiting = (
-            select(Passage.id, Passage.context, Passage.parts)
-            .join(PassageVector)
-            .where(PassageVector.course_id == course.id, PassageVector.revision.is_(None))
-        )
+    def _add(
+        self,
+        course: Course,
+        arrival: Arrival,
+        read: Callable[[], "_Reading"],
+        check: Callable[[SchoolSession], object] = lambda _: None,
+    ) -> Outcome:
+        """Where it goes is decided twice: first to spare needless work, and for good under the lock."""
         with self._db.read(course.tenant_id) as session:
-            rows = session.execute(waiting.order_by(PassageVector.passage_id.desc()).limit(_VECTOR_BATCH))
-            return {
-                passage_id: meaning_text(context, load_parts(parts)) for passage_id, context, parts in rows
-            }
-
-    def _if_unchanged(self, course: Course, arrival: "_Arrival") -> Outcome | None:
-        with self._db.read(course.tenant_id) as session:
-            material = _by_key(session, course, arrival.key)
-        if not material or material.digest != arrival.digest or arrival.replaces not in (None, material.id):
-            return None
-        if arrival.hidden and not material.hidden:
-            self.set_hidden(course, material.id, True)
-        return _outcome(material, "unchanged")
-
-    def _store(self, course: Course, arrival: "_Arrival", document: Document) -> Outcome:
-        drafts = draft_passages(document)
-        if not drafts:
+            expected = destination(session, arrival)
+        if expected.is_needless:
+            confirming = self.change(course.tenant_id, course.id)
+            if outcome := confirming.finish(lambda session: _confirm(destination(session, arrival), arrival)):
+                return outcome
+        reading = read()
+        if not (drafts := draft_passages(reading.document)):
             raise Refused("documents.no_text", name=arrival.name)
-        with self._db.write(course.tenant_id) as session:
-            writer = IndexWriter(session, course)
-            material = _by_key(session, course, arrival.key)
-            if material and material.received_at > arrival.at:  # a later upload was quicker
-                return _outcome(material, "unchanged")
-            replaced = session.scalar(readable(course).where(Material.id == (arrival.replaces or "")))
-            hidden = arrival.hidden or any(old and old.hidden for old in (material, replaced))
-            if replaced and material and replaced is not material:
-                writer.remove(material)
-            material = replaced or material
-            change: Change = "replaced" if material else "added"
-            if arrival.is_file:
-                put_blob(session, arrival.data)
-            if material and material.is_file:
-                release_blob(session, material.digest)
-            material = material or Material(course_id=course.id, passages=0, hidden=hidden)
-            arrival.describe(material, document)
+        with self._db.read(course.tenant_id) as session:
+            same = same_passages(session, expected.material.id, drafts) if expected.material else {}
+        change = self.change(course.tenant_id, course.id)
+        file_id, handout_id = (
+            change.write_file(data) if data else None for data in (reading.file, reading.handout)
+        )
+        edition_id = change.write_edition(drafts, same)
+
+        def show(session: SchoolSession) -> Outcome:
+            check(session)
+            place = destination(session, arrival)
+            if outcome := _confirm(place, arrival):
+                return outcome
+            if same and _id_of(place) != _id_of(expected):  # two documents must not share a passage
+                raise Refused("knowledge.deleted_meanwhile", name=arrival.name)
+            if place.material and arrival.text_key is None:
+                remember(session, place.material)
+                release_files(session, (place.material.file_id, place.material.handout_id))
+            hold_files(session, (file_id, handout_id))
+            material = place.material or Material(course_id=course.id, passages=0)
+            material.key, material.name, material.hidden = arrival.key(place.name), place.name, place.hidden
+            material.file_id, material.handout_id, material.is_file = file_id, handout_id, file_id is not None
+            material.digest, material.received_at = arrival.digest, arrival.sent_at
+            material.confirmed_at = arrival.sent_at
+            reading.describe(material)
             session.add(material)
             session.flush()
-            writer.set_hidden(material, hidden)
-            writer.set_passages(material, drafts)
-        return _outcome(material, change)
+            publish(session, material, edition_id)
+            return Outcome(material, "replaced" if place.material else "added", place.name)
+
+        return change.finish(show)
 
 
 @dataclass(frozen=True)
-class _Arrival:
-    key: str
-    name: str
-    data: bytes
-    is_file: bool
-    hidden: bool
-    """False leaves a hidden document hidden: a new version of an answer key must not publish it."""
-    replaces: str | None
-    at: datetime
+class _Reading:
+    document: Document
+    size: int
+    file: bytes | None = None
+    handout: bytes | None = None
 
-    @property
-    def digest(self) -> str:
-        return sha256(self.data).hexdigest()
+    def describe(self, material: Material) -> None:
+        material.title, material.format = shown_title(self.document), self.document.format
+        material.size, material.unread_pages = self.size, list(self.document.unread_pages)
+        material.needs_rereading = False
 
-    def describe(self, material: Material, document: Document) -> None:
-        material.key, material.name, material.is_file = self.key, self.name, self.is_file
-        material.digest, material.size, material.received_at = self.digest, len(self.data), self.at
-        material.title, material.format = shown_title(document), document.format
-        material.unread_pages = list(document.unread_pages)
+
+def drop_texts(session: SchoolSession, course_id: str, key_prefix: str) -> None:
+    """For the last step of a `Change`."""
+    starting = Material.key.startswith(key_prefix, autoescape=True)
+    session.execute(delete(Material).where(Material.course_id == course_id, ~Material.is_file, starting))
+
+
+def _confirm(place: Destination, arrival: Arrival) -> Outcome | None:
+    """All that is done for a version which need not be stored. None if it must be."""
+    if not (place.is_needless and place.material):
+        return None
+    place.material.hidden = place.hidden
+    place.material.confirmed_at = max(place.material.confirmed_at, arrival.sent_at)
+    return Outcome(place.material, "unchanged", place.name)
+
+
+def _id_of(place: Destination) -> str | None:
+    return place.material.id if place.material else None
 
 
 def _one(session: SchoolSession, course: Course, document_id: str) -> Material:
@@ -229,11 +255,3 @@ def _one(session: SchoolSession, course: Course, document_id: str) -> Material:
     if material is None:
         raise NotFound("knowledge.no_document")
     return material
-
-
-def _by_key(session: SchoolSession, course: Course, key: str) -> Material | None:
-    return session.scalar(select(Material).where(Material.course_id == course.id, Material.key == key))
-
-
-def _outcome(material: Material, change: Change) -> Outcome:
-    return Outcome(material.id, change, material.passages, material.unread_pages)

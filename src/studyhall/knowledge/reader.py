@@ -10,8 +10,8 @@ from studyhall.courses.schemas import Course
 from studyhall.db import Database
 from studyhall.knowledge.parts import load_parts
 from studyhall.knowledge.rendering import to_markdown
-from studyhall.knowledge.store import within
-from studyhall.knowledge.tables import Material, Passage
+from studyhall.knowledge.store import placed, within
+from studyhall.knowledge.tables import Material, Passage, Placing
 from studyhall.web import render_markdown
 
 
@@ -33,7 +33,7 @@ class Shown:
 
 def place_of(db: Database, tenant_id: str, passage_id: int) -> Place:
     """Says only where to look. Whether the caller may is decided by `read_passages`."""
-    place = select(Material.course_id, Material.id, Passage.position).join(Passage)
+    place = placed(select(Material.course_id, Material.id, Placing.position).select_from(Passage))
     with db.read(tenant_id) as session:
         found = session.execute(place.where(Passage.id == passage_id)).first()
     if found is None:
@@ -42,14 +42,13 @@ def place_of(db: Database, tenant_id: str, passage_id: int) -> Place:
 
 
 def read_passages(db: Database, course: Course, document_id: str, positions: range) -> list[Shown]:
-    wanted = select(Passage).where(
-        Passage.material_id == document_id, Passage.position.between(positions.start, positions.stop - 1)
+    columns = select(Passage.id, Placing.position, Placing.page, Placing.locator, Passage.parts)
+    wanted = within(course, columns.select_from(Passage)).where(
+        Material.id == document_id, Placing.position.between(positions.start, positions.stop - 1)
     )
     with db.read(course.tenant_id) as session:
-        passages = session.scalars(within(course, wanted).order_by(Passage.position)).all()
+        passages = session.execute(wanted.order_by(Placing.position)).all()
     return [
-        Shown(
-            row.id, row.position, row.page, row.locator, render_markdown(to_markdown(load_parts(row.parts)))
-        )
-        for row in passages
+        Shown(passage_id, position, page, locator, render_markdown(to_markdown(load_parts(parts))))
+        for passage_id, position, page, locator, parts in passages
     ]

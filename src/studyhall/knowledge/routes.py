@@ -6,7 +6,15 @@ from fastapi import APIRouter, Form, Query, Response, UploadFile
 from studyhall.core.errors import NotFound
 from studyhall.courses.access import TaughtCourse
 from studyhall.documents import Entry
-from studyhall.knowledge.access import CitedPassage, Db, Knowledge, Materials, OpenCourse, Uploads
+from studyhall.knowledge.access import (
+    CitedPassage,
+    Db,
+    Knowledge,
+    Materials,
+    OpenCourse,
+    SameNameChoice,
+    Uploads,
+)
 from studyhall.knowledge.reader import read_passages
 from studyhall.knowledge.schemas import (
     DocumentChange,
@@ -37,10 +45,16 @@ def list_material(course: OpenCourse, material: Materials) -> list[DocumentView]
 
 @router.post("/courses/{slug}/material", status_code=202, max_body_size=UPLOAD_BYTES)
 def upload_material(
-    course: TaughtCourse, uploads: Uploads, files: list[UploadFile], hidden: Annotated[bool, Form()] = False
+    course: TaughtCourse,
+    uploads: Uploads,
+    files: list[UploadFile],
+    hidden: Annotated[bool, Form()] = False,
+    same_name: SameNameChoice = None,
 ) -> Queued:
-    """Files and zips. One with the name of an earlier file replaces it."""
-    return Queued(job_id=uploads.accept(course, [_entry(file) for file in files], hidden=hidden))
+    """Files and zips. Without `same_name`, a different file under a name that is in use gets 409."""
+    return Queued(
+        job_id=uploads.accept(course, [_entry(file) for file in files], hidden=hidden, same_name=same_name)
+    )
 
 
 @router.put("/courses/{slug}/material/{document_id}", status_code=202, max_body_size=UPLOAD_BYTES)
@@ -69,7 +83,7 @@ def delete_material(course: TaughtCourse, document_id: str, material: Materials)
 
 @router.get("/courses/{slug}/material/{document_id}/file", response_class=Download)
 def download_material(course: OpenCourse, document_id: str, material: Materials) -> Response:
-    name, data = material.original(course, document_id)
+    name, data = material.download(course, document_id)
     return download(PurePosixPath(name).name, data)
 
 

@@ -23,7 +23,7 @@ from studyhall.knowledge.parts import load_parts, plain_text
 from studyhall.knowledge.quoting import choose_quotes
 from studyhall.knowledge.results import Hit, Quote, Retrieval
 from studyhall.knowledge.store import within
-from studyhall.knowledge.tables import CourseIndex, Material, Passage, PassageVector
+from studyhall.knowledge.tables import CourseIndex, Material, Passage, PassageVector, Placing
 from studyhall.knowledge.vectors import MemoryVectors, PgVectors, VectorIndex
 from studyhall.knowledge.wording import clip, searches_for
 
@@ -145,7 +145,7 @@ class KnowledgeService:
 
 
 def _hits(session: SchoolSession, course: Course, scores: dict[int, float]) -> list[Hit]:
-    columns = select(Passage.id, Passage.material_id, Material.name, Passage.locator, Passage.parts)
+    columns = select(Passage.id, Material.id, Material.name, Placing.locator, Passage.parts)
     hits = []
     for passage_id, document_id, name, locator, stored in session.execute(
         within(course, columns.select_from(Passage)).where(Passage.id.in_(scores))

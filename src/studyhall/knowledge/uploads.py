@@ -7,15 +7,17 @@ from typing import Any
 
 from sqlalchemy import delete, select
 
-from studyhall.core.errors import Refused
+from studyhall.core.errors import Conflict, Refused
 from studyhall.core.messages import Message
 from studyhall.courses.schemas import Course
 from studyhall.db import Database
-from studyhall.db.blobs import get_blob, put_blob, release_blob
+from studyhall.db.tenancy import SchoolSession
 from studyhall.documents import Entry, check_readable, suffix_of, unpack
 from studyhall.jobs.service import JobService
 from studyhall.jobs.tables import Job
-from studyhall.knowledge.batches import Bundle, add_all
+from studyhall.knowledge.arrivals import SameName
+from studyhall.knowledge.batches import Bundle, add_all, clashing, listed
+from studyhall.knowledge.files import hold_files, read_file, release_files
 from studyhall.knowledge.material import VECTORS_JOB, MaterialService
 from studyhall.knowledge.tables import Upload
 
@@ -36,34 +38,62 @@ class UploadService:
         self._material = material
 
     def accept(
-        self, course: Course, files: Sequence[Entry], *, hidden: bool = False, replaces: str | None = None
+        self,
+        course: Course,
+        files: Sequence[Entry],
+        *,
+        hidden: bool = False,
+        same_name: SameName | None = None,
+        replaces: str | None = None,
     ) -> str:
-        """Returns the job's id. A single file that plainly cannot be read is refused at once."""
+        """Returns the job's id. A single file that plainly cannot be read is refused at once.
+
+        Without `same_name`, so is an upload that holds a different file under a name that is in use.
+        """
         if len(files) == 1 and (replaces or suffix_of(files[0].path) != ".zip"):
             check_readable(files[0].path, files[0].read())
-        stored, refusals = [], []
-        with self._db.write(course.tenant_id) as session:
-            for file in files:
-                data = file.read()
-                try:
-                    size = len(unpack(file.path, data))
-                except Refused as error:
-                    if len(files) == 1:
-                        raise
-                    refusals.append(asdict(error.message))
-                    continue
-                stored.append({"name": file.path, "digest": put_blob(session, data), "entries": size})
+        change = self._material.change(course.tenant_id, course.id)
+        bundles, refusals = [], []
+        stored: list[dict[str, Any]] = []
+        for file in files:
+            data = file.read()
+            try:
+                bundles.append(_bundle(file.path, data))
+            except Refused as error:
+                if len(files) == 1:
+                    raise
+                refusals.append(asdict(error.message))
+                continue
+            paths = [entry.path for entry in bundles[-1].entries]
+            stored.append(
+                {"name": file.path, "file_id": change.write_file(data), "entries": len(paths), "paths": paths}
+            )
+        others = {
+            one.name: one.digest
+            for one in self._material.documents(course)
+            if one.is_file and one.id != replaces
+        }
+        if replaces and files[0].path in others:
+            raise Conflict("knowledge.name_taken", name=files[0].path)
+        if same_name is None and (names := clashing(bundles, others)):
+            raise Conflict("knowledge.name_in_use", count=len(names), names=listed(names))
+
+        def queue(session: SchoolSession) -> str:
             upload = Upload(
                 course_id=course.id,
                 files=stored,
                 hidden=hidden,
                 replaces=replaces,
+                replaces_by_name=same_name == "replace",
                 refusals=refusals,
                 remarks=[],
             )
             session.add(upload)
+            hold_files(session, (file["file_id"] for file in stored))
             session.flush()
             return self._jobs.submit(session, UPLOAD_JOB, upload.id, course_id=course.id)
+
+        return change.finish(queue)
 
     def read(self, course: Course, upload_id: str, progress: Callable[[int, int], None]) -> None:
         """The job. When it is repeated, the files that were done are unchanged and cost nothing."""
@@ -77,20 +107,23 @@ class UploadService:
             course,
             hidden=upload.hidden,
             replaces=upload.replaces,
-            received_at=upload.created_at,
+            same_name="replace" if upload.replaces_by_name else "keep_both",
+            sent_at=upload.created_at,
         )
         tally = add_all(self._bundles(upload), add, lambda done: progress(done, total))
         self._material.queue_vectors(course)
-        with self._db.write(course.tenant_id) as session:
-            finished = session.get(Upload, upload_id, with_for_update=True)
+
+        def report(session: SchoolSession) -> None:
+            finished = session.get(Upload, upload_id)
             if finished and finished.files:
-                for file in finished.files:
-                    release_blob(session, file["digest"])
+                release_files(session, (file["file_id"] for file in finished.files))
                 finished.files = []
                 finished.refusals = [*finished.refusals, *map(asdict, tally.refusals)]
                 finished.remarks = list(map(asdict, tally.remarks))
                 if not finished.refusals and not finished.remarks:
                     session.delete(finished)
+
+        self._material.change(course.tenant_id, course.id).finish(report)
         progress(total, total)
         if tally.refusals and not tally.changes and total == 1:
             raise Refused.of(tally.refusals[0])
@@ -122,8 +155,12 @@ class UploadService:
     def _bundles(self, upload: Upload) -> Iterator[Bundle]:
         for file in upload.files:
             with self._db.read(upload.tenant_id) as session:
-                data = get_blob(session, file["digest"])
-            yield Bundle(file["name"], unpack(file["name"], data))
+                data = read_file(session, file["file_id"])
+            yield _bundle(file["name"], data)
+
+
+def _bundle(name: str, data: bytes) -> Bundle:
+    return Bundle(name if suffix_of(name) == ".zip" else "", unpack(name, data))
 
 
 def _messages(stored: list[Any]) -> list[Message]:

@@ -8,11 +8,12 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 from pgvector.sqlalchemy import VECTOR
-from sqlalchemy import cast, func, literal_column, select, text
+from sqlalchemy import ScalarSelect, Select, SQLColumnExpression, cast, func, literal_column, select, text
+from sqlalchemy.orm import aliased
 
 from studyhall.db.tenancy import SchoolSession
 from studyhall.encoder import Vectors
-from studyhall.knowledge.tables import CourseIndex, Material, PassageVector
+from studyhall.knowledge.tables import CourseIndex, Edition, Material, PassageVector, Placing
 
 _CACHE_BYTES = 256 * 2**20
 _LOADED_ROWS = 2000
@@ -40,6 +41,9 @@ class _Matrix:
     ids: NDArray[np.int64]
     rows: Vectors
     hidden: NDArray[np.bool_]
+    """The rows that students cannot see."""
+    unplaced: NDArray[np.bool_]
+    """Those that nobody can: of versions that are being written or erased."""
 
 
 class MemoryVectors:
@@ -62,8 +66,7 @@ class MemoryVectors:
         matrix = self._current(session, index, len(question))
         # Unlike `@`, this starts no threads, which would spin and take the processor from other requests.
         cosines = np.vecdot(matrix.rows, question)
-        if not with_hidden:
-            cosines[matrix.hidden] = -np.inf
+        cosines[matrix.unplaced if with_hidden else matrix.hidden] = -np.inf
         chosen = np.isin(matrix.ids, list(others))
         chosen[np.argpartition(-cosines, nearest)[:nearest] if len(cosines) > nearest else ...] = True
         chosen &= np.isfinite(cosines)
@@ -73,8 +76,8 @@ class MemoryVectors:
         with self._lock:
             matrix = self._matrices.pop(index.course_id, None)
             if matrix is None or matrix.encoder != index.encoder:
-                nothing = np.empty(0, np.int64), np.empty((0, dimensions), np.float32), np.empty(0, np.bool_)
-                matrix = _Matrix(0, index.encoder, *nothing)
+                nothing = np.empty(0, np.int64), np.empty((0, dimensions), np.float32)
+                matrix = _Matrix(0, index.encoder, *nothing, np.empty(0, np.bool_), np.empty(0, np.bool_))
             if matrix.revision < index.revision:
                 matrix = _updated(session, index, matrix)
             room = _CACHE_BYTES - matrix.rows.nbytes
@@ -99,11 +102,26 @@ def _updated(session: SchoolSession, index: CourseIndex, old: _Matrix) -> _Matri
     for passage_id, vector in session.execute(new.execution_options(yield_per=_LOADED_ROWS)):
         ids[filled], rows[filled] = passage_id, np.frombuffer(vector or b"", "<f4")
         filled += 1
-    hidden = select(Material.id).where(Material.course_id == index.course_id, Material.hidden)
-    hidden_ids = []
-    if session.scalar(hidden.limit(1)):
-        hidden_ids = list(session.scalars(alive.where(PassageVector.material_id.in_(hidden))))
-    return _Matrix(index.revision, index.encoder, ids, rows, np.isin(ids, hidden_ids))
+
+    def unseen(with_hidden: bool) -> NDArray[np.bool_]:
+        editions = _unseen_editions(index.course_id, with_hidden)
+        placed = select(Placing.passage_id).where(Placing.edition_id.in_(editions))
+        in_no_other = placed.where(_seen_edition(Placing.passage_id, with_hidden).is_(None))
+        return np.isin(ids, session.scalars(in_no_other).all())
+
+    return _Matrix(index.revision, index.encoder, ids, rows, unseen(False), unseen(True))
+
+
+def _unseen_editions(course_id: str, with_hidden: bool) -> Select[str]:
+    unseen = Material.id.is_(None) if with_hidden else Material.hidden.is_not(False)
+    return select(Edition.id).outerjoin(Material).where(Edition.course_id == course_id, unseen)
+
+
+def _seen_edition(passage_id: SQLColumnExpression[int], with_hidden: bool) -> ScalarSelect[str]:
+    """A value, and no EXISTS, which PostgreSQL could turn into a join that leaves the index unused."""
+    placing = aliased(Placing)
+    seen = select(Edition.id).join(placing).join(Material).where(placing.passage_id == passage_id)
+    return (seen if with_hidden else seen.where(~Material.hidden)).limit(1).scalar_subquery()
 
 
 class PgVectors:
@@ -125,9 +143,8 @@ class PgVectors:
         found = select(PassageVector.passage_id, distance).where(
             PassageVector.course_id == index.course_id, fits
         )
-        if not with_hidden:
-            hidden = select(Material.id).where(Material.course_id == index.course_id, Material.hidden)
-            found = found.where(PassageVector.material_id.not_in(hidden))
+        if session.scalar(_unseen_editions(index.course_id, with_hidden).limit(1)):
+            found = found.where(_seen_edition(PassageVector.passage_id, with_hidden).is_not(None))
         rows = [*session.execute(found.where(PassageVector.passage_id.in_(others)))]
         if index.passages < _EXACT_BELOW:
             rows += session.execute(found.order_by(distance + 0).limit(nearest))  # no index fits the sum

@@ -6,7 +6,7 @@ from studyhall.accounts.access import CurrentUser
 from studyhall.core.language import Language
 from studyhall.courses.access import TaughtCourse
 from studyhall.interviews.schemas import Probe
-from studyhall.knowledge.access import OpenCourse
+from studyhall.knowledge.access import OpenCourse, SameNameChoice
 from studyhall.projects.access import ChangeableProject, Projects, VisibleProject
 from studyhall.projects.schemas import Accepted, Project
 from studyhall.web import UPLOAD_BYTES, Lang, upload_name
@@ -29,9 +29,10 @@ def upload_course_project(
     file: UploadFile,
     asked: Lang,
     language: Chosen = None,
+    same_name: SameNameChoice = None,
 ) -> Accepted:
-    """A zip. One with the name of an earlier project replaces it."""
-    return projects.add(user, course, upload_name(file), file.file.read(), language or asked)
+    """A zip. Without `same_name`, one with the name of an earlier project gets 409."""
+    return projects.add(user, course, upload_name(file), file.file.read(), language or asked, same_name)
 
 
 @router.get("/projects")
@@ -42,10 +43,15 @@ def list_projects(user: CurrentUser, projects: Projects) -> list[Project]:
 
 @router.post("/projects", status_code=202, max_body_size=UPLOAD_BYTES)
 def upload_own_project(
-    user: CurrentUser, projects: Projects, file: UploadFile, asked: Lang, language: Chosen = None
+    user: CurrentUser,
+    projects: Projects,
+    file: UploadFile,
+    asked: Lang,
+    language: Chosen = None,
+    same_name: SameNameChoice = None,
 ) -> Accepted:
-    """A zip. One with the name of an earlier project replaces it."""
-    return projects.add(user, None, upload_name(file), file.file.read(), language or asked)
+    """A zip. Without `same_name`, one with the name of an earlier project gets 409."""
+    return projects.add(user, None, upload_name(file), file.file.read(), language or asked, same_name)
 
 
 @router.get("/projects/{project_id}")

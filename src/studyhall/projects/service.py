@@ -1,6 +1,9 @@
 """Projects. A course's are seen by its members, and a student's by them and their teachers."""
 
-from sqlalchemy import ColumnElement, Select, delete, false, func, select, true
+from collections.abc import Callable
+from itertools import count
+
+from sqlalchemy import ColumnElement, Select, delete, false, select, true
 from sqlalchemy.orm import undefer
 
 from studyhall.accounts.tables import User
@@ -11,14 +14,16 @@ from studyhall.courses.schemas import Course
 from studyhall.courses.service import CourseService
 from studyhall.courses.tables import Enrolment
 from studyhall.db import Database, new_id, now
-from studyhall.db.blobs import put_blob, release_blob
 from studyhall.db.tenancy import SchoolSession
 from studyhall.documents import suffix_of, unpack
 from studyhall.interviews.schemas import Probe
 from studyhall.jobs.service import JobService
 from studyhall.jobs.tables import Job
+from studyhall.knowledge.arrivals import SameName
+from studyhall.knowledge.files import hold_files, release_files
 from studyhall.knowledge.gate import MaterialGate
-from studyhall.knowledge.material import MaterialService
+from studyhall.knowledge.material import MaterialService, drop_texts
+from studyhall.projects.documents import erase_project, require_project
 from studyhall.projects.schemas import Accepted, Comparison, Project, Sighting
 from studyhall.projects.skills import compare
 from studyhall.projects.tables import ProjectDocument, ProjectRow
@@ -74,42 +79,62 @@ class ProjectService:
         return self._list(actor, _taught(actor))
 
     def add(
-        self, actor: Actor, course: Course | None, file_name: str, data: bytes, language: Language
+        self,
+        actor: Actor,
+        course: Course | None,
+        file_name: str,
+        data: bytes,
+        language: Language,
+        same_name: SameName | None = None,
     ) -> Accepted:
-        """With no course, it is the actor's own. It replaces a project of the same name."""
+        """With no course, it is the actor's own. Without `same_name`, a name that is in use is refused."""
         name = _checked_name(file_name, data)
-        beside = ProjectRow.course_id == course.id if course else ProjectRow.owner_id == actor.id
-        with self._db.write(actor.tenant_id) as session:
-            row = session.scalar(select(ProjectRow).where(beside, ProjectRow.name == name).with_for_update())
-            if row is None:
-                if session.scalars(select(func.count(ProjectRow.id)).where(beside)).one() >= MOST_PROJECTS:
-                    raise Conflict("projects.too_many", limit=MOST_PROJECTS)
-                holder = {"course_id": course.id} if course else {"owner_id": actor.id}
-                row = ProjectRow(id=new_id(), name=name, **holder)
-            return self._queue(session, actor, row, data, language)
+        holder = {"course_id": course.id} if course else {"owner_id": actor.id}
+        beside = select(ProjectRow).filter_by(**holder)
+
+        def row_for(session: SchoolSession) -> ProjectRow:
+            rows = {row.name: row for row in session.scalars(beside)}
+            if name in rows and same_name is None:
+                raise Conflict("projects.name_in_use", name=name)
+            if name in rows and same_name == "replace":
+                return require_project(session, rows[name].id)
+            if len(rows) >= MOST_PROJECTS:
+                raise Conflict("projects.too_many", limit=MOST_PROJECTS)
+            names = (f"{name} ({number})" if number > 1 else name for number in count(1))
+            return ProjectRow(id=new_id(), name=next(one for one in names if one not in rows), **holder)
+
+        with self._db.read(actor.tenant_id) as session:
+            row_for(session)  # refuses before the zip is written
+        return self._queue(actor, holder.get("course_id"), row_for, data, language)
 
     def replace(
         self, actor: Actor, project: Project, file_name: str, data: bytes, language: Language
     ) -> Accepted:
         """The project keeps its name, and its documents until the new ones are ready."""
         _checked_name(file_name, data)
-        with self._db.write(actor.tenant_id) as session:
-            return self._queue(session, actor, _to_change(session, project), data, language)
+        return self._queue(
+            actor, project.course_id, lambda session: require_project(session, project.id), data, language
+        )
 
     def delete(self, project: Project) -> None:
-        with self._db.write(project.tenant_id) as session:
-            row = _to_change(session, project)
+        """It is gone for everyone at the first step. Should the erasing be cut short, the job finishes it."""
+
+        def disown(session: SchoolSession) -> None:
+            row = require_project(session, project.id)
             _drop_upload(session, row)
-            session.delete(row)
-        if project.course_id:
-            course = self._courses.for_operator(project.tenant_id, project.course_id)
-            self._material.remove_texts(course, text_prefix(project.id))
+            row.course_id = row.owner_id = row.upload = None
+            row.job_id = self._jobs.submit(session, READ_JOB, row.id, course_id=project.course_id)
+            if project.course_id:
+                drop_texts(session, project.course_id, text_prefix(project.id))
+
+        self._material.change(project.tenant_id, project.course_id).finish(disown)
+        erase_project(self._db, project.tenant_id, project.id)
 
     def document(self, project: Project, path: str) -> str:
         wanted = (ProjectDocument.project_id == project.id) & (ProjectDocument.path == path)
         with self._db.read(project.tenant_id) as session:
             content = session.scalar(select(ProjectDocument.content).where(wanted))
-        if content is None:
+        if content is None or project.summary is None:
             raise NotFound("projects.no_document")
         return content
 
@@ -141,13 +166,26 @@ class ProjectService:
             return [_view(actor, row, owner) for row, owner in found]
 
     def _queue(
-        self, session: SchoolSession, actor: Actor, row: ProjectRow, data: bytes, language: Language
+        self,
+        actor: Actor,
+        course_id: str | None,
+        row_for: Callable[[SchoolSession], ProjectRow],
+        data: bytes,
+        language: Language,
     ) -> Accepted:
-        _drop_upload(session, row)
-        row.upload, row.uploaded_at, row.language = put_blob(session, data), now(), language
-        row.job_id = self._jobs.submit(session, READ_JOB, row.id, course_id=row.course_id, user_id=actor.id)
-        session.add(row)
-        return Accepted(id=row.id, job_id=row.job_id)
+        change = self._material.change(actor.tenant_id, course_id)
+        file_id = change.write_file(data)
+
+        def queue(session: SchoolSession) -> Accepted:
+            row = row_for(session)
+            _drop_upload(session, row)
+            hold_files(session, [file_id])
+            row.upload, row.uploaded_at, row.language = file_id, now(), language
+            row.job_id = self._jobs.submit(session, READ_JOB, row.id, course_id=course_id, user_id=actor.id)
+            session.add(row)
+            return Accepted(id=row.id, job_id=row.job_id)
+
+        return change.finish(queue)
 
 
 def _courses_of(actor: Actor) -> Select[str]:
@@ -178,15 +216,8 @@ def _checked_name(file_name: str, data: bytes) -> str:
     return file_name.strip().rpartition("/")[2][: -len(".zip")].strip()[:_NAME_CHARACTERS]
 
 
-def _to_change(session: SchoolSession, project: Project) -> ProjectRow:
-    row = session.get(ProjectRow, project.id, with_for_update=True)
-    if row is None:
-        raise NotFound("projects.missing")
-    return row
-
-
 def _drop_upload(session: SchoolSession, row: ProjectRow) -> None:
     """A failed job that is left behind could only be retried in vain."""
     if row.upload:
-        release_blob(session, row.upload)
+        release_files(session, [row.upload])
         session.execute(delete(Job).where(Job.id == row.job_id, Job.state == "failed"))

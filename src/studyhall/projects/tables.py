@@ -9,7 +9,7 @@ from studyhall.db import Row, references
 
 
 class ProjectRow(Row):
-    """A course's project, or one person's."""
+    """A course's project, or one person's. With neither, it was deleted and is being erased."""
 
     __tablename__ = "projects"
 
@@ -19,11 +19,15 @@ class ProjectRow(Row):
     language: Mapped[Language] = mapped_column(Text)
     uploaded_at: Mapped[datetime]
     upload: Mapped[str | None]
-    """The digest of the zip, which is kept only until it has been read."""
+    """The id of the stored zip, which is kept only until it has been read."""
     job_id: Mapped[str | None]
     summary: Mapped[dict[str, Any] | None]
     questions: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
     skills: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
+
+    @property
+    def is_deleted(self) -> bool:
+        return not (self.course_id or self.owner_id)
 
 
 class ProjectDocument(Row):

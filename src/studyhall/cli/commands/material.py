@@ -24,6 +24,7 @@ from studyhall.cli.console import (
     open_services,
     say,
 )
+from studyhall.core.errors import Refused
 
 app = typer.Typer()
 
@@ -36,22 +37,37 @@ def ingest(
         bool, typer.Option("--lexical-only", help="Index words, and no meanings.")
     ] = False,
     hidden: Annotated[bool, typer.Option("--hidden", help="Hide these files from students.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Replace files of the same names.")] = False,
+    keep_both: Annotated[
+        bool, typer.Option("--keep-both", help="Rename a file whose name is in use.")
+    ] = False,
     tenant: TenantOption = DEFAULT_TENANT,
     as_json: JsonOption = False,
 ) -> None:
-    """Add material to a course. A file replaces the earlier one of its name."""
+    """Add material to a course. A different file under a name in use needs --replace or --keep-both."""
+    from studyhall.db import now
     from studyhall.documents import collect
     from studyhall.knowledge.batches import Bundle, add_all
-    from studyhall.knowledge.material import Change
+    from studyhall.knowledge.material import Effect
+    from studyhall.knowledge.tidying import Tidying
 
+    if replace and keep_both:
+        raise Refused("knowledge.replace_or_keep")
     refusals = Refusals()
     with open_services() as services:
         taught = services.courses.for_operator(services.accounts.school(tenant).id, course)
         bundles = [Bundle(_origin(path), list(collect([path]))) for path in paths]
         total = sum(len(bundle.entries) for bundle in bundles)
         with _progress(say("knowledge.job_material_upload")) as report:
-            add = partial(services.material.add_file, taught, hidden=hidden)
+            add = partial(
+                services.material.add_file,
+                taught,
+                hidden=hidden,
+                same_name="replace" if replace else "keep_both" if keep_both else None,
+                sent_at=now(),
+            )
             tally = add_all(bundles, add, lambda done: report(done, total))
+            Tidying(services.db, taught.tenant_id, taught.id).run()  # there may be no worker
         for message in tally.remarks:
             complain(message.render(language()))
         for message in tally.refusals:
@@ -59,7 +75,7 @@ def ingest(
         if not lexical_only:
             with refusals.caught(), _progress(say("knowledge.job_material_vectors")) as report:
                 services.material.add_vectors(taught, report)
-    counts = {change: tally.changes[change] for change in get_args(Change)} | {"refused": len(tally.refusals)}
+    counts = {change: tally.changes[change] for change in get_args(Effect)} | {"refused": len(tally.refusals)}
     if as_json:
         emit(counts)
     else:

@@ -1,4 +1,7 @@
-"""PowerPoint decks: each slide's title, its shapes in reading order, and its speaker notes."""
+"""PowerPoint decks: each slide's title, its shapes in reading order, and its speaker notes.
+
+Hidden slides, with their notes, and hidden shapes are only reported.
+"""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -14,8 +17,9 @@ from pptx.shapes.picture import Picture as PictureShape
 
 from studyhall.documents.archives import corrupt
 from studyhall.documents.layout import Box, reading_order
-from studyhall.documents.model import Block, Cell, Document, Picture, table_block
+from studyhall.documents.model import Block, Cell, Document, Hidden, Picture, plain_text, table_block
 from studyhall.documents.office import Element
+from studyhall.documents.readers.slide_visibility import is_hidden, remove_unseen_shapes
 from studyhall.documents.text import is_monospace, tidy
 from studyhall.documents.word.formulas import formula_text
 from studyhall.documents.word.numbering import spell
@@ -31,23 +35,34 @@ _NUMBER_STYLES = {
 
 
 def read_pptx(name: str, data: bytes) -> Document:
+    blocks: list[Block] = []
+    hidden: list[Hidden] = []
     try:
         deck: Any = Deck.open(io.BytesIO(data)).main_document_part
-        slides = enumerate(deck.presentation.slides, 1)
-        blocks = tuple(replace(block, page=number) for number, slide in slides for block in _slide(slide))
+        for number, slide in enumerate(deck.presentation.slides, 1):
+            _take_alternatives(slide.element)
+            for shape, cause in remove_unseen_shapes(slide.element, deck.presentation.element):
+                hidden.append(Hidden(plain_text(_paragraphs(shape)), cause, number))
+            if is_hidden(slide.element):
+                hidden.append(Hidden(plain_text(_slide(slide)), "invisible", number))
+            else:
+                blocks += (replace(block, page=number) for block in _slide(slide))
     except (MemoryError, RecursionError):
         raise
     except Exception:  # python-pptx has no error class of its own for a damaged file
         raise corrupt(name) from None
-    return Document(name, "pptx", blocks)
+    return Document(name, "pptx", tuple(blocks), tuple(found for found in hidden if found.text))
 
 
-def _slide(slide: Any) -> Iterator[Block]:
-    # python-pptx passes over shapes that are stored in two forms, as those with equations are.
-    for both in list(slide.element.iter("{*}AlternateContent")):
+def _take_alternatives(slide: Any) -> None:
+    """python-pptx passes over shapes that are stored in two forms, as those with equations are."""
+    for both in list(slide.iter("{*}AlternateContent")):
         for shape in alternative(both):
             both.addprevious(shape)
         both.getparent().remove(both)
+
+
+def _slide(slide: Any) -> Iterator[Block]:
     title = slide.shapes.title
     if title is not None and title.has_text_frame and (text := " ".join(tidy(_spaced(title.text)).split())):
         yield Block("heading", text, level=1)
