@@ -1,4 +1,4 @@
-"""What a rush of logins and a large roster do to a real server, and to a student who is saving answers.
+"""What a rush of logins and a large roster do to a real server, and to students who are saving answers.
 
     python -m benchmarks.accounts_load
 
@@ -11,6 +11,7 @@ import os
 import re
 import time
 from collections import Counter
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,10 +21,10 @@ from openpyxl import Workbook
 from studyhall.wiring import Services
 from tests.support.exams import single
 from tests.support.live import LiveServer
-from tests.support.school import PASSWORD, School
+from tests.support.school import PASSWORD, Client, School
 
 CLASS, ROSTER = 150, 5000
-SAVES_A_SECOND = 20
+SAVERS, SAVES_A_SECOND = 41, 20
 
 
 def roster(suffix: str, first: int) -> aiohttp.FormData:
@@ -39,6 +40,10 @@ def roster(suffix: str, first: int) -> aiohttp.FormData:
     return form
 
 
+def bearer(person: Client) -> dict[str, str]:
+    return {"Authorization": person.headers["Authorization"]}
+
+
 def megabytes(server: LiveServer) -> int:
     return (
         int(re.findall(r"VmRSS:\s+(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[0]) // 1024
@@ -46,9 +51,8 @@ def megabytes(server: LiveServer) -> int:
 
 
 async def measure(server: LiveServer, school: School, exam_id: str) -> None:
-    teacher, student = (
-        {"Authorization": one.headers["Authorization"]} for one in (school.teacher, school.student)
-    )
+    teacher = bearer(school.teacher)
+    savers = cycle([bearer(school.add(f"saver{n}")) for n in range(SAVERS)])
     async with aiohttp.ClientSession(
         server.url, connector=aiohttp.TCPConnector(limit=0, force_close=True)
     ) as http:
@@ -65,7 +69,7 @@ async def measure(server: LiveServer, school: School, exam_id: str) -> None:
             while not working.done():
                 answer = {"question_id": "1", "text": "AB"[len(saves) % 2]}
                 path = f"/api/v1/exams/{exam_id}/sitting/answer"
-                saves.append(asyncio.create_task(call("PUT", path, json=answer, headers=student)))
+                saves.append(asyncio.create_task(call("PUT", path, json=answer, headers=next(savers))))
                 await asyncio.sleep(1 / SAVES_A_SECOND)
             seconds, saved = time.perf_counter() - began, await asyncio.gather(*saves)
             waits = sorted(wait * 1000 for _, wait, _ in saved)
@@ -80,9 +84,7 @@ async def measure(server: LiveServer, school: School, exam_id: str) -> None:
             change = {"current": PASSWORD, "new": "another password"}
             return await call("POST", "/api/v1/me/password", json=change, headers=tokens[name])
 
-        tokens = {
-            f"s{n}": {"Authorization": school.add(f"s{n}").headers["Authorization"]} for n in range(CLASS)
-        }
+        tokens = {f"s{n}": bearer(school.add(f"s{n}")) for n in range(CLASS)}
         await beside_saves("warming up", asyncio.sleep(5))
         await beside_saves("idle", asyncio.sleep(10))
         logins = (call("POST", "/api/v1/login", json={"username": n, "password": PASSWORD}) for n in tokens)
