@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
-from sqlalchemy import ColumnElement, Select, func, select, true
+from sqlalchemy import Select, func, select
 
 from studyhall.accounts.listing import Listing, list_people
 from studyhall.accounts.passwords import NewPassword, draw_password
@@ -63,11 +63,8 @@ class CustodyService:
     def people(self, course: Course, by: Actor, search: str, page: int) -> CoursePeople:
         with self._db.read(course.tenant_id) as session:
             users = list_people(session, members_of(course.id), search, page)
-            ids = [user.id for user in users.entries]
-            held = set(
-                session.scalars(_in_custody(course, by).with_only_columns(User.id).where(User.id.in_(ids)))
-            )
-            origins = _origins(session, ids)
+            held = {user.id for user in _in_custody(session, course, by, users.entries)}
+            origins = _origins(session, [user.id for user in users.entries])
             members = [
                 Member(user.as_actor(), not user.active, user.id in held, origins.get(user.id))
                 for user in users.entries
@@ -95,8 +92,7 @@ class CustodyService:
 
     def new_slips(self, course: Course, by: Actor | None, import_id: str | None = None) -> Iterator[Issued]:
         """Replaces one-time passwords that were lost or never seen. A chosen password is never touched."""
-        unused = _unused(course, by)
-        wanted = unused.with_only_columns(User.id).order_by(User.student_number, User.username)
+        wanted = _unused(course, by).with_only_columns(User.id).order_by(User.student_number, User.username)
         if import_id:
             imported = select(AccountOrigin.user_id).where(AccountOrigin.import_id == import_id)
             wanted = wanted.where(User.id.in_(imported))
@@ -105,7 +101,7 @@ class CustodyService:
         for part in in_parts(user_ids):
             issued: list[Issued] = []
             passwords = [(user_id, draw_password()) for user_id in part]
-            self._db.write_in_turns(course.tenant_id, passwords, partial(_replace, unused, by, issued))
+            self._db.write_in_turns(course.tenant_id, passwords, partial(_replace, course, by, issued))
             yield from issued
 
 
@@ -114,22 +110,30 @@ def _students(course: Course) -> Select[User]:
     return select(User).where(User.role == "student", is_enrolled.exists())
 
 
-def _is_held_by(by: Actor | None) -> ColumnElement[bool]:
-    if by is None or by.is_admin:
-        return true()
-    taught = select(Enrolment.course_id).where(Enrolment.user_id == by.id)
-    made = select(AccountOrigin.id).where(
-        AccountOrigin.user_id == User.id, AccountOrigin.course_id.in_(taught)
-    )
-    return made.exists()
+def _taught_by(teacher: Actor) -> Select[str]:
+    return select(Enrolment.course_id).where(Enrolment.user_id == teacher.id)
 
 
-def _in_custody(course: Course, by: Actor | None) -> Select[User]:
-    return _students(course).where(User.active, _is_held_by(by))
+def _in_custody(session: SchoolSession, course: Course, by: Actor | None, users: list[User]) -> list[User]:
+    """The rule itself. It joins no tables: just after an import, PostgreSQL's statistics are stale, and it
+    would read the whole course for each student."""
+    ids = [user.id for user in users if user.role == "student" and user.active]
+    enrolled = select(Enrolment.user_id).where(Enrolment.user_id.in_(ids), Enrolment.course_id == course.id)
+    held = set(session.scalars(enrolled))
+    if by and not by.is_admin:
+        taught = set(session.scalars(_taught_by(by)))
+        origins = select(AccountOrigin.user_id, AccountOrigin.course_id).where(AccountOrigin.user_id.in_(ids))
+        held &= {user_id for user_id, origin in session.execute(origins) if origin in taught}
+    return [user for user in users if user.id in held]
 
 
 def _unused(course: Course, by: Actor | None) -> Select[User]:
-    return _in_custody(course, by).where(User.must_change_password)
+    """For counting and listing the students in custody who still have a one-time password."""
+    unused = _students(course).where(User.active, User.must_change_password)
+    if by and not by.is_admin:
+        made = select(AccountOrigin.id).where(AccountOrigin.user_id == User.id)
+        return unused.where(made.where(AccountOrigin.course_id.in_(_taught_by(by))).exists())
+    return unused
 
 
 def _held_student(session: SchoolSession, course: Course, by: Actor, user_id: str) -> User:
@@ -138,7 +142,7 @@ def _held_student(session: SchoolSession, course: Course, by: Actor, user_id: st
         raise NotFound("courses.no_student")
     if not student.active:
         raise Conflict("accounts.is_closed", name=student.name)
-    if session.scalar(_in_custody(course, by).where(User.id == user_id)) is None:
+    if not _in_custody(session, course, by, [student]):
         if title := _origins(session, [user_id]).get(user_id):
             raise Forbidden("courses.made_by_other_course", name=student.name, title=title)
         raise Forbidden("courses.made_by_no_course", name=student.name)
@@ -146,7 +150,7 @@ def _held_student(session: SchoolSession, course: Course, by: Actor, user_id: st
 
 
 def _replace(
-    unused: Select[User],
+    course: Course,
     by: Actor | None,
     issued: list[Issued],
     session: SchoolSession,
@@ -154,9 +158,9 @@ def _replace(
 ) -> None:
     """Looks again at each student, who may have chosen a password since the list was made."""
     passwords = dict(turn)
-    still = unused.where(User.id.in_(passwords)).order_by(User.id).with_for_update(key_share=True)
-    found = {student.id: student for student in session.scalars(still)}
-    students = [found[user_id] for user_id in passwords if user_id in found]
+    locking = select(User).where(User.id.in_(passwords)).order_by(User.id).with_for_update(key_share=True)
+    found = {user.id: user for user in session.scalars(locking) if user.must_change_password}
+    students = _in_custody(session, course, by, [found[one] for one in passwords if one in found])
     reset_passwords(session, {student: passwords[student.id] for student in students}, by)
     issued += (Issued(student.as_actor(), passwords[student.id].drawn) for student in students)
 
