@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sqlalchemy import event
 
 from studyhall.core.errors import Unavailable
 from studyhall.encoder import unit
@@ -170,3 +171,17 @@ def test_a_quote_goes_on_where_its_section_was_cut_and_an_exercise_comes_last(sc
     first, second, *_ = knowledge.quotes(question, knowledge.search(school.course, question).hits)
     assert first.hit.locator == "Sorting records"
     assert "key function" in second.markdown
+
+
+def test_sqlite_finds_a_searchs_passages_by_their_ids_and_walks_no_document(school, no_encoder):
+    notes = "".join(f"# Part {n}\n\nOtters float, says part {n}.\n\n" for n in range(50))
+    school.services.material.add_text(school.course, "notes", "Notes", notes)
+    ways = []
+
+    def explain(_connection, cursor, statement, values, *_):
+        plan = cursor.connection.execute(f"EXPLAIN QUERY PLAN {statement}", values)
+        ways.extend(step for *_, step in plan if " placings " in step)
+
+    event.listen(school.services.db.engine, "before_cursor_execute", explain)
+    assert school.services.knowledge.search(school.course, "otters").hits
+    assert ways and all("(passage_id=?)" in way for way in ways)

@@ -1,8 +1,11 @@
 """Which of a course's documents and passages a reader sees, and the lock that writers take."""
 
-from typing import TypeVarTuple
+from typing import Any, TypeVarTuple
 
-from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy import ColumnElement, Select, SQLColumnExpression, Text, select
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
 
 from studyhall.courses.schemas import Course
 from studyhall.db.tenancy import SchoolSession
@@ -14,12 +17,12 @@ _Columns = TypeVarTuple("_Columns")
 
 def readable(course: Course) -> Select[Material]:
     """Where every read of documents starts."""
-    return select(Material).where(_may_see(course))
+    return select(Material).where(_may_see(course, Material.course_id))
 
 
 def within(course: Course, passages: Select[*_Columns]) -> Select[*_Columns]:
     """What every read of passages goes through."""
-    return placed(passages).where(_may_see(course))
+    return placed(passages).where(_may_see(course, _Unindexed(Material.course_id)))
 
 
 def placed(passages: Select[*_Columns]) -> Select[*_Columns]:
@@ -31,9 +34,21 @@ def placed(passages: Select[*_Columns]) -> Select[*_Columns]:
     )
 
 
-def _may_see(course: Course) -> ColumnElement[bool]:
-    in_course = Material.course_id == course.id
+def _may_see(course: Course, course_id: SQLColumnExpression[str]) -> ColumnElement[bool]:
+    in_course = course_id == course.id
     return in_course if course.teaches else in_course & ~Material.hidden
+
+
+class _Unindexed(FunctionElement[str]):
+    """Keeps SQLite from starting at this column, from where it would walk all of a course's passages."""
+
+    type = Text()
+    inherit_cache = True
+
+
+@compiles(_Unindexed)
+def _spell_unindexed(column: _Unindexed, compiler: SQLCompiler, **options: Any) -> str:
+    return ("+" if compiler.dialect.name == "sqlite" else "") + compiler.process(column.clauses, **options)
 
 
 def lock_index(session: SchoolSession, course_id: str) -> CourseIndex:

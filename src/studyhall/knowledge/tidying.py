@@ -74,10 +74,11 @@ class Tidying:
         """Returns what share of a step it was."""
         if miscounted := session.execute(miscounted_editions(self._course_id).limit(1)).first():
             edition, is_seen = miscounted
-            vocabulary = self.vocabularies.get(edition.id)
-            if vocabulary is None and edition.size > _FEW_PASSAGES:
-                return None
-            return count_some(session, edition, is_seen, vocabulary or vocabulary_of(session, edition))
+            if edition.id not in self.vocabularies:
+                if edition.size > _FEW_PASSAGES:
+                    return None
+                self.vocabularies[edition.id] = vocabulary_of(session, edition)
+            return count_some(session, edition, is_seen, self.vocabularies[edition.id])
         if unwanted := session.scalar(unwanted_editions(self._course_id).limit(1)):
             return erase_some(session, unwanted)
         if file := session.scalar(unwanted_files(self._course_id).limit(1).with_for_update()):
