@@ -121,8 +121,8 @@ def test_indexing_goes_on_after_the_server_is_killed(no_encoder, school, live, m
     monkeypatch.setenv("STUDYHALL_WORKER_DEAD_AFTER", "2")
     jobs, count = school.services.jobs, 150
     files = [("files", (f"{n}.md", f"# Part {n}\n\nAbout topic{n}.".encode())) for n in range(count)]
-    school.teacher.api("POST", "/courses/py/material", files=files)
-    [job] = jobs.unfinished(school.tenant_id, school.course.id)
+    queued = school.teacher.api("POST", "/courses/py/material", files=files)
+    job = jobs.get(school.tenant_id, queued["job_id"])
     live.start()
     wait_until(lambda: school.services.material.documents(school.course))
     live.kill()
