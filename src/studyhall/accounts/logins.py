@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 
 from studyhall.accounts.browsers import is_known_browser, new_browser_secret, remember_browser
 from studyhall.accounts.passwords import as_typed, digest_of, hash_password, password_matches, verifies
@@ -19,6 +19,12 @@ from studyhall.db.tenancy import SchoolSession
 
 LOGIN_LIFETIME = timedelta(days=14)
 Kind = Literal["login", "token"]
+_HOLDER = (
+    select(User)
+    .join(Credential, Credential.user_id == User.id)
+    .where(Credential.digest == bindparam("digest"), Credential.kind == bindparam("kind"), User.active)
+    .where(Credential.expires_at.is_(None) | (Credential.expires_at > bindparam("now")))
+)
 
 
 @dataclass(frozen=True)
@@ -69,7 +75,9 @@ class LoginService:
     def _account(self, username: str, student_number: str, school: str | None) -> User | None:
         statement = select(User).where(User.active)
         if school:
-            statement = statement.join(Tenant).where(Tenant.slug == canonical_name(school))
+            statement = statement.join(Tenant).where(
+                (Tenant.slug == canonical_name(school)) | (Tenant.id == school)
+            )
         with self._db.read_all_schools() as session:
             found = (
                 session.scalars(statement.where(User.username == username)).all()
@@ -90,13 +98,8 @@ class LoginService:
             session.execute(delete(Credential).where(Credential.digest == digest_of(secret)))
 
     def holder_of(self, secret: str, kind: Kind) -> Actor | None:
-        with self._db.read_all_schools() as session:
-            user = session.scalar(
-                select(User)
-                .join(Credential, Credential.user_id == User.id)
-                .where(Credential.digest == digest_of(secret), Credential.kind == kind, User.active)
-                .where(Credential.expires_at.is_(None) | (Credential.expires_at > now()))
-            )
+        with self._db.glance_all_schools() as session:
+            user = session.scalar(_HOLDER, {"digest": digest_of(secret), "kind": kind, "now": now()})
         return user.as_actor() if user else None
 
     def change_password(

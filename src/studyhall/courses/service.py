@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import fields
 
-from sqlalchemy import Select, delete, select
+from sqlalchemy import Select, bindparam, delete, select
 
 from studyhall.accounts.passwords import draw_password
 from studyhall.accounts.service import Issued, add_user, canonical_name, checked_slug, find_user
@@ -17,8 +17,11 @@ from studyhall.courses.roster import Roster, same_name
 from studyhall.courses.schemas import Course
 from studyhall.courses.tables import AccountOrigin, CourseRow, Enrolment
 from studyhall.db import Database
+from studyhall.db.tenancy import prebuilt
 
 _ACTOR_COLUMNS = [getattr(User, field.name) for field in fields(Actor)]
+_ENROLLED = select(CourseRow).join(Enrolment).where(Enrolment.user_id == bindparam("user"))
+_ENROLLED_BY_ID = prebuilt(_ENROLLED.where(CourseRow.id == bindparam("id")))
 
 
 def _view(row: CourseRow, *, teaches: bool) -> Course:
@@ -28,9 +31,7 @@ def _view(row: CourseRow, *, teaches: bool) -> Course:
 
 def _visible(actor: Actor) -> Select[CourseRow]:
     """An admin sees all the school's courses; anyone else, those they are enrolled in."""
-    if actor.is_admin:
-        return select(CourseRow)
-    return select(CourseRow).join(Enrolment).where(Enrolment.user_id == actor.id)
+    return select(CourseRow) if actor.is_admin else _ENROLLED.params(user=actor.id)
 
 
 def require_teacher(course: Course) -> Course:
@@ -54,7 +55,8 @@ class CourseService:
         )
 
     def by_id(self, actor: Actor, course_id: str) -> Course:
-        return self._one(actor.tenant_id, _visible(actor).where(CourseRow.id == course_id), actor)
+        statement = select(CourseRow).filter_by(id=course_id) if actor.is_admin else _ENROLLED_BY_ID
+        return self._one(actor.tenant_id, statement, actor, user=actor.id, id=course_id)
 
     def for_operator(self, tenant_id: str, slug_or_id: str) -> Course:
         """For commands and jobs, which act with a teacher's rights."""
@@ -64,9 +66,11 @@ class CourseService:
         except NotFound:
             raise NotFound("courses.missing_for_command", slug=slug_or_id) from None
 
-    def _one(self, tenant_id: str, statement: Select[CourseRow], actor: Actor | None) -> Course:
-        with self._db.read(tenant_id) as session:
-            row = session.scalar(statement)
+    def _one(
+        self, tenant_id: str, statement: Select[CourseRow], actor: Actor | None, **values: str
+    ) -> Course:
+        with self._db.glance(tenant_id) as session:
+            row = session.scalar(statement, values)
         if row is None:
             raise NotFound("courses.missing")
         return _view(row, teaches=actor is None or actor.is_staff)

@@ -48,6 +48,10 @@ class Database:
         # As on SQLite, a reader then sees one moment, and no row goes between two of its statements.
         snapshots = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
         self._reader = self.engine.execution_options(**snapshots)
+        # On PostgreSQL, beginning and ending a transaction each take a round trip.
+        self._glancer = self.engine.execution_options(
+            **({} if self.is_sqlite else {"isolation_level": "AUTOCOMMIT"})
+        )
         self._queue = WriteQueue()
         self._resources = ExitStack()
         self._resources.callback(self.engine.dispose)
@@ -60,6 +64,13 @@ class Database:
     def read(self, tenant_id: str) -> SchoolSession:
         """For `with`: a session that sees one school at one moment, and commits nothing."""
         return SchoolSession(self._reader, tenant_id)
+
+    def glance(self, tenant_id: str) -> SchoolSession:
+        """As `read`, for one statement that nearly every request makes. A second may see a later moment."""
+        return SchoolSession(self._glancer, tenant_id)
+
+    def glance_all_schools(self) -> Session:
+        return Session(self._glancer)
 
     @contextmanager
     def write(self, tenant_id: str) -> Iterator[SchoolSession]:

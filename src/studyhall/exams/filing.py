@@ -5,16 +5,21 @@ from hashlib import sha256
 from sqlalchemy import and_, delete, func, select
 
 from studyhall.core.actor import Actor
-from studyhall.db.tenancy import SchoolSession
+from studyhall.db.tenancy import SchoolSession, prebuilt
 from studyhall.exams import store
 from studyhall.exams.schemas import Exam
 from studyhall.exams.sheets.schema import Answer, Sheet
+from studyhall.exams.standing import THEIRS
 from studyhall.exams.tables import AnswerRow, SavedAnswer, SheetStatus, Submission
 
 ONLINE = ""
 """The source of a sheet that was typed online."""
 HELD = Submission.status.in_(("unmatched", "duplicate"))
 _HANDED_IN_TEXT = func.coalesce(AnswerRow.content["text"].as_string(), "")
+_SAVED = prebuilt(select(SavedAnswer).filter_by(**THEIRS))
+_HANDED_IN = prebuilt(
+    select(AnswerRow.question_id, _HANDED_IN_TEXT).filter_by(**THEIRS).where(_HANDED_IN_TEXT != "")
+)
 
 
 def digest_of(sheet: Sheet) -> str:
@@ -83,16 +88,12 @@ def file_sheet(session: SchoolSession, exam: Exam, student_id: str, sheet: Sheet
 
 
 def saved_rows(session: SchoolSession, exam: Exam, student_id: str) -> list[SavedAnswer]:
-    own = select(SavedAnswer).where(SavedAnswer.exam_id == exam.id, SavedAnswer.student_id == student_id)
-    return list(session.scalars(own))
+    return list(session.scalars(_SAVED, {"exam": exam.id, "student": student_id}))
 
 
 def working_texts(session: SchoolSession, exam: Exam, student_id: str) -> dict[str, str]:
     """The student's answers as they stand: what was handed in, and over it what was saved since."""
-    handed_in = select(AnswerRow.question_id, _HANDED_IN_TEXT).where(
-        AnswerRow.exam_id == exam.id, AnswerRow.student_id == student_id, _HANDED_IN_TEXT != ""
-    )
-    texts: dict[str, str] = dict(session.execute(handed_in).all())
+    texts: dict[str, str] = dict(session.execute(_HANDED_IN, {"exam": exam.id, "student": student_id}).all())
     texts |= {row.question_id: row.text for row in saved_rows(session, exam, student_id)}
     return {question.id: texts[question.id] for question in exam.paper.questions if question.id in texts}
 

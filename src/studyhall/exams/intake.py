@@ -18,7 +18,7 @@ from studyhall.exams.late import LATE
 from studyhall.exams.schemas import Exam
 from studyhall.exams.sheets.reading import read_sheets
 from studyhall.exams.sheets.schema import Sheet
-from studyhall.exams.sittings import standing_of
+from studyhall.exams.standing import standing_of
 from studyhall.exams.tables import Submission
 from studyhall.jobs.service import JobService
 
@@ -144,7 +144,7 @@ class IntakeService:
         def collect_some(session: SchoolSession, share: Iterator[Actor]) -> None:
             row, current = store.lock(session, exam)
             for student in share:
-                if standing_of(session, row, student.id).is_over:
+                if standing_of(session, row.id, student.id).is_over:
                     sheet = filing.working_sheet(session, current, student)
                     filing.file_sheet(session, current, student.id, sheet, by.id)
             store.queue_grading(session, self._jobs, current)

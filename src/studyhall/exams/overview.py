@@ -19,7 +19,7 @@ from studyhall.exams.late import late_sheets
 from studyhall.exams.marking import obstacle_to_publishing
 from studyhall.exams.schemas import Exam, Progress, Score, State
 from studyhall.exams.sheets.schema import Answer, Sheet
-from studyhall.exams.sittings import standing_of
+from studyhall.exams.standing import standing_of
 from studyhall.exams.tables import AnswerRow, ExamRow, Extension, MarkEvent, SheetStatus, Submission
 from studyhall.jobs.tables import Job
 
@@ -98,14 +98,14 @@ def overview_of(db: Database, exam: Exam, students: Sequence[Actor], language: L
         job = session.scalar(jobs.limit(1))
         obstacle = obstacle_to_publishing(session, row, exam)
         return Overview(
-            state=exam.state(standing_of(session, row, "").phase),
+            state=exam.state(standing_of(session, row.id, "").phase),
             is_open=store.is_open(session, row),
             progress=store.progress_of(session, exam),
             students=lines,
             questions=_question_lines(session, exam),
             held=_held_sheets(session, exam, Roster(students)),
             to_collect=sum(
-                line.has_unsent_answers and standing_of(session, row, line.id).is_over for line in lines
+                line.has_unsent_answers and standing_of(session, row.id, line.id).is_over for line in lines
             ),
             late=_late_work(session, row, exam, students),
             shut_out=shut_out_by_publishing(session, exam, students),
@@ -187,7 +187,7 @@ def _late_work(session: SchoolSession, row: ExamRow, exam: Exam, students: Seque
     for late in sheets:
         student, sheet = by_id[late.student_id or ""], Sheet.model_validate(late.sheet)
         in_time = filing.working_texts(session, exam, student.id)
-        delay = late.created_at - (standing_of(session, row, student.id).closes_at or late.created_at)
+        delay = late.created_at - (standing_of(session, row.id, student.id).closes_at or late.created_at)
         found.append(
             LateWork(
                 id=late.id,

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import bindparam, delete, select, update
 
 from studyhall.core.actor import Actor
 from studyhall.core.errors import Conflict, NotFound, Refused
@@ -13,7 +13,7 @@ from studyhall.courses.schemas import Course
 from studyhall.courses.service import CourseService
 from studyhall.db import Database, now
 from studyhall.db.checkpoints import thread_id
-from studyhall.db.tenancy import SchoolSession
+from studyhall.db.tenancy import SchoolSession, prebuilt
 from studyhall.exams import store
 from studyhall.exams.code.grading import CodeGrader
 from studyhall.exams.corrections import correction_of, finish_correction
@@ -22,10 +22,13 @@ from studyhall.exams.papers.loading import paper_data
 from studyhall.exams.papers.schema import Paper
 from studyhall.exams.publishing import finish_publishing
 from studyhall.exams.schemas import Exam, Listing, Schedule
-from studyhall.exams.sittings import readmit_late, standing_of
+from studyhall.exams.sittings import readmit_late
+from studyhall.exams.standing import standing_of
 from studyhall.exams.tables import AnswerRow, ExamRow, Extension, SavedAnswer, Submission
 from studyhall.jobs.service import JobService
 from studyhall.jobs.tables import Job
+
+_BY_ID = prebuilt(select(ExamRow).filter_by(id=bindparam("id")))
 
 
 class ExamService:
@@ -40,8 +43,8 @@ class ExamService:
 
     def get(self, actor: Actor, exam_id: str) -> Exam:
         """For a student, a draft does not exist."""
-        with self._db.read(actor.tenant_id) as session:
-            row = session.get(ExamRow, exam_id)
+        with self._db.glance(actor.tenant_id) as session:
+            row = session.scalar(_BY_ID, {"id": exam_id})
             if row is None or not (row.released or actor.is_staff):
                 raise NotFound("exams.missing")
             paper = store.paper_of(row, as_published=not actor.is_staff)
@@ -73,7 +76,7 @@ class ExamService:
         )
         with self._db.read(course.tenant_id) as session:
             for row in session.scalars(pausing).all():
-                if standing_of(session, row, student.id).phase == "open":
+                if standing_of(session, row.id, student.id).phase == "open":
                     return Message("exams.qa_paused", {"title": row.title})
         return None
 
@@ -84,7 +87,7 @@ class ExamService:
             row, _ = store.lock(session, exam)
             for name, value in schedule:
                 setattr(row, name, value)
-            readmit_late(session, row, exam)
+            readmit_late(session, exam)
 
     def release(self, exam: Exam) -> None:
         """Shows the exam to students, unless a reference solution fails its own tests."""
@@ -124,7 +127,7 @@ class ExamService:
             )
             if deadline:
                 session.add(Extension(exam_id=exam.id, student_id=student.id, deadline=deadline))
-                readmit_late(session, row, exam)
+                readmit_late(session, exam)
 
     def change_paper(
         self, exam: Exam, paper: Paper, by: Actor, revision: int, reworded: Collection[str] = ()
@@ -188,7 +191,7 @@ def _is_in_use(session: SchoolSession, row: ExamRow) -> bool:
 
 
 def _listing(session: SchoolSession, exam: Exam, actor: Actor) -> Listing:
-    standing = standing_of(session, store.row_of(session, exam), actor.id)
+    standing = standing_of(session, exam.id, actor.id)
     listing = Listing(
         id=exam.id,
         title=exam.paper.title,
@@ -206,6 +209,6 @@ def _listing(session: SchoolSession, exam: Exam, actor: Actor) -> Listing:
     own = store.answers_of(exam, AnswerRow.final_score).where(AnswerRow.student_id == actor.id)
     finals = [score for score in session.scalars(own) if score is not None]
     listing.url += "/results" if exam.published_at else "/sit"
-    listing.handed_in = standing.submission is not None
+    listing.handed_in = standing.handed_in_at is not None
     listing.total = sum(finals, Decimal(0)) if finals else None
     return listing

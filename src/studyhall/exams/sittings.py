@@ -2,11 +2,9 @@
 
 import asyncio
 import json
-from dataclasses import dataclass
-from datetime import datetime
 from hashlib import sha256
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from studyhall.accounts.tables import User
 from studyhall.core.actor import Actor
@@ -15,42 +13,26 @@ from studyhall.core.errors import Conflict, NotFound, Refused, TooLarge
 from studyhall.core.exclusion import OneAtATime
 from studyhall.core.fields import storable
 from studyhall.db import Database, now
-from studyhall.db.tenancy import SchoolSession
+from studyhall.db.tenancy import SchoolSession, prebuilt
 from studyhall.exams import filing, late, store
 from studyhall.exams.code.grading import CodeGrader
 from studyhall.exams.drafts import Evidence
 from studyhall.exams.papers.schema import CodeQuestion, Paper
-from studyhall.exams.schemas import Edit, Exam, Phase, Schedule, Sitting, SittingState
+from studyhall.exams.schemas import Edit, Exam, Phase, Sitting, SittingState
 from studyhall.exams.sheets.schema import Answer, Sheet
 from studyhall.exams.sitting.entering import as_entered
-from studyhall.exams.tables import ExamRow, Extension, SavedAnswer, Submission
+from studyhall.exams.standing import standing_of
+from studyhall.exams.tables import ExamRow, SavedAnswer
 from studyhall.jobs.service import JobService
 
 LONGEST_ANSWER = 100_000
-
-
-@dataclass(frozen=True)
-class Standing:
-    phase: Phase
-    closes_at: datetime | None
-    submission: Submission | None
-
-    @property
-    def is_over(self) -> bool:
-        return self.phase in ("closed", "handed_in")
-
-
-def standing_of(
-    session: SchoolSession, exam: ExamRow, student_id: str, at: datetime | None = None
-) -> Standing:
-    extension = session.scalar(
-        select(Extension.deadline).where(Extension.exam_id == exam.id, Extension.student_id == student_id)
+_SHARE_EXAM = prebuilt(select(ExamRow.id).filter_by(id=bindparam("id")).with_for_update(read=True))
+_LOCK_STUDENT = prebuilt(select(User.id).filter_by(id=bindparam("id")).with_for_update(key_share=True))
+_SAVED = prebuilt(
+    select(SavedAnswer).filter_by(
+        **{name: bindparam(name) for name in ("exam_id", "student_id", "question_id")}
     )
-    submission = filing.current_submission(session, exam.id, student_id)
-    schedule = Schedule.model_validate(exam)
-    published = bool(exam.published_at or exam.publishing_by)
-    phase = schedule.phase(at or now(), extension, handed_in=submission is not None, published=published)
-    return Standing(phase, schedule.closes_at(extension), submission)
+)
 
 
 class SittingService:
@@ -62,16 +44,16 @@ class SittingService:
 
     def state(self, exam: Exam, student: Actor) -> SittingState:
         with self._db.read(exam.tenant_id) as session:
-            standing = standing_of(session, store.row_of(session, exam), student.id)
-            return _state(session, exam, student, standing)
+            return _state(session, exam, student.id)
 
     def view(self, exam: Exam, student: Actor) -> Sitting:
         with self._db.read(exam.tenant_id) as session:
-            standing = standing_of(session, store.row_of(session, exam), student.id)
+            state = _state(session, exam, student.id)
+            submission = filing.current_submission(session, exam.id, student.id)
             return Sitting(
-                **dict(_state(session, exam, student, standing)),
-                paper=None if standing.phase == "upcoming" else exam.paper.for_students(),
-                sheet=Sheet.model_validate(standing.submission.sheet) if standing.submission else None,
+                **dict(state),
+                paper=None if state.phase == "upcoming" else exam.paper.for_students(),
+                sheet=Sheet.model_validate(submission.sheet) if submission else None,
             )
 
     def save(self, exam: Exam, student: Actor, question_id: str, text: str, edit: Edit | None = None) -> None:
@@ -81,10 +63,10 @@ class SittingService:
             raise TooLarge("exams.answer_too_long", limit=LONGEST_ANSWER)
         text = storable(text)
         with self._db.write(exam.tenant_id) as session:
-            row = store.row_of(session, exam, with_for_update={"read": True})
             if not self._db.is_sqlite:  # students save side by side, but each one answer at a time
-                session.execute(select(User.id).filter_by(id=student.id).with_for_update(key_share=True))
-            phase = standing_of(session, row, student.id, arrived_at()).phase
+                session.execute(_SHARE_EXAM, {"id": exam.id})
+                session.execute(_LOCK_STUDENT, {"id": student.id})
+            phase = standing_of(session, exam.id, student.id, arrived_at()).phase
             if phase == "open":
                 _save(session, exam, student, question_id, text, edit)
             elif phase != "upcoming":
@@ -106,13 +88,13 @@ class SittingService:
         `seen` is the digest of the work as the student saw it.
         """
         with self._db.write(exam.tenant_id) as session:
-            row, exam = store.lock(session, exam)
-            standing = standing_of(session, row, student.id, arrived_at())
+            _, exam = store.lock(session, exam)
+            standing = standing_of(session, exam.id, student.id, arrived_at())
             if standing.phase == "open":
                 if seen and seen != _digest(filing.working_texts(session, exam, student.id)):
                     raise Conflict("exams.work_changed_elsewhere")
                 work = filing.working_sheet(session, exam, student)
-                if not (sheet or standing.submission or work.answers):
+                if not (sheet or standing.handed_in_at or work.answers):
                     raise Refused("exams.nothing_to_hand_in")
                 work = filing.laid_over(sheet, work) if sheet else work
                 filing.file_sheet(session, exam, student.id, work, student.id)
@@ -124,7 +106,7 @@ class SittingService:
 
     def phase_on_arrival(self, exam: Exam, student: Actor) -> Phase:
         with self._db.read(exam.tenant_id) as session:
-            return standing_of(session, store.row_of(session, exam), student.id, arrived_at()).phase
+            return standing_of(session, exam.id, student.id, arrived_at()).phase
 
     async def try_code(self, exam: Exam, student: Actor, question_id: str, source: str) -> list[Evidence]:
         """Runs the visible tests."""
@@ -136,10 +118,10 @@ class SittingService:
             return await self._code.try_visible(question, source)
 
 
-def readmit_late(session: SchoolSession, row: ExamRow, exam: Exam) -> None:
+def readmit_late(session: SchoolSession, exam: Exam) -> None:
     """For students who have been given more time, what they typed after the close is no longer late."""
     for sheet in session.scalars(late.late_sheets(exam).filter_by(source=filing.ONLINE)).all():
-        if sheet.student_id and standing_of(session, row, sheet.student_id).phase == "open":
+        if sheet.student_id and standing_of(session, exam.id, sheet.student_id).phase == "open":
             for question_id, answer in Sheet.model_validate(sheet.sheet).answers.items():
                 saved = _saved_row(session, exam, sheet.student_id, question_id)
                 saved.text, saved.writer = answer.text, None
@@ -154,7 +136,7 @@ def _require_open(phase: Phase) -> None:
 
 def _saved_row(session: SchoolSession, exam: Exam, student_id: str, question_id: str) -> SavedAnswer:
     place = {"exam_id": exam.id, "student_id": student_id, "question_id": question_id}
-    return session.scalar(select(SavedAnswer).filter_by(**place)) or SavedAnswer(**place)
+    return session.scalar(_SAVED, place) or SavedAnswer(**place)
 
 
 def _save(
@@ -183,8 +165,9 @@ def _paper_digest(paper: Paper) -> str:
     return _digest([words, [len(picture) for question in paper.questions for picture in question.pictures]])
 
 
-def _state(session: SchoolSession, exam: Exam, student: Actor, standing: Standing) -> SittingState:
-    texts = filing.working_texts(session, exam, student.id)
+def _state(session: SchoolSession, exam: Exam, student_id: str) -> SittingState:
+    standing = standing_of(session, exam.id, student_id)
+    texts = filing.working_texts(session, exam, student_id)
     changes_at = exam.schedule.opens_at if standing.phase == "upcoming" else standing.closes_at
     return SittingState(
         phase=standing.phase,
@@ -194,7 +177,7 @@ def _state(session: SchoolSession, exam: Exam, student: Actor, standing: Standin
         saved=texts,
         entered={one.id: as_entered(one, texts[one.id]) for one in exam.paper.questions if one.id in texts},
         digest=_digest(texts),
-        late=late.late_questions(session, exam, student.id),
-        handed_in_at=standing.submission.created_at if standing.submission else None,
+        late=late.late_questions(session, exam, student_id) if standing.is_over else [],
+        handed_in_at=standing.handed_in_at,
         published=exam.published_at is not None,
     )

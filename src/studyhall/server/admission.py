@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from studyhall.accounts.access import LOGIN_COOKIE
 from studyhall.core.actor import Actor
 from studyhall.core.errors import StudyhallError, Throttled, Unauthenticated
+from studyhall.core.lanes import Lane
 from studyhall.server import failures, rates
 from studyhall.server.json_bodies import checked
 
@@ -25,6 +26,8 @@ class Admission:
     def __init__(self, app: ASGIApp, settings: rates.RateSettings) -> None:
         self._app = app
         self._limit = settings.requests_per_minute
+        # When a whole class clicks at once, they are let in one by one, and saves pass between them.
+        self._counting = Lane("admission", 1)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or not scope["path"].startswith(("/api/", "/mcp/")):
@@ -34,7 +37,7 @@ class Admission:
         media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
         try:
             if media_type in _FORMS or rates.is_costly(request.method, scope["path"]):
-                await run_in_threadpool(_count, request, self._limit)
+                await self._counting.run(_count, request, self._limit)
         except (StudyhallError, OperationalError, PoolTimeout) as error:
             response = failures.respond(request, error)
             if isinstance(error, Throttled):

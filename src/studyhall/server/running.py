@@ -15,6 +15,8 @@ from studyhall.jobs.worker import working
 from studyhall.server.app import create_app
 from studyhall.wiring import Services
 
+_KEEP_ALIVE_SECONDS = 30  # longer than an exam page leaves between two polls
+
 
 def listen(host: str, port: int) -> tuple[socket.socket, str]:
     """A listening socket, and the address at which a browser on this machine reaches it."""
@@ -34,7 +36,12 @@ def serve(services: Services, listener: socket.socket, *, with_worker: bool) -> 
     # A request's fault has been logged already, with the request's id.
     logging.getLogger("uvicorn.error").addFilter(lambda line: "Exception in ASGI app" not in str(line.msg))
     config = uvicorn.Config(
-        app, log_config=None, access_log=False, timeout_graceful_shutdown=5, server_header=False
+        app,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+        log_config=None,
+        access_log=False,
+        timeout_graceful_shutdown=5,
+        server_header=False,
     )
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

@@ -39,6 +39,7 @@ def serve() -> None:
         raise SystemExit("the supervisor runs only as the first process of a sandbox")
     LIBC.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # programs can neither trace it nor open its pipes
     LIBC.personality(ADDR_NO_RANDOMIZE)  # an uninitialised variable gives the same result on every run
+    os.nice(5)  # the server comes first, and a time limit does not count the wait for a processor
     os.environ.clear()
     exits, on_exit = os.pipe()
     os.set_blocking(on_exit, False)

@@ -22,7 +22,7 @@ function ask(resolve) {
   async function logIn(event) {
     event.preventDefault();
     try {
-      const { user, csrf_token } = await api("POST", "/api/v1/login", { username: me.username, password: password.value });
+      const { user, csrf_token } = await api("POST", "/api/v1/login", { username: me.username, school: me.school, password: password.value });
       meta(document, "csrf-token").content = csrf_token;
       if (user.must_change_password) location.assign(loginPage("/first-password"));
       else dialog.close("done");
