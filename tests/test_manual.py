@@ -12,6 +12,7 @@ from studyhall.cli.app import build_app
 
 CHECKOUT = Path(__file__).parent.parent
 READMES = sorted(CHECKOUT.glob("README*.md"))
+CHANGELOG = CHECKOUT / "CHANGELOG.md"
 MANUAL = sorted(CHECKOUT.glob("docs/*.md"))
 
 
@@ -37,7 +38,7 @@ def anchors(page):
 def test_every_link_resolves():
     broken = [
         (page.name, target.name, anchor)
-        for page in READMES + MANUAL
+        for page in [*READMES, *MANUAL, CHANGELOG]
         for target, anchor in links(page)
         if not target.exists() or (anchor and anchor not in anchors(target))
     ]

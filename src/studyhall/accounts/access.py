@@ -13,6 +13,7 @@ from studyhall.accounts.service import AccountService
 from studyhall.core import tracing
 from studyhall.core.actor import Actor
 from studyhall.core.errors import Forbidden, Unauthenticated
+from studyhall.core.lanes import LOOKUPS
 from studyhall.web import service
 
 LOGIN_COOKIE = "studyhall_login"
@@ -50,9 +51,9 @@ def visitor_of(request: Request) -> Visitor:
     )
 
 
-def _identified(request: Request, logins: Logins, bearer: _Bearer) -> Actor:
+async def _identified(request: Request, logins: Logins, bearer: _Bearer) -> Actor:
     secret = bearer.credentials if bearer else request.cookies.get(LOGIN_COOKIE)
-    actor = logins.holder_of(secret, "token" if bearer else "login") if secret else None
+    actor = await LOOKUPS.run(logins.holder_of, secret, "token" if bearer else "login") if secret else None
     if actor is None or secret is None:
         raise Unauthenticated("accounts.login_needed")
     if not bearer:

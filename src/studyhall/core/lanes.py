@@ -1,4 +1,4 @@
-"""Threads for one kind of slow work, so that a rush of it leaves the server's own threads free."""
+"""Threads for one kind of work, so that a rush of one kind holds up no other."""
 
 import asyncio
 from collections.abc import Callable
@@ -21,3 +21,8 @@ class Lane:
     ) -> Result:
         context = copy_context()
         return await asyncio.wrap_future(self._threads.submit(lambda: context.run(work, *args, **kwargs)))
+
+
+LOOKUPS = Lane("lookups", 2)
+"""For small reads that never wait for a lock, such as who is calling.
+More threads would only fight over the GIL."""

@@ -7,6 +7,7 @@ from fastapi import Depends
 from studyhall.accounts.access import CurrentUser
 from studyhall.core.actor import Actor
 from studyhall.core.errors import Forbidden
+from studyhall.core.lanes import LOOKUPS
 from studyhall.courses.access import Courses
 from studyhall.courses.service import require_teacher
 from studyhall.db import Database
@@ -21,8 +22,8 @@ Exams = Annotated[ExamService, service("exams")]
 Sittings = Annotated[SittingService, service("sittings")]
 
 
-def _visible(exam_id: str, user: CurrentUser, exams: Exams) -> Exam:
-    return exams.get(user, exam_id)
+async def _visible(exam_id: str, user: CurrentUser, exams: Exams) -> Exam:
+    return await LOOKUPS.run(exams.get, user, exam_id)
 
 
 VisibleExam = Annotated[Exam, Depends(_visible)]

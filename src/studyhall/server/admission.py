@@ -1,5 +1,6 @@
 """Turns a request away before its body is read, which FastAPI does before it asks who is calling."""
 
+import time
 from contextlib import AsyncExitStack
 
 from fastapi import Request
@@ -19,6 +20,7 @@ from studyhall.server.json_bodies import checked
 
 BODY_BYTES = 1024 * 1024
 """Routes that take files set a larger limit of their own, which holds only for those whom they admit."""
+_RUN_GAP_SECONDS = 0.05
 _FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")  # only uploads are sent as forms
 
 
@@ -26,8 +28,8 @@ class Admission:
     def __init__(self, app: ASGIApp, settings: rates.RateSettings) -> None:
         self._app = app
         self._limit = settings.requests_per_minute
-        # When a whole class clicks at once, they are let in one by one, and saves pass between them.
-        self._counting = Lane("admission", 1)
+        self._runs = Lane("admission", 1)
+        self._next_run = 0.0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or not scope["path"].startswith(("/api/", "/mcp/")):
@@ -36,8 +38,10 @@ class Admission:
         request = Request(scope)
         media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
         try:
-            if media_type in _FORMS or rates.is_costly(request.method, scope["path"]):
-                await self._counting.run(_count, request, self._limit)
+            if scope["path"].endswith("/sitting/run"):
+                await self._runs.run(self._count_run, request)
+            elif media_type in _FORMS or rates.is_costly(request.method, scope["path"]):
+                await run_in_threadpool(_count, request, self._limit)
         except (StudyhallError, OperationalError, PoolTimeout) as error:
             response = failures.respond(request, error)
             if isinstance(error, Throttled):
@@ -49,6 +53,12 @@ class Admission:
             receive = checked(receive)
         await self._app(scope, receive, send)
 
+    def _count_run(self, request: Request) -> None:
+        """A class that runs its tests together is let in one by one, so that saves pass between."""
+        time.sleep(max(self._next_run - time.monotonic(), 0))
+        if _count(request, self._limit):
+            self._next_run = time.monotonic() + _RUN_GAP_SECONDS
+
 
 def _caller(request: Request) -> Actor | None:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
@@ -58,10 +68,11 @@ def _caller(request: Request) -> Actor | None:
     return logins.holder_of(secret, "token" if by_token else "login") if secret else None
 
 
-def _count(request: Request, limit: int) -> None:
+def _count(request: Request, limit: int) -> bool:
     """Someone who is not logged in is left for the route to refuse."""
     if user := _caller(request):
         rates.count_request(request.app.state.services.db, user, limit)
+    return user is not None
 
 
 async def _check_permission(request: Request) -> None:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from studyhall.accounts.access import CurrentUser
 from studyhall.core.errors import Conflict
-from studyhall.core.lanes import Lane
+from studyhall.core.lanes import LOOKUPS, Lane
 from studyhall.documents import unpack
 from studyhall.exams.access import SatExam, Sittings
 from studyhall.exams.schemas import Edit, Sitting, SittingState
@@ -21,6 +21,7 @@ from studyhall.web import Lang, upload_name
 
 router = APIRouter(prefix="/exams/{exam_id}/sitting", tags=["sitting"])
 _UPLOAD_BYTES = 50 * 1024 * 1024
+_SAVING = Lane("saves", 2)
 _READING = Lane("sheets", min(os.cpu_count() or 1, 8))
 
 
@@ -54,15 +55,15 @@ def sitting_state(exam: SatExam, user: CurrentUser, sittings: Sittings) -> Sitti
 
 
 @router.get("/news")
-def sitting_news(exam: SatExam, user: CurrentUser, sittings: Sittings) -> SittingState:
+async def sitting_news(exam: SatExam, user: CurrentUser, sittings: Sittings) -> SittingState:
     """The same without the paper and the sheet, for an open page to poll."""
-    return sittings.state(exam, user)
+    return await LOOKUPS.run(sittings.state, exam, user)
 
 
 @router.put("/answer", status_code=204)
-def save_answer(exam: SatExam, user: CurrentUser, sittings: Sittings, body: SavedText) -> None:
+async def save_answer(exam: SatExam, user: CurrentUser, sittings: Sittings, body: SavedText) -> None:
     """One that comes too late gets 409, and is kept for the teacher."""
-    sittings.save(exam, user, body.question_id, body.text, body.edit)
+    await _SAVING.run(sittings.save, exam, user, body.question_id, body.text, body.edit)
 
 
 @router.post("/run")
