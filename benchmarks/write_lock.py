@@ -1,41 +1,19 @@
-"""The longest time for which each of a teacher's largest jobs holds SQLite's write lock.
+"""The longest time for which a roster, and each step of a very large exam, holds SQLite's write lock.
 
 Run as `python -m benchmarks.write_lock`. The encoder is off, as it never runs inside a transaction.
 """
 
 import os
-import random
 import time
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 
-from studyhall.db.turns import WriteQueue
+from benchmarks.knowledge.write_lock import TimedQueue
 from studyhall.wiring import Services
 from tests.support.exams import single
 from tests.support.school import School
 
-STUDENTS, QUESTIONS, MATERIAL_BYTES = 5000, 10, 10_000_000
-
-
-class TimedQueue(WriteQueue):
-    """A turn includes its commit, and the checkpoint that may follow."""
-
-    longest = 0.0
-
-    def __enter__(self):
-        super().__enter__()
-        self._began = time.perf_counter()
-
-    def __exit__(self, *error):
-        self.longest = max(self.longest, time.perf_counter() - self._began)
-        super().__exit__(*error)
-
-
-def prose(size):
-    chance = random.Random(1)
-    words = ["".join(chance.choices("abcdefghijklmnop", k=7)) for _ in range(50_000)]
-    sections = (f"# Part {n}\n\n{' '.join(chance.choices(words, k=120))}.\n\n" for n in range(size // 980))
-    return "".join(sections).encode()
+STUDENTS, QUESTIONS = 5000, 10
 
 
 def main():
@@ -81,11 +59,6 @@ def run_steps(step):
         api("PUT", f"{exam}/paper", {"paper": paper, "revision": 1})
     with step("deleting the exam") as api:
         api("DELETE", exam)
-    with step("adding 10 MB of material") as api:
-        api("POST", "/courses/py/material", files={"files": ("book.md", prose(MATERIAL_BYTES))})
-    with step("deleting it") as api:
-        [document] = api("GET", "/courses/py/material")
-        api("DELETE", f"/courses/py/material/{document['id']}")
 
 
 if __name__ == "__main__":
