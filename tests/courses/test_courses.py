@@ -102,3 +102,8 @@ def test_a_course_with_material_and_no_students_points_to_the_roster(no_encoder,
     assert "No student is in this course yet" in school.teacher.page("/courses/py/material")
     school.add("first")
     assert "No student is in this course yet" not in school.teacher.page("/courses/py/material")
+
+
+def test_an_empty_name_is_no_name(school):
+    school.add("known", number="077", enrolled=False)
+    assert school.teacher.api("POST", "/courses/py/members", {"who": "077", "name": ""})["password"] is None

@@ -1,4 +1,6 @@
-from pydantic import BaseModel, ConfigDict
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from studyhall.accounts.schemas import Slip
 from studyhall.core.fields import Name, Patch
@@ -37,7 +39,7 @@ class NewMember(BaseModel):
     """An account's login name or student number. With `name`, a student who has no account gets one."""
 
     who: Name
-    name: Name | None = None
+    name: Annotated[Name | None, BeforeValidator(lambda name: None if name == "" else name)] = None
 
 
 class MemberChange(BaseModel):
