@@ -61,6 +61,31 @@ def test_a_new_option_does_not_inherit_the_picks_of_a_removed_one(exam):
     assert [score for score, _ in drafts(exam, "1")] == [0, 0, 0]
 
 
+def test_an_option_typed_over_keeps_its_ticks_only_if_the_teacher_says_it_is_the_same(exam):
+    options = CHOICE["options"] | {"C": "tuples"}
+    assert exam.edit("1", options=options, answer="B", status=422)["code"] == "exams.option_rewritten"
+    exam.edit("1", options=CHOICE["options"] | {"C": "元组"}, reworded=["1"])
+    assert drafts(exam, "1")[1] == (2, False)
+
+
+def test_the_other_ticks_stay_when_one_of_a_students_picks_is_removed(exam):
+    exam.edit("1", type="multiple", answer=["A", "C", "D"])
+    exam.hand_in("A,C,D")
+    exam.edit("1", options=["list", "set", "tuple"], answer=["A", "C"])
+    assert exam.call("GET", "/sitting", by=0)["entered"]["1"] == "A,C"
+    assert "You had ticked D" in exam.students[0].page(f"{exam.url}/sit")
+    assert drafts(exam, "1")[0] == (2, True)
+
+
+def test_a_question_added_after_students_finished_is_no_sure_zero(school):
+    exam = OpenExam(school)
+    exam.hand_in("C", by=0)
+    exam.save("1", "C", by=1)
+    exam.call("PUT", "/schedule", {"deadline": "2020-01-01T00:00:00Z"})
+    exam.change([*PAPER["questions"], CHOICE | {"id": "4", "text": "New."}])
+    assert drafts(exam, "4") == [(None, True)] * 2 and len(exam.call("GET", "/review?question_id=4")) == 1
+
+
 def test_a_ticked_sheet_is_read_when_the_letters_have_a_gap(exam):
     exam.edit("1", options={"B": "set", "D": "dict"}, answer="D")
     exam.send_file("1. Which is immutable?\nB. set\nD. dict √\n")
@@ -214,6 +239,13 @@ def test_every_service_says_missing_for_an_exam_deleted_under_it(exam, school):
 def exported(exam):
     text = exam.school.teacher.get(f"/api/v1{exam.url}/export?format=moodle").text
     return {row[0]: row[3] for row in list(csv.reader(io.StringIO(text)))[1:]}
+
+
+def test_an_export_gives_no_total_for_answers_that_have_changed(exam):
+    for answer in exam.answers("3"):
+        exam.mark(answer, 1)
+    exam.save("1", "C", by=0)
+    assert exported(exam) == {"001": "", "002": "5", "003": "3"}
 
 
 def test_a_closed_account_keeps_its_marks(exam, school):

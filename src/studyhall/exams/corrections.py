@@ -14,8 +14,10 @@ from studyhall.exams import store
 from studyhall.exams.drafts import HUNDREDTH, Draft, Evidence, number, share_of
 from studyhall.exams.papers.schema import Paper, Question, ShortQuestion
 from studyhall.exams.schemas import Exam
+from studyhall.exams.sheets.schema import Answer
 from studyhall.exams.tables import AnswerRow
 
+NEVER_ASKED = Answer(doubts=(Message("exams.added_after_hand_in"),))
 _NO_BEARING_ON_MARKS = {"tags", "pictures", "explanation", "solution"}
 _NO_BEARING_ON_KEY = _NO_BEARING_ON_MARKS | {"text", "points"}
 
@@ -86,12 +88,13 @@ def finish_correction(db: Database, exam: Exam) -> None:
 
 def _correct_sheet(session: SchoolSession, exam: Exam, student_id: str, correction: Correction) -> None:
     own = select(AnswerRow).where(AnswerRow.exam_id == exam.id, AnswerRow.student_id == student_id)
+    unseen = NEVER_ASKED.model_dump(mode="json", exclude_defaults=True)
     answers = {answer.question_id: answer for answer in session.scalars(own)}
     for question in exam.paper.questions:
         answer, change = answers.get(question.id), correction.questions.get(question.id)
         if answer is None:
             session.add(
-                AnswerRow(exam_id=exam.id, student_id=student_id, question_id=question.id, content={})
+                AnswerRow(exam_id=exam.id, student_id=student_id, question_id=question.id, content=unseen)
             )
             continue
         answer.final_version = None  # even a change that regrades nothing is there to be published

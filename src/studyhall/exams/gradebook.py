@@ -5,17 +5,21 @@ from collections.abc import Sequence
 
 from studyhall.core.actor import Actor
 from studyhall.db import Database
-from studyhall.exams import store
+from studyhall.exams import filing, store
 from studyhall.exams.export import ResultRow
 from studyhall.exams.schemas import Exam
 from studyhall.exams.tables import AnswerRow
 
 
 def gradebook(db: Database, exam: Exam, students: Sequence[Actor]) -> list[ResultRow]:
-    """The marks as publishing would make them. An answer that awaits review has none."""
+    """The marks as publishing would make them. An answer that awaits review has none.
+
+    Nor has a sheet whose student has saved changes that are yet to be collected.
+    """
     by_student: dict[str, dict[str, AnswerRow]] = defaultdict(dict)
     with db.read(exam.tenant_id) as session:
         store.require_corrected(store.row_of(session, exam))
+        outdated = filing.unsent_students(session, exam)
         for answer in session.scalars(store.answers_of(exam)):
             by_student[answer.student_id][answer.question_id] = answer
     rows = []
@@ -23,6 +27,8 @@ def gradebook(db: Database, exam: Exam, students: Sequence[Actor]) -> list[Resul
         own = by_student[student.id]
         answers = [own[question.id] for question in exam.paper.questions if question.id in own]
         scores = {a.question_id: a.score if a.decision or a.needs_review else a.draft_score for a in answers}
+        if student.id in outdated:
+            scores = dict.fromkeys(scores)
         feedback = "\n".join(f"{a.question_id}: {a.comment}" for a in answers if a.comment)
         rows.append(ResultRow(student.student_number or "", student.name, scores, feedback, student.username))
     return rows

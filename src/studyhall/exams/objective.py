@@ -59,8 +59,12 @@ def _grade_choice(question: ChoiceQuestion, text: str) -> Draft:
     if read is None:
         return _unreadable(question)
     partial = isinstance(question, MultipleQuestion) and question.partial_credit
-    credit = choice_credit(frozenset(question.answer or ()), read.value, partial=partial)
+    strays = read.value - question.options.keys()
+    credit = choice_credit(frozenset(question.answer or ()), read.value - strays, partial=partial)
     found = Message("exams.objective_picked", {"letters": ", ".join(sorted(read.value))})
+    if strays:
+        warning = _warning("exams.objective_not_an_option", letters=", ".join(sorted(strays)))
+        return _draft(question, credit, found, sure=True).doubted(warning)
     return _draft(question, credit, found, sure=read.sure)
 
 

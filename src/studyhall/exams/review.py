@@ -11,7 +11,7 @@ from studyhall.accounts.tables import User
 from studyhall.db import Database
 from studyhall.db.tenancy import SchoolSession
 from studyhall.exams import store
-from studyhall.exams.corrections import EarlierMark, change_between
+from studyhall.exams.corrections import NEVER_ASKED, EarlierMark, change_between
 from studyhall.exams.drafts import Draft
 from studyhall.exams.papers.schema import Question, ShortQuestion
 from studyhall.exams.schemas import Exam, Score
@@ -147,9 +147,10 @@ def _alike(question: Question, answers: Sequence[Reviewed], *, apart: bool) -> I
         meanings = {answer_id: index for index, members in enumerate(alike) for answer_id in members}
     groups: dict[Hashable, list[Reviewed]] = defaultdict(list)
     for answer in answers:
-        is_alone = apart or answer.answer.doubts or answer.answer.pictures
+        was_asked = answer.answer != NEVER_ASKED
+        is_alone = apart or (was_asked and answer.answer.doubts) or answer.answer.pictures
         # Answers that the teacher has marked differently stay apart.
-        verdict = answer.score, answer.earlier_score, answer.comment
+        verdict = was_asked, answer.score, answer.earlier_score, answer.comment
         groups[answer.id if is_alone else (meanings[answer.id], verdict)].append(answer)
     return groups.values()
 

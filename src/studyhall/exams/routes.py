@@ -77,8 +77,12 @@ def delete_exam(exam: TaughtExam, exams: Exams) -> None:
 
 
 @router.put("/exams/{exam_id}/paper", max_body_size=MAX_BYTES)
-def change_paper(exam: TaughtExam, body: ChangedPaper, user: CurrentUser, exams: Exams) -> SavedExam:
+def change_paper(
+    exam: TaughtExam, body: ChangedPaper, user: CurrentUser, exams: Exams, intake: marking_routes.Intakes
+) -> SavedExam:
     paper = paper_from_data(exam.paper.title, body.paper)
+    if exam.released and any(exam.paper.question(question.id) is None for question in paper.questions):
+        intake.collect(exam, user)  # those who have finished are then known not to have seen it
     return _saved(exams.change_paper(exam, paper, user, body.revision, body.reworded))
 
 

@@ -41,6 +41,7 @@ def test_through_removals_and_shuffles_a_letter_keeps_its_option_and_the_key_its
         ),
         pytest.param(["list", "tuples"], "option_unclear", id="removed, and its neighbour reworded"),
         pytest.param(["sets", "tuple"], "option_unclear", id="moved and reworded"),
+        pytest.param(["list", "set", "bytearray"], "option_rewritten", id="typed over"),
         pytest.param(["red", "green", "blue"], "rewritten", id="all new"),
     ],
 )

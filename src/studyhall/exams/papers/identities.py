@@ -39,6 +39,8 @@ def with_identities(
         known = retired.pop(question.id, {}) | _options_of(was)
         if isinstance(question, ChoiceQuestion):
             question = _relettered(question, known, standing=_options_of(was) or known)
+            if isinstance(was, ChoiceQuestion) and question.id not in reworded:
+                _refuse_overwriting(was, question)
         if lost := {letter: known[letter] for letter in known if letter not in _options_of(question)}:
             retired[question.id] = lost
         questions.append(question)
@@ -80,7 +82,18 @@ def _is_rewritten(old: Question, new: Question) -> bool:
     return _likeness(old.text, new.text) < (_REWORDED_ABOVE if has_same_key else _TYPO_ABOVE)
 
 
-def _relettered(question: ChoiceQuestion, known: Mapping[str, str], standing: Mapping[str, str]) -> Question:
+def _refuse_overwriting(old: ChoiceQuestion, new: ChoiceQuestion) -> None:
+    """Those who picked an option would be taken to have picked whatever is typed over it."""
+    changes_sides = set(old.answer or ()) ^ set(new.answer or ())
+    for letter, text in new.options.items():
+        was = old.options.get(letter, text)
+        if was != text and (letter in changes_sides or _likeness(was, text) < _REWORDED_ABOVE):
+            raise Refused("exams.option_rewritten", id=new.id, letter=letter)
+
+
+def _relettered(
+    question: ChoiceQuestion, known: Mapping[str, str], standing: Mapping[str, str]
+) -> ChoiceQuestion:
     """An option is known by its wording. One with a new wording is a correction of the one in its place."""
     places = {letter: letter for letter, text in question.options.items() if known.get(letter) == text}
     for letter, text in question.options.items():

@@ -3,6 +3,8 @@ from fastapi import APIRouter, Request, Response
 from studyhall.accounts.access import CurrentUser
 from studyhall.exams.access import SatExam, Sittings
 from studyhall.exams.papers.lines import text_parts
+from studyhall.exams.sheets.schema import Answer
+from studyhall.exams.sitting.entering import removed_picks
 from studyhall.exams.sitting.views import sheet_view, unshown
 from studyhall.web import Lang, render
 
@@ -13,6 +15,12 @@ router = APIRouter()
 def sit(request: Request, exam: SatExam, user: CurrentUser, sittings: Sittings, language: Lang) -> Response:
     """The template is not given the exam, which holds the keys."""
     sitting = sittings.view(exam, user)
+    changed_since = {
+        question_id: Answer(text=text)
+        for question_id, text in sitting.saved.items()
+        if sitting.sheet and text != sitting.sheet.answer(question_id).text
+    }
+    counting = sitting.sheet and sitting.sheet.with_answers({} if sitting.phase == "open" else changed_since)
     return render(
         request,
         "exams/sitting/sit.html",
@@ -22,13 +30,10 @@ def sit(request: Request, exam: SatExam, user: CurrentUser, sittings: Sittings, 
         schedule=exam.schedule,
         sitting=sitting,
         state=sitting.model_dump(mode="json", exclude={"paper", "sheet"}),
-        changed_since=[
-            question_id
-            for question_id, text in sitting.saved.items()
-            if sitting.sheet and text != sitting.sheet.answer(question_id).text
-        ],
+        changed_since=list(changed_since),
         entered=sitting.entered,
         unshown=unshown(sitting),
-        handed_in=sitting.sheet and sheet_view(exam.paper, sitting.sheet, language).model_dump(),
+        removed={one.id: removed_picks(one, sitting.saved.get(one.id, "")) for one in exam.paper.questions},
+        handed_in=counting and sheet_view(exam.paper, counting, language).model_dump(),
         text_parts=text_parts,
     )

@@ -89,11 +89,15 @@ sessionStorage.removeItem("toast");
 // Whatever page a person comes back to, what they could not send goes now. The page that made a call sends it itself.
 const sentByPage = document.querySelector("[data-outbox]")?.dataset.outbox;
 async function emptyOutbox() {
-  const news = new Set();
+  const refusals = new Set();
+  let sent = 0;
   for (const [name, call] of outbox.list()) {
     if (sentByPage && name.startsWith(sentByPage)) continue;
-    await outbox.deliver(name, call).then((outcome) => news.add(outcome?.message ?? t("web.js_sent_now")), () => {});
+    const outcome = await outbox.deliver(name, call).catch((error) => error);
+    if (!outcome) sent += 1;
+    else if (outcome.status === 409) refusals.add(outcome.message);
   }
-  for (const text of news) toast(text, "info");
+  for (const text of refusals) toast(text, "warn");
+  if (sent && !outbox.list().length) toast(t("web.js_sent_now"), "info");
 }
 emptyOutbox();

@@ -144,8 +144,9 @@ async function send(reworded = []) {
   try {
     return await api(...form.dataset.save.split(" "), { paper, revision, reworded });
   } catch (error) {
-    const id = error.code === "exams.rewritten" && error.message.match(/“(.+?)”/)[1];
-    if (!id || reworded.includes(id) || !confirm(say("confirm_reworded", { id }))) throw error;
+    const asking = { "exams.rewritten": "confirm_reworded", "exams.option_rewritten": "confirm_option" }[error.code];
+    const id = asking && error.message.match(/“(.+?)”/)[1];
+    if (!id || reworded.includes(id) || !confirm(say(asking, { id }))) throw error;
     return send([...reworded, id]);
   }
 }

@@ -41,7 +41,7 @@ export function answering(address, first) {
     const card = cards.get(question);
     if (!card) return;
     enter(card, text);
-    card.querySelector("[data-unshown]")?.remove();
+    card.querySelector("[data-unshown], [data-removed]")?.remove();
     showProgress();
   }
 
@@ -147,7 +147,7 @@ export function answering(address, first) {
 
   for (const [question, card] of cards) {
     card.addEventListener("input", () => {
-      card.querySelector("[data-unshown]")?.remove();
+      card.querySelector("[data-unshown], [data-removed]")?.remove();
       saver.put(question, answerIn(card), news.secondsLeft());
       showProgress();
     });
