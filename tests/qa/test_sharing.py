@@ -68,6 +68,25 @@ def test_a_worded_reply_is_shared_with_nothing_of_the_message(no_encoder, taught
     assert (leaked(read), "6443" in read) == ([], True)
 
 
+@pytest.mark.parametrize("blank", ["", " \n", "\u3000"])
+def test_a_blank_wording_withdraws_the_reply(no_encoder, taught, blank):
+    question_id = queued(taught)
+    answer(taught, question_id, wording=WORDING)
+    assert answer(taught, question_id, wording=blank)["shared_as"] is None
+    assert "6443" not in all_read_by(taught.add("classmate"))
+
+
+@pytest.mark.parametrize("wording", [None, WORDING])
+def test_a_wording_that_is_taken_back_leaves_stored_conversations(no_encoder, taught, wording):
+    classmate, question_id = taught.add("classmate"), queued(taught)
+    answer(taught, question_id, wording=MESSAGE)
+    assert "Wilhelmina" in str(ask(classmate)["meta"])
+    answer(taught, question_id, wording=wording)
+    [turn], page = classmate.api("GET", "/conversations/s"), classmate.page("/chat?session=s")
+    assert leaked(f"{turn}{page}") == []
+    assert ("6443" in turn["reply"], "has been withdrawn" in page) == (bool(wording), not wording)
+
+
 def share_as_first_release(school, message, wording=None):
     question_id, asked = queued(school, message), wording or message
     answer(school, question_id)

@@ -1,6 +1,7 @@
 """A person's conversations. Nobody else reaches them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from sqlalchemy import Select, delete, select, update
 
@@ -13,9 +14,11 @@ from studyhall.db import Database, now
 from studyhall.db.upsert import upsert
 from studyhall.qa.memory import Memories
 from studyhall.qa.pauses import Pauses
+from studyhall.qa.withdrawals import Fate, Withdrawals
 
 LISTED = 50
 _TITLE_CHARACTERS = 60
+_GAP = {"source": "", "locator": "", "text": "", "score": 0.0, "cited": False, "withheld": True}
 
 
 def _turns(actor: Actor, session_id: str) -> Select[ChatTurn]:
@@ -42,11 +45,43 @@ def _readable(turn: ChatTurn, pauses: Mapping[str, Message]) -> ChatTurn:
     )
 
 
+def _sources(turn: ChatTurn) -> list[dict[str, Any]]:
+    return list((turn.event("meta") or {}).get("sources", []))
+
+
+def _without_withdrawn(turn: ChatTurn, fates: Mapping[int, Fate]) -> ChatTurn:
+    """A copy without what the teacher has taken back. A model that cites nothing may have used any source."""
+    sources = [(source, fates.get(source.get("passage_id", 0))) for source in _sources(turn)]
+    if not any(fate for _, fate in sources):
+        return turn
+    used = [fate for source, fate in sources if source["cited"]] or [fate for _, fate in sources]
+    cause = next((fate for fate in used if fate in ("hidden", "withdrawn")), None)
+    # Citations go by the sources' order, so up to the last one cited, a source that goes leaves a gap.
+    cited = [number for number, (source, _) in enumerate(sources, 1) if source["cited"] and not cause]
+    shown = []
+    for number, (source, fate) in enumerate(sources, 1):
+        if fate is None:
+            shown.append(source)
+        elif fate == "deleted" and number in cited:
+            shown.append(source | {"text": ""})
+        elif number <= max(cited, default=0):
+            shown.append(dict(_GAP))
+    change: dict[str, Any] = {"sources": shown, "notices": []} if cause else {"sources": shown}
+    events = [event | change if event["type"] == "meta" else event for event in turn.events]
+    if cause:
+        events.append(
+            {"type": "error", "message": translate(f"qa.answer_{cause}", language_of(turn.message))}
+        )
+    kept = {column.key: getattr(turn, column.key) for column in ChatTurn.__table__.columns}
+    return ChatTurn(**kept | {"reply": "" if cause else turn.reply, "events": events})
+
+
 class Conversations:
-    def __init__(self, db: Database, memories: Memories, pauses: Pauses) -> None:
+    def __init__(self, db: Database, memories: Memories, pauses: Pauses, withdrawals: Withdrawals) -> None:
         self._db = db
         self._memories = memories
         self._pauses = pauses
+        self._withdrawals = withdrawals
 
     def recent(self, actor: Actor) -> list[Conversation]:
         own = select(Conversation).filter_by(user_id=actor.id)
@@ -61,15 +96,19 @@ class Conversations:
             if conversation is None:
                 raise NotFound("assistant.no_conversation")
             turns = session.scalars(_turns(actor, session_id).order_by(ChatTurn.created_at)).all()
-        pauses = self._pauses.of(actor)
-        return conversation, [_readable(turn, pauses) for turn in turns]
+        return conversation, self._as_read(actor, turns)
 
     def turn(self, actor: Actor, session_id: str, turn_id: str) -> ChatTurn:
         with self._db.read(actor.tenant_id) as session:
             turn = session.scalar(_turns(actor, session_id).where(ChatTurn.id == turn_id))
         if turn is None:
             raise NotFound("assistant.no_conversation")
-        return _readable(turn, self._pauses.of(actor))
+        return self._as_read(actor, [turn])[0]
+
+    def _as_read(self, actor: Actor, turns: Sequence[ChatTurn]) -> list[ChatTurn]:
+        pauses = self._pauses.of(actor)
+        fates = self._withdrawals.fates(actor, [source for turn in turns for source in _sources(turn)])
+        return [_without_withdrawn(_readable(turn, pauses), fates) for turn in turns]
 
     def last_turn(self, actor: Actor, session_id: str) -> ChatTurn | None:
         with self._db.read(actor.tenant_id) as session:

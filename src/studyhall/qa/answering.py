@@ -8,15 +8,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from studyhall.core import tracing
-from studyhall.core.messages import Message
+from studyhall.core.messages import Message, translate
 from studyhall.knowledge.rendering import escaped
-from studyhall.knowledge.results import Hit
+from studyhall.knowledge.results import Hit, Quote
 from studyhall.knowledge.schemas import HitView
 from studyhall.knowledge.service import KnowledgeService
 from studyhall.llm import Gateway, ModelError, Prompt, Turn
 from studyhall.qa import prompts
 from studyhall.qa.citations import Citations
 from studyhall.qa.hints import Hints
+from studyhall.qa.listings import with_listings
 from studyhall.qa.schemas import Answer, AnswerMode, Asking
 from studyhall.qa.searching import Found, Question
 from studyhall.qa.web import WebSearch, web_sources
@@ -43,6 +44,9 @@ class Draft:
     def say(self, text: str) -> None:
         """Every kind of answer is said through this, so none can show code in a course that wants hints."""
         self._send(self._hints.feed(text) if self.found.course.hints_only else text)
+
+    def note_code_left_out(self) -> None:
+        self._hints.left_out = True
 
     def flush(self) -> None:
         self._send(self._hints.finish())
@@ -97,19 +101,35 @@ class Writer:
 
     async def by_quoting(self, draft: Draft) -> Answer | None:
         hits, hints_only = draft.found.retrieval.hits, draft.found.course.hints_only
-        quotes = await asyncio.to_thread(
-            self._knowledge.quotes, draft.question.text, hits, code=not hints_only
-        )
-        if not quotes:
+        quotes, only_code = await asyncio.to_thread(self._quotes, draft.question.text, hits, hints_only)
+        if not (quotes or only_code):
             return None
         sure = draft.found.retrieval.verdict == "covered"
-        draft.say_message(
-            "qa.broke_off" if draft.said else "qa.extract_lead" if sure else "qa.extract_lead_weak"
-        )
+        if quotes:
+            draft.say_message(
+                "qa.broke_off" if draft.said else "qa.extract_lead" if sure else "qa.extract_lead_weak"
+            )
         for number, quote in enumerate(quotes, 1):
             draft.say(f"\n\n{_blockquote(quote.markdown, number)}")
-        ordered = {hit.passage_id: hit for hit in (*(quote.hit for quote in quotes), *hits)}
-        return draft.finish("extract", _sources(list(ordered.values()), range(1, len(quotes) + 1)))
+        cited = [*(quote.hit for quote in quotes), *only_code]
+        if only_code:
+            draft.flush()
+            numbers = "".join(f"[{number}]" for number in range(len(quotes) + 1, len(cited) + 1))
+            told = translate("qa.only_code" if sure else "qa.only_code_weak", draft.asking.language)
+            draft.say(("\n\n" if draft.said else "") + f"{told} {numbers}")
+        if hints_only and any(part.kind == "code" for hit in cited for part in hit.parts):
+            draft.note_code_left_out()
+        ordered = {hit.passage_id: hit for hit in (*cited, *hits)}
+        return draft.finish("extract", _sources(list(ordered.values()), range(1, len(cited) + 1)))
+
+    def _quotes(self, question: str, hits: Sequence[Hit], hints_only: bool) -> tuple[list[Quote], list[Hit]]:
+        """Also the passages that would be quoted, were they not all code in a course that wants hints."""
+        if not hints_only:
+            return self._knowledge.quotes(question, hits), []
+        hits = [replace(hit, parts=with_listings(hit.parts)) for hit in hits]
+        only_code = [hit for hit in hits if {part.kind for part in hit.parts} - {"heading"} == {"code"}]
+        wanted = [quote.hit for quote in self._knowledge.quotes(question, hits)] if only_code else []
+        return self._knowledge.quotes(question, hits, code=False), [hit for hit in wanted if hit in only_code]
 
     async def from_web(self, draft: Draft, web: WebSearch) -> Answer | None:
         try:

@@ -2,7 +2,7 @@ from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_validator
 
 from studyhall.accounts.access import CurrentUser
 from studyhall.core.fields import Prose
@@ -38,6 +38,11 @@ class TeacherReply(BaseModel):
     """False keeps the reply out of the course's material, even with a `wording`."""
     wording: Prose | None = None
     """The question as classmates will see it. Without one, only the asker gets the reply."""
+
+    @field_validator("wording", mode="before")
+    @classmethod
+    def _blank_is_none(cls, wording: object) -> object:
+        return None if isinstance(wording, str) and not wording.strip() else wording
 
 
 @router.get("")

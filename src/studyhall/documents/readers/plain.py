@@ -28,12 +28,17 @@ def read_text(name: str, data: bytes) -> Document:
     blocks = []
     for part in re.split(r"\n\n+", "\n".join(line.rstrip() for line in decode_text(name, data).split("\n"))):
         lines = tidy(part).strip("\n").split("\n")
-        if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1]):
+        if len(lines) > 1 and _underlines(lines[1], lines[0]):
             blocks.append(Block("heading", lines[0].strip(), level="=-~".index(lines[1][0]) + 1))
             lines = lines[2:]
         if any(lines):
             blocks.append(Block("paragraph", "\n".join(lines)))
     return Document(name, "text", tuple(blocks))
+
+
+def _underlines(line: str, title: str) -> bool:
+    """Three tildes under a longer line are a fence round code."""
+    return _UNDERLINE.fullmatch(line) is not None and (line != "~~~" or len(title.strip()) <= len(line))
 
 
 def read_source(name: str, data: bytes) -> Document:

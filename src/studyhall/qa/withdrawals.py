@@ -1,0 +1,53 @@
+"""What has become of the passages that stored answers drew on."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, get_args
+
+from sqlalchemy import select
+
+from studyhall.core.actor import Actor
+from studyhall.core.language import Language
+from studyhall.core.messages import translate
+from studyhall.courses.service import CourseService
+from studyhall.db import Database
+from studyhall.knowledge.store import placed
+from studyhall.knowledge.tables import FormerVersion, Material, Passage
+
+Fate = Literal["hidden", "withdrawn", "reworded", "deleted"]
+"""`withdrawn` and `reworded` are of a teacher's shared reply. A file that was only replaced has none."""
+
+
+class Withdrawals:
+    def __init__(self, db: Database, courses: CourseService) -> None:
+        self._db = db
+        self._courses = courses
+
+    def fates(self, reader: Actor, sources: Sequence[dict[str, Any]]) -> dict[int, Fate]:
+        """By passage id, for those that this reader may no longer have. Any number costs the same queries."""
+        passages = {source["passage_id"]: source for source in sources if "document_id" in source}
+        if not passages:
+            return {}
+        courses = self._courses.visible_to(reader) if reader.is_staff else []
+        taught = [course.id for course in courses if course.teaches]
+        ids = {source["document_id"] for source in passages.values()}
+        titles = tuple(translate("qa.reply_title", language, question="") for language in get_args(Language))
+        replies = {number for number, source in passages.items() if source["source"].startswith(titles)}
+        present = select(Material.id, Material.hidden & Material.course_id.not_in(taught))
+        former = select(
+            FormerVersion.material_id, FormerVersion.hidden & FormerVersion.course_id.not_in(taught)
+        )
+        former = former.where(FormerVersion.material_id.in_(ids)).order_by(FormerVersion.created_at)
+        with self._db.read(reader.tenant_id) as session:
+            is_hidden = dict(session.execute(present.where(Material.id.in_(ids))).all())
+            was_hidden = dict(session.execute(former).all())
+            shared = set(session.scalars(placed(select(Passage.id)).where(Passage.id.in_(replies))))
+        fates: dict[int, Fate] = {}
+        for number, source in passages.items():
+            document_id = source["document_id"]
+            if is_hidden.get(document_id, was_hidden.get(document_id)):  # deleting it does not show it again
+                fates[number] = "hidden"
+            elif document_id not in is_hidden:
+                fates[number] = "withdrawn" if number in replies else "deleted"
+            elif number in replies and number not in shared:
+                fates[number] = "reworded"
+        return fates
