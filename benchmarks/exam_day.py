@@ -168,20 +168,16 @@ def mark_and_publish(school, teacher, exam):
         wait_until(lambda: not jobs_in(school.services, "queued", "running"), 600)
 
     after_jobs("/collect")
-    for group in teacher.api("GET", f"{exam}/review?uncertain=true"):
-        teacher.api("POST", f"{exam}/marks", {"answers": {a["id"]: a["version"] for a in group}, "score": 2})
-    after_jobs("/regrade")
-    while uncertain := teacher.api("GET", f"{exam}/review?uncertain=true"):
-        teacher.api(
-            "POST", f"{exam}/marks", {"answers": {a["id"]: a["version"] for a in uncertain[0]}, "score": 2}
-        )
-        wait_until(lambda: not jobs_in(school.services, "queued", "running"), 600)
+    essays = [answer for group in teacher.api("GET", f"{exam}/review?question_id=7") for answer in group]
+    teacher.api(
+        "POST", f"{exam}/marks", {"answers": {one["id"]: one["version"] for one in essays}, "score": 2}
+    )
     after_jobs("/publish")
 
 
 def has_right_result(student, result):
     items = {item["id"]: item for item in result["items"]}
-    right = {str(n): int(student.answers.get(str(n)) == "A") for n in range(1, 7)} | {"8": 4}
+    right = {str(n): int(student.answers.get(str(n)) == "A") for n in range(1, 7)} | {"7": 2, "8": 4}
     texts = {name: item["answer"] for name, item in items.items() if item["answer"]}
     return texts == student.answers and all(items[name]["score"] == score for name, score in right.items())
 

@@ -186,7 +186,7 @@ def test_a_change_to_the_paper_shows_only_once_it_is_published(school, exam):
         "title": "Quiz",
         "questions": [QUESTIONS[0] | {"text": "Reworded.", "answer": "C"}, *QUESTIONS[1:]],
     }
-    exam.publish().call("PUT", "/paper", {"paper": changed, "revision": 1})
+    exam.publish().call("PUT", "/paper", {"paper": changed, "revision": 1, "reworded": ["1"]})
     assert "Reworded." not in school.student.page("/notebook")
     assert retry(school.student, exam, "1", "A")["solved"] is True
     exam.publish()

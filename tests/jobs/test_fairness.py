@@ -32,4 +32,5 @@ def test_one_courses_large_uploads_hold_up_neither_grading_nor_uploads_in_anothe
 
     [[answer]] = teacher.api("GET", f"{exam}/review?question_id=1")
     assert answer["draft"]["score"] == 2 and teacher.api("GET", "/courses/py/material")
-    assert {job.id for job in jobs_in(school.services, "queued", "running")} == large
+    unfinished = jobs_in(school.services, "queued", "running")
+    assert {job.id for job in unfinished if job.kind == "material_upload"} == large

@@ -7,11 +7,11 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 PART_SIZE = 50
-_REST_PER_WORK = 3
+_REST_PER_WORK = 5
 
 
 def in_parts(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    """Rests after each part, for three times the processor time that it took.
+    """Rests after each part, for five times the processor time that it took.
 
     A request gives up the GIL at every query, and beside a busy thread waits milliseconds to get it back.
     """

@@ -1,4 +1,4 @@
-"""Exams and their timetables. The rest of the exam API is in the routers included at the end."""
+"""Exams and their timetables. The rest of the exam API is in the included routers."""
 
 from typing import Any
 
@@ -18,6 +18,7 @@ from studyhall.exams.sitting import routes as sitting_routes
 from studyhall.web import Lang
 
 router = APIRouter(tags=["exams"])
+router.include_router(sitting_routes.router)  # first: routes are tried in order, and these are the busiest
 
 
 class NewPaper(BaseModel):
@@ -111,4 +112,3 @@ def extend_deadline(
 
 router.include_router(marking_routes.router)
 router.include_router(editor_routes.router)
-router.include_router(sitting_routes.router)

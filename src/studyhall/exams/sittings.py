@@ -4,9 +4,8 @@ import asyncio
 import json
 from hashlib import sha256
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 
-from studyhall.accounts.tables import User
 from studyhall.core.actor import Actor
 from studyhall.core.arrival import arrived_at
 from studyhall.core.errors import Conflict, NotFound, Refused, TooLarge
@@ -26,8 +25,12 @@ from studyhall.exams.tables import ExamRow, SavedAnswer
 from studyhall.jobs.service import JobService
 
 LONGEST_ANSWER = 100_000
-_SHARE_EXAM = prebuilt(select(ExamRow.id).filter_by(id=bindparam("id")).with_for_update(read=True))
-_LOCK_STUDENT = prebuilt(select(User.id).filter_by(id=bindparam("id")).with_for_update(key_share=True))
+_ONE_SAVE_AT_A_TIME = prebuilt(
+    select(ExamRow.id, func.pg_advisory_xact_lock(func.hashtextextended(bindparam("student"), 0)))
+    .where(ExamRow.id == bindparam("exam"))
+    .with_for_update(read=True)
+)
+"""On PostgreSQL, students save side by side, but not beside a change of the exam or a save of their own."""
 _SAVED = prebuilt(
     select(SavedAnswer).filter_by(
         **{name: bindparam(name) for name in ("exam_id", "student_id", "question_id")}
@@ -63,9 +66,8 @@ class SittingService:
             raise TooLarge("exams.answer_too_long", limit=LONGEST_ANSWER)
         text = storable(text)
         with self._db.write(exam.tenant_id) as session:
-            if not self._db.is_sqlite:  # students save side by side, but each one answer at a time
-                session.execute(_SHARE_EXAM, {"id": exam.id})
-                session.execute(_LOCK_STUDENT, {"id": student.id})
+            if not self._db.is_sqlite:
+                session.execute(_ONE_SAVE_AT_A_TIME, {"exam": exam.id, "student": student.id})
             phase = standing_of(session, exam.id, student.id, arrived_at()).phase
             if phase == "open":
                 _save(session, exam, student, question_id, text, edit)

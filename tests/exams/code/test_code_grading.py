@@ -69,7 +69,7 @@ def test_a_hidden_test_counts_by_its_weight_and_is_not_given_away(grader):
     assert "Test 2" in told_to_student(draft.evidence) and "4711" not in told_to_student(draft.evidence)
     assert "4711" in draft.evidence[-1].detail
     assert grader.draft(DOUBLE.model_copy(update={"partial_credit": False}), "print(2)").score == 0
-    assert told_to_student(grader.try_visible(DOUBLE, "print(2)")) == "Passed 1 of 1 tests."
+    assert told_to_student(run(grader.try_visible(DOUBLE, "print(2)"))) == "Passed 1 of 1 tests."
 
 
 @pytest.mark.parametrize(
@@ -121,4 +121,4 @@ def test_a_forbidden_name_costs_the_question_and_goes_to_the_teacher(grader):
     draft = grader.draft(question, source)
     assert (draft.score, draft.needs_review) == (0, True)
     assert "uses sum, which this question does not allow. Passed 2 of 2" in told_to_student(draft.evidence)
-    assert "uses sum" in told_to_student(grader.try_visible(question, source))
+    assert "uses sum" in told_to_student(run(grader.try_visible(question, source)))
