@@ -93,6 +93,7 @@ def test_a_term(no_encoder, school, live, visit):
     expect(student.locator("#weak-points")).to_contain_text("Practised")
 
     student.get_by_role("link", name="Mock interview").click()
+    student.wait_for_load_state()
     student.locator("form[data-api$=interviews] button").click()
     skip_to(student, "technical")
     expect(student.locator("#talk")).to_contain_text("“dictionaries”")

@@ -101,7 +101,8 @@ def test_open_jobs_run_and_no_passage_id_is_given_twice(no_encoder, school, empt
     school.services.accounts.school("default")  # as any command would have left it
     load(school.services, tmp_path / "file")
     with school.services.db.read(school.tenant_id) as session:
-        assert session.execute(select(Job.state, Job.dispatched)).all() == [("queued", False)]
+        uploads = select(Job.state, Job.dispatched).where(Job.kind == "material_upload")
+        assert session.execute(uploads).all() == [("queued", False)]
     school.run_jobs()
     with school.services.db.read(school.tenant_id) as session:
         assert session.scalars(select(Passage.id)).all() == [2]
