@@ -1,7 +1,7 @@
 // An upload form with data-upload="URL". If a name is in use, it asks what to do, and sends the files again.
 
-import { formBody, proceed } from "../web/forms.js";
-import { el, t, upload } from "../web/kit.js";
+import { formBody, proceed, uploadFrom } from "../web/forms.js";
+import { el } from "../web/kit.js";
 
 const dialog = document.getElementById("same-name");
 
@@ -13,16 +13,7 @@ function ask(question) {
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }));
 }
 
-function send(form, body) {
-  const [status, bar] = [el("small", {}, t("web.js_working")), el("progress", { "aria-label": t("web.js_working") })];
-  const box = form.appendChild(el("div", { class: "job form-note" }, status, bar));
-  const show = (share) => {
-    status.textContent = share < 1 ? t("web.js_uploading", { percent: Math.floor(share * 100) }) : t("web.js_working");
-    if (share < 1) bar.value = share;
-    else bar.removeAttribute("value");
-  };
-  return upload("POST", form.dataset.upload, body, show).finally(() => box.remove());
-}
+const send = (form, body) => uploadFrom(form, "POST", form.dataset.upload, body);
 
 async function sendOrAsk(form, body) {
   try {

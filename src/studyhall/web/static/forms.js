@@ -39,7 +39,7 @@ export function proceed(element, result) {
   else if (then !== "stay") location.assign(then.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(result[name])));
 }
 
-async function uploadFrom(form, method, url, body) {
+export async function uploadFrom(form, method, url, body) {
   const [status, bar] = [el("small", {}, t("web.js_working")), el("progress", { "aria-label": t("web.js_working") })];
   const box = form.appendChild(el("div", { class: "job form-note" }, status, bar));
   const show = (share) => {
