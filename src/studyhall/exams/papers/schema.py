@@ -27,6 +27,7 @@ Points = Annotated[
     Field(ge=0, le=10_000, decimal_places=7),
     PlainSerializer(number, when_used="json"),
 ]
+Tolerance = Annotated[Decimal, Field(ge=0, max_digits=40), PlainSerializer(number, when_used="json")]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Letter = Annotated[str, StringConstraints(pattern="^[A-Z]$")]
 Picture = Annotated[
@@ -109,6 +110,17 @@ class BlankQuestion(_Question):
     any_order: bool = False
     case_sensitive: bool | None = None
     """Unset, an answer that differs only in letter case is accepted and shown to the teacher."""
+    weights: tuple[Annotated[Points, Field(gt=0)], ...] = ()
+    """One for each blank; unset, they count alike."""
+    tolerances: tuple[Tolerance, ...] = ()
+    """One for each blank: how far a number may be from an accepted one."""
+
+    @model_validator(mode="after")
+    def _one_for_each_blank(self) -> Self:
+        for name, values in (("weights", self.weights), ("tolerances", self.tolerances)):
+            if values and len(values) != self.blanks:
+                raise fault("not_one_per_blank", name_of_list=name, count=self.blanks)
+        return self
 
     @property
     def has_key(self) -> bool:
@@ -145,6 +157,8 @@ class CodeTest(_Model):
     """Either `input` and `output`, or for Python an expression `call` and its value `expect`."""
 
     input: str = ""
+    code: str = ""
+    """In Python, statements that run after the student's program. What they print is part of `output`."""
     output: str | None = None
     call: str | None = None
     expect: str | None = None
@@ -154,7 +168,7 @@ class CodeTest(_Model):
     @model_validator(mode="after")
     def _one_form(self) -> Self:
         given = (self.output is not None, self.call is not None, self.expect is not None)
-        if given not in {(True, False, False), (False, True, True)}:
+        if given not in {(True, False, False), (False, True, True)} or (self.code and self.call is not None):
             raise fault("test_form")
         return self
 
@@ -182,7 +196,7 @@ class CodeQuestion(_Question):
 
     @model_validator(mode="after")
     def _calls_are_python(self) -> Self:
-        if self.language != "python" and any(test.call is not None for test in self.tests):
+        if self.language != "python" and any(test.call is not None or test.code for test in self.tests):
             raise fault("call_needs_python")
         return self
 
