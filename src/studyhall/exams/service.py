@@ -17,6 +17,7 @@ from studyhall.db.tenancy import SchoolSession, prebuilt
 from studyhall.exams import store
 from studyhall.exams.code.grading import CodeGrader
 from studyhall.exams.corrections import correction_of, finish_correction
+from studyhall.exams.papers.holding import refuse_unchecked
 from studyhall.exams.papers.identities import Retired, with_identities
 from studyhall.exams.papers.loading import paper_data
 from studyhall.exams.papers.schema import Paper
@@ -90,7 +91,8 @@ class ExamService:
             readmit_late(session, exam)
 
     def release(self, exam: Exam) -> None:
-        """Shows the exam to students, unless a reference solution fails its own tests."""
+        """Shows the exam to students, unless a question is unchecked or a solution fails its own tests."""
+        refuse_unchecked(exam.paper)
         for question_id, draft in self._code.check_solutions(exam.paper).items():
             if draft.cause and draft.cause.key == "sandbox.bad_flags":
                 raise Refused.of(draft.cause)
@@ -141,6 +143,8 @@ class ExamService:
                 return exam
             if revision != row.revision or row.publishing_by:
                 raise Conflict("exams.paper_changed_meanwhile")
+            if row.released:  # even if it opens later: nothing runs at that moment
+                refuse_unchecked(paper)
             if _is_in_use(session, row):
                 paper, row.retired = with_identities(exam.paper, paper, row.retired or {}, reworded)
             if session.scalar(select(AnswerRow.id).filter_by(exam_id=exam.id).limit(1)):

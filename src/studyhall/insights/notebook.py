@@ -160,7 +160,7 @@ class Notebook:
 
 
 def _version(question: Question) -> str:
-    marked_by = question.model_dump_json(exclude={"tags", "explanation"}, exclude_defaults=True)
+    marked_by = question.model_dump_json(exclude={"tags", "explanation", "to_check"}, exclude_defaults=True)
     return sha256(marked_by.encode()).hexdigest()
 
 

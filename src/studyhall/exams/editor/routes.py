@@ -12,7 +12,7 @@ from studyhall.core.language import Language
 from studyhall.courses.access import TaughtCourse
 from studyhall.exams.access import Sittings, TaughtExam, VisibleExam
 from studyhall.exams.code.grading import CodeGrader
-from studyhall.exams.papers.importing.found import Note, keyless_notes
+from studyhall.exams.papers.importing.found import Note, keyless_notes, unchecked_notes
 from studyhall.exams.papers.importing.reading import import_paper
 from studyhall.exams.papers.loading import MAX_BYTES, dump_paper, paper_data, paper_from_data
 from studyhall.exams.papers.pictures import picture_uri
@@ -83,7 +83,7 @@ def as_picture(course: TaughtCourse, file: UploadFile) -> PictureUri:
 def check_paper(
     course: TaughtCourse, body: Unsaved, grader: Annotated[CodeGrader, service("code_grader")], language: Lang
 ) -> PaperCheck:
-    """Lists the missing keys, and runs each reference solution against its tests."""
+    """Lists the unchecked questions and missing keys, and runs each reference solution against its tests."""
     paper = paper_from_data(str(body.paper.get("title") or course.title), body.paper)
     solutions = [
         SolutionCheck(
@@ -94,7 +94,8 @@ def check_paper(
         )
         for question, draft in grader.check_solutions(paper).items()
     ]
-    return PaperCheck(notes=_views(keyless_notes(paper), language), solutions=solutions)
+    notes = [*unchecked_notes(paper), *keyless_notes(paper)]
+    return PaperCheck(notes=_views(notes, language), solutions=solutions)
 
 
 @router.get("/exams/{exam_id}/paper.yaml", response_class=Download)

@@ -18,7 +18,7 @@ Retired = dict[str, dict[str, str]]
 
 _REWORDED_ABOVE = 60
 _TYPO_ABOVE = 90
-_KEY_FIELDS = {"answer", "options", "reference", "rubric", "tests"}
+_KEY_FIELDS = {"answer", "tolerances", "weights", "options", "reference", "rubric", "tests"}
 
 
 def with_identities(

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from studyhall.core.errors import Refused, TooLarge
-from studyhall.core.language import Language
+from studyhall.core.language import LANGUAGES, Language
 from studyhall.core.messages import Message, translate
 from studyhall.documents import decode_text
 from studyhall.exams.papers.pictures import picture_uri
@@ -28,6 +28,7 @@ _FAULTS = {
     "too_long": "too_many",
     "string_too_long": "too_many",
     "decimal_parsing": "number",
+    "decimal_type": "number",
     "float_parsing": "number",
     "int_parsing": "number",
     "greater_than": "range",
@@ -36,22 +37,7 @@ _FAULTS = {
     "bool_parsing": "truth",
     "literal_error": "language",
 }
-_FIELD_ORDER = ("id", "type", "text", "options", "answer")
-
-
-class FaultyPaper(Refused):
-    """Lists every fault, so that a teacher mends them in one go. Each is kept as JSON: place, key, params."""
-
-    def render(self, language: Language) -> str:
-        faults = self.message.params["faults"]
-        lines = [
-            (translate("exams.paper_at_question", language, id=question) if question else "")
-            + translate(key, language, **params)
-            for question, key, params in faults[:FAULTS_SHOWN]
-        ]
-        if len(faults) > FAULTS_SHOWN:
-            lines.append(translate("exams.paper_more_faults", language, count=len(faults) - FAULTS_SHOWN))
-        return "\n".join([self.message.render(language), *lines])
+_FIELD_ORDER = ("id", "type", "to_check", "text", "options", "answer")
 
 
 def load_paper(name: str, data: bytes, folder: Path | None = None) -> Paper:
@@ -80,7 +66,20 @@ def paper_from_data(name: str, data: object, folder: Path | None = None) -> Pape
         # A list whose only item is faulty is also reported as too short.
         parents = {problem["loc"][:depth] for problem in problems for depth in range(len(problem["loc"]))}
         faults = [_describe(problem, questions) for problem in problems if problem["loc"] not in parents]
-        raise FaultyPaper("exams.paper_faulty", name=name, faults=faults) from error
+        listed = {language: _listed(faults, language) for language in LANGUAGES}
+        raise Refused("exams.paper_faulty", name=name, faults=listed) from error
+
+
+def _listed(faults: list[tuple[str | None, Message]], language: Language) -> str:
+    """A line for each fault, so that a teacher mends them in one go."""
+    lines = [
+        (translate("exams.paper_at_question", language, id=question) if question else "")
+        + fault.render(language)
+        for question, fault in faults[:FAULTS_SHOWN]
+    ]
+    if len(faults) > FAULTS_SHOWN:
+        lines.append(translate("exams.paper_more_faults", language, count=len(faults) - FAULTS_SHOWN))
+    return "\n".join(lines)
 
 
 def embedded(picture: str, folder: Path) -> str:
@@ -92,7 +91,7 @@ def embedded(picture: str, folder: Path) -> str:
     return (picture_uri(path.read_bytes()) if inside else None) or picture
 
 
-def _describe(problem: ErrorDetails, questions: list[Any]) -> tuple[str | None, str, dict[str, Any]]:
+def _describe(problem: ErrorDetails, questions: list[Any]) -> tuple[str | None, Message]:
     place, question_id = problem["loc"], None
     if place[:1] == ("questions",) and len(place) > 1:
         question = questions[int(place[1])]
@@ -100,8 +99,7 @@ def _describe(problem: ErrorDetails, questions: list[Any]) -> tuple[str | None, 
             question["id"] if isinstance(question, dict) and "id" in question else int(place[1]) + 1
         )
         place = place[3:]
-    message = _fault(problem, place)
-    return question_id, message.key, message.params
+    return question_id, _fault(problem, place)
 
 
 def _fault(problem: ErrorDetails, place: tuple[int | str, ...]) -> Message:
@@ -114,6 +112,8 @@ def _fault(problem: ErrorDetails, place: tuple[int | str, ...]) -> Message:
         name = params.pop("fault")
     elif place[:1] == ("pictures",):
         name = "picture"
+    elif place[:1] == ("to_check",):
+        name = "to_check"
     elif place[:1] == ("answer",) and problem["type"] == "tuple_type":
         name = "blank_key"
     else:

@@ -17,6 +17,7 @@ from studyhall.exams.drafts import number
 
 QuestionType = Literal["single", "multiple", "true_false", "blank", "short", "code"]
 CodeLanguage = Literal["python", "c", "cpp", "java"]
+CheckCause = Literal["answer_in_text", "unread_gap", "unclear_start", "check_key"]
 
 MAX_QUESTIONS = 1000
 BLANK = re.compile(r"[_＿]{3,}")
@@ -45,6 +46,14 @@ class _Model(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+class ToCheck(_Model):
+    """Why import could not vouch for a question."""
+
+    cause: CheckCause
+    """Worded by the message `exams.import_<cause>`."""
+    excerpt: str = ""
+
+
 class _Question(_Model):
     id: Annotated[Text, StringConstraints(max_length=40)]
     text: Text
@@ -54,6 +63,8 @@ class _Question(_Model):
     pictures: tuple[Picture, ...] = ()
     explanation: str = ""
     """For students, once their marks are published."""
+    to_check: tuple[ToCheck, ...] = ()
+    """Until a teacher has looked at the question and removed these, no student is shown the paper."""
 
 
 class _Choice(_Question):
@@ -265,6 +276,11 @@ class Paper(_Model):
     @property
     def language(self) -> Language:
         return language_of(" ".join(question.text for question in self.questions[:20]))
+
+    @property
+    def unchecked(self) -> list[str]:
+        """The ids of the questions that a teacher has yet to look at."""
+        return [question.id for question in self.questions if question.to_check]
 
     def question(self, question_id: str) -> Question | None:
         return next((question for question in self.questions if question.id == question_id), None)

@@ -53,6 +53,7 @@ _PAPER_WIDE = {
     "code": ("language", "exact", "forbidden", "compiler_flags", "time_limit", "memory_limit"),
 }
 _NO_KEY: tuple[object, ...] = (None, "", "null", "~", [])
+_CLEARED: tuple[object, ...] = (*_NO_KEY, False, "false", "no")
 _OPTION_LABEL = re.compile(r"\(?([A-Za-z])[.)、．:：]\s*(.+)", re.S)
 
 
@@ -93,6 +94,7 @@ def _question(data: Mapping[str, Any], position: int, shared: Mapping[str, Any])
         compiler_flags=_flags,
         tests=_each(_test),
         rubric=_each(_rubric_point),
+        to_check=lambda doubts: [] if doubts in _CLEARED else doubts,
     )
     if "answer" in question and kind in _KEY_READERS:
         question["answer"] = _KEY_READERS[kind](question["answer"], question)
@@ -166,7 +168,9 @@ def _is_flow(value: Any) -> bool:
 def _test(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
-    test = _convert(_fields(value, _TEST_FIELDS), input=_text, output=_text, call=_text, expect=_text)
+    test = _convert(
+        _fields(value, _TEST_FIELDS), input=_text, code=_text, output=_text, call=_text, expect=_text
+    )
     if "call" not in test and "expect" in test and "output" not in test:
         test["output"] = test.pop("expect")
     return test

@@ -13,6 +13,7 @@ from studyhall.core.language import Language
 from studyhall.core.messages import translate
 from studyhall.documents.text import NOT_IN_XML
 from studyhall.exams.drafts import number
+from studyhall.exams.papers.holding import refuse_unchecked
 from studyhall.exams.papers.lines import text_lines, unfold
 from studyhall.exams.papers.pictures import picture_bytes
 from studyhall.exams.papers.schema import Paper, StudentQuestion
@@ -24,6 +25,7 @@ _HINTS = {"multiple": "exams.sheet_blank_several", "true_false": "exams.sheet_bl
 
 
 def blank_sheet(paper: Paper, language: Language) -> bytes:
+    refuse_unchecked(paper)
     document = _styled_document()
     document.core_properties.author = document.core_properties.comments = ""
     shown = paper.for_students()

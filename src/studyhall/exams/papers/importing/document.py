@@ -47,7 +47,7 @@ def _with_key(imported: Imported, lines: list[Line]) -> Imported:
         keyed = _keyed(question, answer.text) if answer and answer.text else question
         if answer and (answer.doubts or keyed == question):
             notes.append(Note("check_key", answer.text, question.id))
-        questions.append(keyed)
+        questions.append(keyed.model_copy(update={"to_check": ()}) if answer else keyed)
     paper = imported.paper.model_copy(update={"questions": tuple(questions)})
     # A question whose answer is in the list does not hold it as well.
     earlier = [n for n in imported.notes if n.cause != "answer_in_text" or n.question not in key.answers]

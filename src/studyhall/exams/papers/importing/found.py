@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import Field, TypeAdapter, ValidationError
 
 from studyhall.core.errors import Refused, TooLarge
 from studyhall.core.language import Language
 from studyhall.core.messages import Message, translate
-from studyhall.exams.papers.schema import MAX_QUESTIONS, Paper, Question
+from studyhall.exams.papers.schema import MAX_QUESTIONS, CheckCause, Paper, Question
 
 _QUESTION: TypeAdapter[Question] = TypeAdapter(Annotated[Question, Field(discriminator="type")])
 _EXCERPT = 400
@@ -20,7 +20,7 @@ class Note:
     """Something that was not understood, or that a teacher should check."""
 
     cause: str
-    """Worded by the message `exams.import_<cause>`."""
+    """Worded by the message `exams.import_<cause>`. On a question, a `CheckCause` becomes its `to_check`."""
     excerpt: str = ""
     question: str | None = None
 
@@ -58,6 +58,11 @@ def assemble(name: str, title: str, found: list[Found], notes: list[Note]) -> Im
     for item in found:
         fields = {key: value for key, value in item.fields.items() if value is not None or key == "answer"}
         fields["id"] = fields["id"] if own_ids else str(len(questions) + 1)
+        fields["to_check"] = [
+            {"cause": note.cause, "excerpt": note.excerpt[:_EXCERPT]}
+            for note in item.notes
+            if note.cause in get_args(CheckCause)
+        ]
         try:
             questions.append(_QUESTION.validate_python({"points": Decimal(1)} | fields))
         except ValidationError:
@@ -70,6 +75,10 @@ def assemble(name: str, title: str, found: list[Found], notes: list[Note]) -> Im
     if any(item.fields.get("points") is None for item in found):
         notes.append(Note("no_points"))
     return Imported(Paper(title=title.strip()[:200] or name[:200], questions=tuple(questions)), tuple(notes))
+
+
+def unchecked_notes(paper: Paper) -> list[Note]:
+    return [Note(doubt.cause, doubt.excerpt, q.id) for q in paper.questions for doubt in q.to_check]
 
 
 def keyless_notes(paper: Paper) -> list[Note]:

@@ -8,7 +8,7 @@ from studyhall.core.errors import Refused, TooLarge
 from studyhall.documents import decode_text, suffix_of
 from studyhall.exams.papers.importing.aiken import looks_like_aiken, read_aiken
 from studyhall.exams.papers.importing.document import import_document
-from studyhall.exams.papers.importing.found import Imported, assemble, keyless_notes
+from studyhall.exams.papers.importing.found import Imported, assemble, keyless_notes, unchecked_notes
 from studyhall.exams.papers.importing.gift import looks_like_gift, read_gift
 from studyhall.exams.papers.importing.moodle import read_moodle
 from studyhall.exams.papers.lines import MARKDOWN_SUFFIXES, read_lines, text_lines
@@ -28,7 +28,8 @@ def import_paper(name: str, data: bytes, folder: Path | None = None) -> Imported
 def _read(name: str, data: bytes, folder: Path | None) -> Imported:
     suffix, title = suffix_of(name), PurePath(name).stem
     if suffix_of(name.lower().removesuffix(".txt")) in {".yaml", ".yml"}:  # Notepad adds its own ending
-        return Imported(load_paper(name, data, folder), ())
+        paper = load_paper(name, data, folder)
+        return Imported(paper, tuple(unchecked_notes(paper)))
     if suffix in {".docx", ".docm", ".doc"}:
         return import_document(name, read_lines(name, data)[0])
     if suffix not in {".xml", ".gift", ".aiken", ".txt", *MARKDOWN_SUFFIXES}:
