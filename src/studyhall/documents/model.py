@@ -9,6 +9,7 @@ Kind = Literal["heading", "paragraph", "item", "code", "table", "picture"]
 Format = Literal["pdf", "docx", "pptx", "markdown", "html", "text", "notebook", "source"]
 Origin = Literal["body", "text_box", "header", "footer", "notes"]
 HiddenCause = Literal["colour", "tiny", "off_page", "invisible"]
+Shift = Literal["", "^", "_", "note"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,8 @@ class Run:
     monospace: bool = False
     colour: str | None = None
     highlight: str | None = None
+    shift: Shift = ""
+    """Raised, lowered or a footnote's mark. Readers spell it out, and drop what is struck."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ import unicodedata
 import charset_normalizer
 
 from studyhall.core.errors import Refused
+from studyhall.documents.symbols import without_font
 
 # Without this list, short GBK texts are read as Korean or Big5.
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
@@ -44,7 +45,7 @@ def decode_text(name: str, data: bytes) -> str:
 
 def tidy(text: str) -> str:
     """Prose with ordinary characters. Quotes, full-width forms and spacing stay as they were typed."""
-    return text.translate(_PROSE)
+    return without_font(text).translate(_PROSE)
 
 
 def is_monospace(font: str) -> bool:

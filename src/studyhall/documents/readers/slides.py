@@ -17,13 +17,25 @@ from pptx.shapes.picture import Picture as PictureShape
 
 from studyhall.documents.archives import corrupt
 from studyhall.documents.layout import Box, reading_order
-from studyhall.documents.model import Block, Cell, Document, Hidden, Picture, plain_text, table_block
+from studyhall.documents.model import (
+    Block,
+    Cell,
+    Document,
+    Hidden,
+    Picture,
+    Run,
+    Shift,
+    plain_text,
+    table_block,
+)
 from studyhall.documents.office import Element
 from studyhall.documents.readers.slide_visibility import is_hidden, remove_unseen_shapes
+from studyhall.documents.symbols import in_font
 from studyhall.documents.text import is_monospace, tidy
+from studyhall.documents.typography import as_read
 from studyhall.documents.word.formulas import formula_text
 from studyhall.documents.word.numbering import spell
-from studyhall.documents.word.xml import EMU_PER_POINT, A, M, R, alternative, integer, local_name
+from studyhall.documents.word.xml import EMU_PER_POINT, A, R, alternative, integer, local_name
 
 _FURNITURE = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.DATE)
 _NUMBER_STYLES = {
@@ -64,15 +76,12 @@ def _take_alternatives(slide: Any) -> None:
 
 def _slide(slide: Any) -> Iterator[Block]:
     title = slide.shapes.title
-    if title is not None and title.has_text_frame and (text := " ".join(tidy(_spaced(title.text)).split())):
+    lines = () if title is None else map(_text, title.element.iter(A + "p"))
+    if text := " ".join(" ".join(lines).split()):
         yield Block("heading", text, level=1)
     yield from _shapes(shape for shape in slide.shapes if shape != title)
     if slide.has_notes_slide and (notes := slide.notes_slide.notes_placeholder) is not None:
         yield from (replace(block, origin="notes") for block in _paragraphs(notes.element))
-
-
-def _spaced(text: str) -> str:
-    return text.replace("\v", " ")
 
 
 def _shapes(shapes: Iterable[Any]) -> Iterator[Block]:
@@ -138,13 +147,29 @@ def _label(paragraph: Element, counts: dict[int, int]) -> tuple[str, int]:
 
 
 def _text(paragraph: Element) -> str:
-    parts = (
-        "\n"
-        if local_name(part) == "br"
-        else part.findtext(A + "t") or formula_text(part.find(f".//{M}oMath"))
-        for part in paragraph
-    )
-    return tidy("".join(parts))
+    return "".join(run.text for run in as_read(map(_run, paragraph)))
+
+
+def _run(part: Element) -> Run:
+    if local_name(part) == "br":
+        return Run("\n")
+    if local_name(part) == "m":
+        return Run("".join(formula_text(formula, _formula_run) for formula in part))
+    look = part.find(A + "rPr")
+    text = part.findtext("{*}t") or ""
+    if look is None:
+        return Run(tidy(text))
+    for tag in ("sym", "latin"):
+        if (font := look.find(A + tag)) is not None:
+            text = in_font(text, font.get("typeface", ""), private_only=tag == "sym")
+    height = integer(look.get("baseline", "").removesuffix("%"))
+    shift: Shift = "^" if height > 0 else "_" if height < 0 else ""
+    return Run(tidy(text), strike=look.get("strike", "noStrike") != "noStrike", shift=shift)
+
+
+def _formula_run(part: Element) -> str:
+    run = _run(part)
+    return "" if run.strike else run.text
 
 
 def _is_code(paragraph: Element) -> bool:

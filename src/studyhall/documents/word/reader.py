@@ -16,18 +16,18 @@ from studyhall.documents.model import (
     HiddenCause,
     Origin,
     Run,
-    join_runs,
     plain_text,
     table_block,
 )
 from studyhall.documents.office import Element, Package
 from studyhall.documents.text import tidy
+from studyhall.documents.typography import as_read
 from studyhall.documents.word.drawings import Shape, shapes
 from studyhall.documents.word.formulas import formula_text
 from studyhall.documents.word.numbering import Numbering
 from studyhall.documents.word.order import Passage, as_seen
 from studyhall.documents.word.placement import Place, Placement
-from studyhall.documents.word.runs import characters, styled, why_hidden
+from studyhall.documents.word.runs import characters, position, shift_of, styled, why_hidden
 from studyhall.documents.word.styles import Properties, Styles, setting
 from studyhall.documents.word.xml import W, child, content, integer, local_name, value
 
@@ -147,7 +147,7 @@ class _Reader:
 
     def _paragraph(self, paragraph: Element, context: _Context) -> Iterator[Block]:
         look, style = self._styles.paragraph(paragraph), self._styles.of_paragraph(paragraph)
-        runs = join_runs(self._runs(paragraph, style, _shaded(context, setting(look, "shd", "fill"))))
+        runs = as_read(self._runs(paragraph, style, _shaded(context, setting(look, "shd", "fill"))))
         if not runs and child(paragraph, "pPr/rPr/del") is not None:
             return
         label, depth = self._numbering.next_label(look)
@@ -178,16 +178,36 @@ class _Reader:
     def _judged_runs(
         self, paragraph: Element, style: str, context: _Context
     ) -> Iterator[tuple[Run, HiddenCause | None]]:
-        for run in content(paragraph):
-            if local_name(run).startswith("oMath"):
-                yield Run(formula_text(run)), None
-            elif run.tag == W + "r":
-                look = self._styles.run(run, style)
-                text = tidy("".join(characters(part, look) for part in content(run)))
-                cause = why_hidden(look, context.background) if text.strip() else None
-                if cause == "colour" and self._placement.is_on_paint(context.place):
-                    cause = None
-                yield styled(text, look), cause
+        parts = [
+            (run, self._styles.run(run, style))
+            for run in content(paragraph)
+            if run.tag == W + "r" or local_name(run).startswith("oMath")
+        ]
+        baseline = min(
+            (position(look) for run, look in parts if child(run, "t") is not None), key=abs, default=0
+        )
+        for run, look in parts:
+            if run.tag != W + "r":
+                yield Run(formula_text(run, lambda inner: self._formula_run(inner, style))), None
+                continue
+            text = _characters(run, look)
+            cause = why_hidden(look, context.background) if text.strip() else None
+            if cause == "colour" and self._placement.is_on_paint(context.place):
+                cause = None
+            shift = shift_of(text, look, self._styles.name(setting(look, "rStyle") or ""), baseline)
+            yield styled(text, look, shift), cause
+
+    def _formula_run(self, run: Element, style: str) -> str:
+        look = self._styles.run(run, style)
+        text = _characters(run, look)
+        if text.strip() and (cause := why_hidden(look, None)):
+            self.hidden.append(Hidden(text, cause))
+            return ""
+        return "" if styled(text, look).strike else text
+
+
+def _characters(run: Element, look: Properties) -> str:
+    return tidy("".join(characters(part, look) for part in content(run)))
 
 
 def _indent(look: Properties) -> int:

@@ -3,9 +3,10 @@
 import re
 
 from studyhall.documents.colours import TINY_POINTS, Colour, blends_in, notable, parse_colour
-from studyhall.documents.model import HiddenCause, Run
+from studyhall.documents.model import HiddenCause, Run, Shift
 from studyhall.documents.office import Element
-from studyhall.documents.text import is_monospace
+from studyhall.documents.symbols import in_font
+from studyhall.documents.text import NOT_IN_XML, is_monospace
 from studyhall.documents.word.styles import Properties, is_on, setting
 from studyhall.documents.word.xml import W, integer, local_name
 
@@ -16,35 +17,26 @@ _HIGHLIGHTS = {
     "darkMagenta": "800080", "darkRed": "800000", "darkYellow": "808000", "darkGray": "808080",
     "lightGray": "C0C0C0", "black": "000000", "white": "FFFFFF",
 }  # fmt: skip
-# Symbol fonts put their own pictures at the codes of ordinary characters.
-_SYMBOL_FONTS = {
-    "symbol": dict(
-        zip(
-            'abcdefghiklmnpqrstuwxyzDFGLPQSW"$£³¹´¸®¬Þ«ÛÎÏÇÈÌÍÆ¥ÙÚØÖ·¢ºå',
-            "αβχδεφγηικλμνπθρστυωξψζΔΦΓΛΠΘΣΩ∀∃≤≥≠×÷→←⇒↔⇔∈∉∩∪⊂⊆∅∞∧∨¬√•′≡∑",
-            strict=True,
-        )
-    ),
-    "wingdings": dict(zip("üûþý¨oàßèl", "✓✗☑☒☐☐→←→•", strict=True)),
-    "wingdings 2": dict(zip("POR£TS", "✓✗☑☐☒☒", strict=True)),
-}
-_PRIVATE = re.compile("[\uf020-\uf0ff]")
+_LEAST_SHIFT = 4  # half points
 
 
 def characters(element: Element, look: Properties) -> str:
     """The text that one child of a run stands for."""
     name = local_name(element)
     if name == "t":
-        font = setting(look, "rFonts", "ascii")
-        return _PRIVATE.sub(lambda found: _symbol(font, ord(found[0])), element.text or "")
+        return in_font(
+            element.text or "", setting(look, "rFonts", "ascii") or setting(look, "rFonts", "hAnsi") or ""
+        )
     if name == "sym" and re.fullmatch("[0-9A-Fa-f]{2,4}", code := element.get(W + "char", "")):
-        return _symbol(element.get(W + "font"), int(code, 16))
+        return in_font(NOT_IN_XML.sub("", chr(int(code, 16))), element.get(W + "font", ""))
+    if name == "ruby":
+        return "".join(text.text or "" for text in element.iterfind(f"{W}rubyBase//{W}t"))
     if name == "br" and element.get(W + "type") in ("page", "column"):
         return ""
     return _CHARACTERS.get(name, "")
 
 
-def styled(text: str, look: Properties) -> Run:
+def styled(text: str, look: Properties, shift: Shift = "") -> Run:
     marked = _marking(look)
     return Run(
         text,
@@ -55,7 +47,22 @@ def styled(text: str, look: Properties) -> Run:
         monospace=is_monospace(setting(look, "rFonts", "ascii") or ""),
         colour=notable(parse_colour(setting(look, "color"))),
         highlight=bytes(marked).hex().upper() if marked and min(marked) < 0xF0 else None,
+        shift=shift,
     )
+
+
+def position(look: Properties) -> int:
+    """In half points above the line."""
+    given = setting(look, "position") or ""
+    return integer(given.removesuffix("pt")) * (2 if given.endswith("pt") else 1)
+
+
+def shift_of(text: str, look: Properties, style_name: str, baseline: int) -> Shift:
+    """Text is also moved by hand to line it up with a picture, so only a few moved characters count."""
+    alignment, moved = setting(look, "vertAlign"), position(look) - baseline if len(text) < 9 else 0
+    if alignment == "superscript" or (alignment != "subscript" and moved >= _LEAST_SHIFT):
+        return "note" if style_name in ("footnote reference", "endnote reference") else "^"
+    return "_" if alignment == "subscript" or moved <= -_LEAST_SHIFT else ""
 
 
 def font_size(look: Properties) -> float:
@@ -74,8 +81,3 @@ def why_hidden(look: Properties, background: Colour | None) -> HiddenCause | Non
 
 def _marking(look: Properties) -> Colour | None:
     return parse_colour(_HIGHLIGHTS.get(setting(look, "highlight") or "") or setting(look, "shd", "fill"))
-
-
-def _symbol(font: str | None, code: int) -> str:
-    font, plain = (font or "").lower(), chr(code & 0xFF)
-    return _SYMBOL_FONTS.get(font, {}).get(plain, plain if font == "symbol" and plain.isascii() else "•")
