@@ -17,6 +17,10 @@ _TOKEN = re.compile(
 )
 _SENTENCE = re.compile(r"\S.*?(?:[。！？；]+[”’）]*|[.!?][\"')\]]*(?=\s+[^a-z\s])|$)", re.MULTILINE)
 _PLAIN_MARKS = str.maketrans("“”‘’。、", "\"\"''.,")
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴺᵀ"
+_LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
+_SET_APART = re.compile(rf"(?P<raised>[{_RAISED}]+)|(?P<lowered>[{_LOWERED}]+)|(?<=[0-9])[¼-¾⅐-⅞]")
+_CHARACTER = re.compile(rf"{_SET_APART.pattern}|.")
 
 STOP_WORDS = frozenset(
     """
@@ -35,8 +39,25 @@ _local = threading.local()  # a stemmer may not be shared between threads
 
 
 def fold(text: str) -> str:
-    """The form in which texts are compared: no letter case, no full-width forms, no ligatures."""
-    return unicodedata.normalize("NFKC", text).casefold()
+    """The form in which texts are compared: no letter case, no full-width forms, no ligatures.
+
+    `2³¹` becomes `2^31`, as the readers of files spell it, and never `231`.
+    """
+    spelt = text if text.isascii() else _SET_APART.sub(_spelt, text)
+    return unicodedata.normalize("NFKC", spelt).casefold()
+
+
+def _spelt(found: re.Match[str]) -> str:
+    plain = unicodedata.normalize("NFKC", found[0]).replace("−", "-")
+    if not found.lastgroup:
+        return " " + plain
+    if plain in ("st", "nd", "rd", "th") or found.string.endswith(("^", "^("), 0, found.start()):
+        return plain
+    is_whole = plain.isdigit() or plain.isalpha() or len(plain) == 1 or plain[0] + plain[-1] == "()"
+    runs_on = plain[-1].isalnum() and re.match("[0-9a-z]", found.string[found.end() : found.end() + 1])
+    return (
+        ("^" if found["raised"] else "_") + (plain if is_whole else f"({plain})") + (" " if runs_on else "")
+    )
 
 
 def words(text: str) -> list[str]:
@@ -74,15 +95,15 @@ def find_quote(quote: str, text: str) -> tuple[int, int] | None:
     wanted, _ = _squeezed(quote)
     squeezed, origins = _squeezed(text)
     start = squeezed.find(wanted) if wanted else -1
-    return None if start < 0 else (origins[start], origins[start + len(wanted) - 1] + 1)
+    return None if start < 0 else (origins[start][0], origins[start + len(wanted) - 1][1])
 
 
-def _squeezed(text: str) -> tuple[str, list[int]]:
-    """`text` folded and without spaces, and the index in `text` of each character left."""
+def _squeezed(text: str) -> tuple[str, list[tuple[int, int]]]:
+    """`text` folded and without spaces, and the place in `text` of each character left."""
     kept = [
-        (folded, index)
-        for index, character in enumerate(text)
-        for folded in fold(character).translate(_PLAIN_MARKS)
+        (folded, character.span())
+        for character in _CHARACTER.finditer(text)
+        for folded in fold(character[0]).translate(_PLAIN_MARKS)
         if not folded.isspace()
     ]
-    return "".join(folded for folded, _ in kept), [index for _, index in kept]
+    return "".join(folded for folded, _ in kept), [span for _, span in kept]

@@ -3,13 +3,13 @@
 import re
 import unicodedata
 
-import charset_normalizer
+import chardet
 
 from studyhall.core.errors import Refused
 from studyhall.documents.symbols import without_font
 
-# Without this list, short GBK texts are read as Korean or Big5.
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+# Without this list, short GBK texts are read as Korean or Big5, and with cp1252 in it, as that.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030"]
 
 # Unicode gives most of the CJK Radicals Supplement no decomposition, yet fonts map these characters to it.
 _RADICALS = dict(
@@ -37,10 +37,16 @@ NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def decode_text(name: str, data: bytes) -> str:
     """The text of a file in UTF-8, UTF-16, GBK or Windows-1252, with `\\n` for every line end."""
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if match is None or "\0" in str(match):
+    found = chardet.detect(
+        data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, no_match_encoding=None
+    )
+    try:
+        text = data.decode(found["encoding"] or "cp1252")
+    except UnicodeDecodeError:
+        raise Refused("documents.not_text", name=name) from None
+    if "\0" in text:
         raise Refused("documents.not_text", name=name)
-    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def tidy(text: str) -> str:
