@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studyhall.exams.objective import grade_objective
+from studyhall.exams.papers.schema import BlankQuestion, SingleQuestion
 from tests.support.papers import sample_paper
 
 PAPER = sample_paper()
@@ -48,3 +49,104 @@ def test_blanks_that_hold_statements_keep_their_semicolons(text):
 def test_part_marks_need_every_pick_to_be_right(picks):
     question = PAPER.question("2").model_copy(update={"partial_credit": True})
     assert grade_objective(question, "、".join(picks)).score == (2 * len(picks) if picks <= {"A", "C"} else 0)
+
+
+def verdict(draft):
+    return "review" if draft.needs_review else "right" if draft.score == draft.max else "wrong"
+
+
+def blank(*keys, **fields):
+    return BlankQuestion(id="1", text="____", points=6, answer=[[key] for key in keys], **fields)
+
+
+@pytest.mark.parametrize(
+    ("key", "text"),
+    [
+        *[("2ⁿ", "2n"), ("32", "3²"), ("x₁", "x1"), ("2ⁿ⁻¹", "2^n-1"), ("11/2", "1½"), ("1", "①")],
+        *[('", "', '","'), ("' '", "''"), ("'a b'", "'a  b'"), ('","', '"，"'), ("* *", "**")],
+        *[("a--b", "a - -b"), ("==", "= ="), ("x<=1", "x< =1"), ("cd", "cd .."), ("git add", "git add .")],
+        *[("12", "1 2"), ("1.5", "1. 5")],
+    ],
+)
+def test_what_only_looks_like_the_key_earns_nothing(key, text):
+    assert grade_objective(blank(key), text).score == 0
+
+
+@pytest.mark.parametrize(
+    ("key", "text"),
+    [
+        *[("0.5", text) for text in ("1/2", "50%", "一半", "二分之一", "half", "½", ".5", "5e-1", "0,5")],
+        *[("1024", text) for text in ("2^10", "2**10", "2¹⁰", "1,024", "1K", "0x400", "1024.0", "1 024")],
+        *[("2", "two"), ("2", "两"), ("二", "两"), ("two", "2"), ("0.333", "0.33"), ("255", "FF")],
+        *[("True", "真"), ("True", "yes"), ("栈", "stack"), ("LIFO", "last in, first out"), ("<=", "≤")],
+        *[("后进先出", "先进后出"), ("n(n-1)/2", "(n²-n)/2"), ("i += 1", "i++"), ("'a'", '"a"')],
+        *[("{1, 2}", "{2, 1}"), ("msg", "message")],
+    ],
+)
+def test_the_keys_value_in_another_spelling_is_never_surely_wrong(key, text):
+    assert verdict(grade_objective(blank(key), text)) == "review"
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "expected"),
+    [
+        *[("2^n", "2ⁿ", "right"), ("2^(n-1)", "2ⁿ⁻¹", "right"), ("x=-1", "x = -1", "right")],
+        *[("len()", "ｌｅｎ（）", "right"), ("'a b'", "‘a b’", "right"), ("栈", "栈。", "right")],
+        *[("__init__", "_____init_____", "right"), ("3", "___3___", "right"), ("pass", "pass", "right")],
+        *[("2", "3", "wrong"), ("2.5", "2", "wrong"), ("0.5", "0.6", "wrong"), ("栈", "队列", "wrong")],
+        *[("True", "False", "wrong"), ("[1, 2]", "[1, 3]", "wrong"), ("2", "不会", "wrong")],
+    ],
+)
+def test_what_is_plain_needs_no_teacher(key, text, expected):
+    assert verdict(grade_objective(blank(key), text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "score"), [("3.15\nx", 6), ("3.13; y", 2), ("3.151; x", 4), ("314e-2\nx", 6), ("\nx", 4)]
+)
+def test_blanks_have_their_weights_and_tolerances(text, score):
+    draft = grade_objective(blank("3.14", "x", weights=[1, 2], tolerances=["0.01", 0]), text)
+    assert (draft.score, draft.needs_review) == (score, False)
+
+
+@given(st.permutations(["red", "blue", "pink"]), st.sets(st.sampled_from(["red", "blue", "pink"])))
+def test_in_any_order_an_answer_earns_the_weight_of_its_own_blank(order, known):
+    weights = {"red": 1, "blue": 2, "pink": 3}
+    question = blank(*weights, weights=list(weights.values()), any_order=True)
+    text = "\n".join(word if word in known else "zz" for word in order)
+    assert grade_objective(question, text).score == sum(weights[word] for word in known)
+
+
+@given(st.text(min_size=1, max_size=12).filter(lambda key: key.strip() and key.isprintable()))
+def test_any_key_typed_as_it_stands_is_right(key):
+    question = blank(key)
+    assert verdict(grade_objective(question, question.answer[0][0])) == "right"
+
+
+@pytest.mark.parametrize(
+    ("options", "text", "expected"),
+    [
+        (["C++", "Java", "Go"], "C++", "right"),
+        (["C++", "Java", "Go"], "c++", "review"),
+        (["C", "Java", "Go"], "C", "review"),
+        (["C", "Java", "Go"], "C语言", "review"),
+        (["C", "Java", "Go"], "B", "wrong"),
+        (["-", "+", "*"], "-", "right"),
+        (["/", "//", "%"], "//", "wrong"),
+        (["skip", "pass", "next"], "Skip", "right"),
+        (["&b", "*b", "b[]"], "&b", "right"),
+        (["&b", "*b", "b[]"], "A", "right"),
+        (["&b", "*b", "b[]"], "B", "wrong"),
+        (["b.length()", "len(b)", "size"], "b.length", "review"),
+        (["B-trees", "Heaps", "Lists"], "B-tree", "review"),
+        (["2ⁿ", "2n", "n²"], "2^n", "right"),
+        (["2ⁿ", "n!", "n²"], "2n", "review"),
+        (["' '", "None", "0"], "''", "review"),
+        (["1024", "1000", "512"], "2^10", "review"),
+        (["CBA", "ABC", "BAC"], "CBA", "right"),
+        (["a stack", "a queue", "a heap"], "A. a queue", "review"),
+    ],
+)
+def test_a_choice_given_by_its_wording(options, text, expected):
+    question = SingleQuestion(id="1", text="?", points=2, options=dict(zip("ABC", options, strict=True)), answer="A")
+    assert verdict(grade_objective(question, text)) == expected

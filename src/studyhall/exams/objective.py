@@ -1,16 +1,12 @@
 """Marks choices, true/false and blanks by rule. What the rules cannot read goes to the teacher."""
 
-import re
-import unicodedata
 from decimal import Decimal
-from enum import IntEnum
 from fractions import Fraction
 
-from rapidfuzz import fuzz
-
 from studyhall.core.messages import Message
+from studyhall.exams.blanks import grade_blanks
 from studyhall.exams.drafts import Draft, Evidence, Outcome, share_of
-from studyhall.exams.papers.notation import gives_up, read_choice, read_truth, ways_to_split
+from studyhall.exams.papers.notation import gives_up, named_by_wording, read_choice, read_truth
 from studyhall.exams.papers.schema import (
     BlankQuestion,
     ChoiceQuestion,
@@ -20,22 +16,10 @@ from studyhall.exams.papers.schema import (
 )
 
 LONGEST_ANSWER = 2000
-NEAR_RATIO = 66
-_UNDO_AUTOCORRECT = str.maketrans("“”‘’–—−。", "\"\"''---.", "\u200b\ufeff")
-_IDLE_SPACE = re.compile(r"(?<![A-Za-z0-9_]) | (?![A-Za-z0-9_])")
-
-
-class Match(IntEnum):
-    EMPTY = 0
-    WRONG = 1
-    NEAR = 2
-    BUT_FOR_CASE = 3
-    RIGHT = 4
 
 
 def grade_objective(question: ObjectiveQuestion, text: str) -> Draft:
-    # A blank's answer may well be "-" or "/".
-    if not text.strip() or (gives_up(text) and not isinstance(question, BlankQuestion)):
+    if _is_unanswered(question, text):
         empty = Evidence(outcome="missed", message=Message("exams.objective_unanswered"))
         return Draft.certain(Decimal(0), question.points, "rule", empty)
     if not question.has_key:
@@ -43,10 +27,21 @@ def grade_objective(question: ObjectiveQuestion, text: str) -> Draft:
     if len(text) > LONGEST_ANSWER:
         return _unreadable(question)
     if isinstance(question, BlankQuestion):
-        return _grade_blanks(question, text)
+        return grade_blanks(question, text)
     if isinstance(question, TrueFalseQuestion):
         return _grade_truth(question, text)
     return _grade_choice(question, text)
+
+
+def _is_unanswered(question: ObjectiveQuestion, text: str) -> bool:
+    if not text.strip():
+        return True
+    if isinstance(question, BlankQuestion) or not gives_up(text):  # its answer may well be "-" or "/"
+        return False
+    if isinstance(question, TrueFalseQuestion):
+        return True
+    # So may an option. Where one is of that sort, signs that are no option's may be a slip in copying it.
+    return not any(map(gives_up, question.options.values())) and not read_choice(text, question.options)
 
 
 def choice_credit(key: frozenset[str], picked: frozenset[str], *, partial: bool) -> Fraction:
@@ -65,7 +60,11 @@ def _grade_choice(question: ChoiceQuestion, text: str) -> Draft:
     if strays:
         warning = _warning("exams.objective_not_an_option", letters=", ".join(sorted(strays)))
         return _draft(question, credit, found, sure=True).doubted(warning)
-    return _draft(question, credit, found, sure=read.sure)
+    # "C" is a letter, and may be the wording of another option too.
+    worded = named_by_wording(text, question.options)
+    key = frozenset(question.answer or ())
+    is_plain = not worded or not worded.sure or choice_credit(key, worded.value, partial=partial) == credit
+    return _draft(question, credit, found, sure=read.sure and is_plain)
 
 
 def _grade_truth(question: TrueFalseQuestion, text: str) -> Draft:
@@ -89,88 +88,3 @@ def _unreadable(question: ObjectiveQuestion) -> Draft:
 
 def _warning(key: str, **params: object) -> Evidence:
     return Evidence(outcome="warning", message=Message(key, params), teacher_only=True)
-
-
-def _grade_blanks(question: BlankQuestion, text: str) -> Draft:
-    count = question.blanks
-    ways = [[text.strip()]] if count == 1 else ways_to_split(text, count)
-    if count == 1:  # "(1) len"
-        ways += [way for way in ways_to_split(text, count) if len(way) == 1]
-    fitting = [way + [""] * (count - len(way)) for way in ways if len(way) <= count]
-    if not fitting:
-        return _unreadable(question)
-    # Wrong answers count too, so that a text is not left in one piece when it splits evenly.
-    parts, matches = max(
-        ((way, _match_all(question, way)) for way in fitting),
-        key=lambda tried: (sum(match >= Match.BUT_FOR_CASE for match in tried[1]), sum(tried[1])),
-    )
-    credit = Fraction(sum(match >= Match.BUT_FOR_CASE for match in matches), count)
-    evidence, warnings = [], []
-    for number, (part, match) in enumerate(zip(parts, matches, strict=True), 1):
-        key = "exams.objective_blank" if part else "exams.objective_blank_empty"
-        outcome: Outcome = "met" if match >= Match.BUT_FOR_CASE else "missed"
-        evidence.append(Evidence(outcome=outcome, message=Message(key, {"number": number, "text": part})))
-        if match is Match.BUT_FOR_CASE:
-            warnings.append(_warning("exams.objective_case", number=number))
-        elif match is Match.NEAR:
-            warnings.append(_warning("exams.objective_near", number=number))
-    score = share_of(question.points, credit) if credit < 1 else question.points
-    draft = Draft.certain(score, question.points, "rule", *evidence)
-    return draft.doubted(*warnings) if warnings else draft
-
-
-def _match_all(question: BlankQuestion, parts: list[str]) -> list[Match]:
-    table = [
-        [_match(part, accepted, question.case_sensitive) for accepted in question.answer] for part in parts
-    ]
-    if not question.any_order:
-        matches = [row[index] for index, row in enumerate(table)]
-        if all(parts):
-            return matches
-        # With a blank left out and no place held for it, a right answer may have slipped forward.
-        return [max(match, min(max(row), Match.NEAR)) for match, row in zip(matches, table, strict=True)]
-    holder: dict[int, int] = {}
-
-    def place(part: int, tried: set[int]) -> bool:
-        for blank, match in enumerate(table[part]):
-            if match >= Match.BUT_FOR_CASE and blank not in tried:
-                tried.add(blank)
-                if blank not in holder or place(holder[blank], tried):
-                    holder[blank] = part
-                    return True
-        return False
-
-    return [max(row) if place(part, set()) else min(max(row), Match.NEAR) for part, row in enumerate(table)]
-
-
-def _match(text: str, accepted: tuple[str, ...], case_sensitive: bool | None) -> Match:
-    if not text.strip("_ ") and text not in accepted:
-        return Match.EMPTY
-    return max(_compare(_plain(text), _plain(key), case_sensitive) for key in accepted)
-
-
-def _plain(text: str) -> str:
-    plain = unicodedata.normalize("NFKC", text).translate(_UNDO_AUTOCORRECT)
-    return _IDLE_SPACE.sub("", " ".join(plain.split()))
-
-
-def _compare(text: str, key: str, case_sensitive: bool | None) -> Match:
-    forms = {text, text.strip("`"), text.rstrip(".,;").strip("`")}
-    # Typed onto the line: the line's underscores are not the answer's, but those of `__init__` are.
-    forms |= {
-        key for form in forms if key in form and "___" in form and not form.replace(key, "", 1).strip("_")
-    }
-    forms |= {form.strip("_") for form in forms if "___" in form}
-    if key in forms:
-        return Match.RIGHT
-    folded, folded_key = text.casefold(), key.casefold()
-    if folded_key in {form.casefold() for form in forms}:
-        return {None: Match.BUT_FOR_CASE, False: Match.RIGHT, True: Match.WRONG}[case_sensitive]
-    if _is_number(text) and _is_number(key):
-        return Match.NEAR if Decimal(text) == Decimal(key) else Match.WRONG
-    inside = folded_key in folded or (len(folded) > 1 and folded in folded_key)
-    return Match.NEAR if inside or fuzz.ratio(folded, folded_key) >= NEAR_RATIO else Match.WRONG
-
-
-def _is_number(text: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?(?:[0-9]+\.?|[0-9]*\.[0-9]+)", text))

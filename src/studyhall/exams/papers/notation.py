@@ -1,11 +1,14 @@
 """The ways people write a choice, a verdict and the contents of blanks, in keys and in answers alike."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from rapidfuzz import fuzz
+
 from studyhall.core.text import fold
+from studyhall.exams.spellings import spelling
 
 T = TypeVar("T")
 
@@ -24,6 +27,9 @@ _LETTERS_THEN_WORDS = re.compile(
     r"([a-z](?:[\s,、;/&和]{0,3}(?:and )?[a-z]){0,7}?)\s*[^\sa-z0-9].*|([a-z])\s.*", re.S
 )
 _LONE_CAPITAL = re.compile(r"(?<![A-Za-z0-9'’])[A-H](?![A-Za-z0-9+#])")
+_TICKED = re.compile("[A-Z](?:,[A-Z])*")
+"""As the online form saves a choice."""
+_LIKE_AN_OPTION = 70
 _HEDGE = re.compile(r"\b(?:or|maybe|not sure|no wait|changed?)\b|或|还是|改[为成]|不确定|\?")
 _TRUE = re.compile(rf"[{TICKS}]|正确的?|对的?|是的?|真|(?:true|t|yes|y|right|correct|v)(?![a-z])")
 _FALSE = re.compile(
@@ -80,12 +86,19 @@ def read_letters(text: str, letters: str = "ABCDEFGH") -> frozenset[str] | None:
 
 def read_choice(text: str, options: Mapping[str, str]) -> Read[frozenset[str]] | None:
     """The options picked, by letter, by their wording or by both, perhaps with a reason."""
-    by_wording = _by_wording(text, options)
     letters = read_letters(text, "".join(options))
-    if letters and not (by_wording and len(letters) > 1):
+    if letters and _TICKED.fullmatch(text.strip()):
         return Read(letters)
-    if by_wording:
-        return Read(by_wording)
+    worded = named_by_wording(text, options)
+    if worded and (not letters or letters == worded.value or text.strip() in options.values()):
+        is_letter = letters and letters != worded.value and len(text.strip()) == 1
+        return Read(letters, sure=False) if letters and is_letter else worded
+    if letters and len(text.strip()) == 1:
+        return Read(letters, sure=not worded or not worded.sure)
+    if letters:  # `*a`, `a+b` and `c++` may be options that were copied loosely
+        is_marked = re.fullmatch(r"[(\[【]?[a-z][)\]】.。、]?", fold(text).strip())
+        others = (read_letters(wording) for letter, wording in options.items() if letter not in letters)
+        return Read(letters, sure=bool(is_marked) or not (worded or letters in others))
     if labelled := _by_letter_and_wording(text, options):
         return Read(labelled)
     if stray := read_letters(text):
@@ -97,14 +110,25 @@ def _wording(text: str) -> str:
     return "".join(fold(text).replace("‘", "'").replace("’", "'").split()).strip("。.`")
 
 
-def _by_wording(text: str, options: Mapping[str, str]) -> frozenset[str] | None:
-    letters = {_wording(wording): letter for letter, wording in options.items()}
-    if len(letters) < len(options):  # options that differ only in letter case or spacing
-        return frozenset(letter for letter, wording in options.items() if wording == text.strip()) or None
-    for parts in ([text], re.split(r"[,，、;；\n和]|\band\b", text)):
-        wordings = [_wording(part) for part in parts if part.strip()]
-        if wordings and all(wording in letters for wording in wordings):
-            return frozenset(letters[wording] for wording in wordings)
+def _as_spelt(text: str) -> tuple[str, ...]:
+    return spelling(re.sub(r"(?<=[^\s.。])[.。]\Z", "", text.strip()).strip("`"))
+
+
+def _in_any_case(text: str) -> tuple[str, ...]:
+    return tuple(token.lower() for token in _as_spelt(text))
+
+
+def named_by_wording(text: str, options: Mapping[str, str]) -> Read[frozenset[str]] | None:
+    """The options whose wording the text is. Not sure if spaces, widths or raised digits had to be ignored."""
+    forms: list[Callable[[str], Hashable]] = [str.strip, _as_spelt, _in_any_case, _wording]
+    for parts in ([text], re.split(r"[,，、;；\n和┋]|\band\b", text)):
+        for form in forms:
+            spelt = {letter: form(wording) for letter, wording in options.items()}
+            given = [form(part) for part in parts if part.strip()]
+            found = [[letter for letter in spelt if spelt[letter] == part] for part in given]
+            if found and all(found):
+                is_plain = form is not _wording and all(len(letters) == 1 for letters in found)
+                return Read(frozenset(letters[0] for letters in found), sure=is_plain)
     return None
 
 
@@ -125,10 +149,25 @@ def _by_leading_letters(text: str, options: Mapping[str, str]) -> Read[frozenset
     if not found or not letters:
         return Read(named, sure=False) if len(named) == 1 else None
     reason = found[0][len(found[1] or found[2]) :]
-    other_option = _by_wording(reason.strip(_WRAPPING), options)
+    other_option = _resembles_another(text, reason, letters, options)
     set_apart = found[1] is not None or reason.split()[0] in {"because", "since", "as"}
     sure = set_apart and named <= letters and not other_option and not _HEDGE.search(reason)
     return Read(letters, sure)
+
+
+def _resembles_another(text: str, reason: str, letters: frozenset[str], options: Mapping[str, str]) -> bool:
+    """Whether the words after a letter are another option's, or the letter is a word: `a.size`, `B-tree`."""
+
+    def likeness(letter: str) -> float:
+        wording = _wording(options[letter])
+        return max(fuzz.ratio(_wording(said), wording) for said in (text, reason.strip(_WRAPPING)))
+
+    own = max(map(likeness, letters))
+    for letter in options.keys() - letters:
+        opening = re.match(r"([a-z])(?![a-z0-9 ])", fold(options[letter]))
+        if (opening and opening[1].upper() in letters) or likeness(letter) >= max(own, _LIKE_AN_OPTION):
+            return True
+    return False
 
 
 def read_truth(text: str) -> Read[bool] | None:
