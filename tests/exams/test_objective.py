@@ -148,5 +148,7 @@ def test_any_key_typed_as_it_stands_is_right(key):
     ],
 )
 def test_a_choice_given_by_its_wording(options, text, expected):
-    question = SingleQuestion(id="1", text="?", points=2, options=dict(zip("ABC", options, strict=True)), answer="A")
+    question = SingleQuestion(
+        id="1", text="?", points=2, options=dict(zip("ABC", options, strict=True)), answer="A"
+    )
     assert verdict(grade_objective(question, text)) == expected

@@ -23,7 +23,7 @@ def differ_in_last_digits(one: Decimal, other: Decimal) -> bool:
     gap, size = distance(one, other), Fraction(max(one.copy_abs(), other.copy_abs()))
     if not any(places):
         return gap == 0
-    if gap <= max(size, 1) / 10**6:
+    if gap <= max(size, Fraction(1)) / 10**6:
         return True
     if max(places) == 0:  # 2 for 2.5 is a division gone wrong
         return False

@@ -59,7 +59,7 @@ class Bubblewrap(Engine):
         requests = [case_request(program, case, limits) for case in cases]
         if program.language == "python":
             files = {"main.py": program.source.encode(errors="replace")}  # for the lines of a traceback
-            return Plan(None, [request | {"files": files} for request in requests])
+            return Plan(None, [request | {"files": files, "deep_stack": True} for request in requests])
         compiler = find_compiler(program.language)
         build = plan_build(program, compiler, limits.megabytes or DEFAULT_MEGABYTES)
         locale = {"LC_ALL": "C.UTF-8"}  # Java reads file names, and so class names, by it
@@ -69,7 +69,8 @@ class Bubblewrap(Engine):
             "environment": {"PATH": f"{compiler.parent}:/usr/bin", **locale},
             "keep": True,
         }
-        start = {"argv": build.run, "environment": locale if program.language == "java" else {}}
+        is_java = program.language == "java"  # it sizes its own stacks
+        start = {"argv": build.run, "environment": locale if is_java else {}, "deep_stack": not is_java}
         return Plan(compile_request, [request | start for request in requests])
 
     def open(self, program: Program) -> Channel:

@@ -37,7 +37,8 @@ def limits_request(program: Program, limits: Limits) -> Request:
 def case_request(program: Program, case: Case, limits: Limits) -> Request:
     request = limits_request(program, limits) | {"stdin": case.stdin.encode(errors="replace")}
     if program.language == "python":
-        request |= {"setup": program.setup, "source": program.source, "call": case.call}
+        request |= {"setup": program.setup, "source": program.source}
+        request |= {"call": case.call, "code": case.code, "prompts": case.prompts}
     return request
 
 

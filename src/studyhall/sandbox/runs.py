@@ -24,6 +24,10 @@ class Case:
     stdin: str = ""
     call: str | None = None
     """A Python expression to evaluate once the program has run."""
+    code: str = ""
+    """Python statements to run after the program."""
+    prompts: bool = True
+    """Whether Python's `input` prints its prompt."""
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ TRIAL_SOURCES: dict[ProgramLanguage, str] = {
 }
 
 JVM_OVERHEAD_MEGABYTES = 128
+JVM_LARGEST_STACK_MEGABYTES = 1024
 JVM_OPTIONS = (
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
@@ -75,7 +76,8 @@ def _java_build(program: Program, javac: Path, megabytes: int) -> Build:
             str(javac.with_name("java")),
             *JVM_OPTIONS,
             f"-Xmx{megabytes}m",
-            "-Xss16m",
+            f"-Xss{min(megabytes, JVM_LARGEST_STACK_MEGABYTES)}m",  # for `main`; the next is for the rest
+            "-XX:ThreadStackSize=16384",
             *(f"-D{stream}.encoding=UTF-8" for stream in ("file", "stdout", "stderr")),
             *("-cp", "."),
             setup.main_class or student.main_class or "Main",

@@ -3,10 +3,20 @@
 import ast
 import math
 from collections.abc import Sequence
+from fractions import Fraction
+
+from studyhall.exams.papers.schema import CodeTest
+from studyhall.sandbox import Run
 
 _NO_LITERAL = object()
 _LONGEST_SPELLING = 10
 """A value written this many times as long as the expected one is not parsed: it cannot be the same."""
+
+
+def gives_expected(test: CodeTest, run: Run, *, exact: bool) -> bool:
+    if test.expect is not None:
+        return same_value(run.values, test.expect)
+    return same_output(run.stdout, test.output or "", exact=exact)
 
 
 def same_output(printed: str, expected: str, *, exact: bool) -> bool:
@@ -42,6 +52,13 @@ def _equal(value: object, wanted: object) -> bool:
     """Python's `==`, but for the last digits of a float, which depend on the order of the arithmetic."""
     if isinstance(value, float) and isinstance(wanted, float):
         return math.isclose(value, wanted, rel_tol=1e-9, abs_tol=1e-12)
+    if {type(value), type(wanted)} == {int, float}:
+        assert isinstance(value, int | float) and isinstance(wanted, int | float)
+        if math.inf in (abs(value), abs(wanted)):
+            return False
+        # However large a whole number is, each of its digits counts.
+        gap = abs(Fraction(value) - Fraction(wanted))
+        return gap <= min(max(abs(Fraction(wanted)) / 10**9, Fraction(1, 10**12)), Fraction(1, 10**6))
     if isinstance(value, list | tuple) and isinstance(wanted, type(value)):
         return len(value) == len(wanted) and all(map(_equal, value, wanted))
     if isinstance(value, dict) and isinstance(wanted, dict):

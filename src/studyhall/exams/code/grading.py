@@ -7,12 +7,13 @@ from decimal import Decimal
 from studyhall.core.errors import Unavailable
 from studyhall.core.lanes import Lane
 from studyhall.core.messages import Message
+from studyhall.exams.code.allowances import second_try, unwrap
 from studyhall.exams.code.remarks import with_remarks
-from studyhall.exams.code.verdicts import judge
+from studyhall.exams.code.verdicts import Attempt, fault_of, judge
 from studyhall.exams.drafts import Draft, Evidence
 from studyhall.exams.papers.schema import CodeQuestion, CodeTest, Paper
 from studyhall.llm import Caller, Gateway
-from studyhall.sandbox import Case, Limits, Program, Sandbox
+from studyhall.sandbox import Case, Execution, Limits, Program, Sandbox
 
 LONGEST_SOURCE = 200_000
 
@@ -67,10 +68,28 @@ class CodeGrader:
     def _run(self, question: CodeQuestion, tests: Sequence[CodeTest], source: str) -> Draft:
         if len(source) > LONGEST_SOURCE:
             return Draft.unjudged(question.points, Message("exams.code_too_long", {"limit": LONGEST_SOURCE}))
-        program = Program(question.language, source, question.setup, question.compiler_flags)
-        cases = [Case(test.input, test.call) for test in tests]
         try:
-            execution = self._sandbox.run(program, cases, Limits(question.time_limit, question.memory_limit))
+            return judge(question, tests, self._attempt(question, tests, source))
         except Unavailable as error:
             return Draft.unjudged(question.points, error.message)
-        return judge(question, tests, source, execution)
+
+    def _attempt(self, question: CodeQuestion, tests: Sequence[CodeTest], source: str) -> Attempt:
+        """The program as written comes first, so that no allowance can fail one that works."""
+        cases = [Case(test.input, test.call, test.code) for test in tests]
+        execution = self._execute(question, source, cases)
+        unwrapped = None
+        if execution.compile_error is not None and (unwrapped := unwrap(source, question.language)):
+            source = unwrapped.source
+            execution = self._execute(question, source, cases)
+        again = {
+            index: case
+            for index, run in enumerate(execution.runs)
+            if fault_of(question, tests[index], source, run)
+            and (case := second_try(question.language, source, cases[index], run))
+        }
+        runs = self._execute(question, source, list(again.values())).runs if again else ()
+        return Attempt(source, unwrapped, execution, dict(zip(again, runs, strict=False)))
+
+    def _execute(self, question: CodeQuestion, source: str, cases: Sequence[Case]) -> Execution:
+        program = Program(question.language, source, question.setup, question.compiler_flags)
+        return self._sandbox.run(program, cases, Limits(question.time_limit, question.memory_limit))

@@ -2,14 +2,17 @@
 
 import re
 import signal
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
 from studyhall.core.display import shortened
 from studyhall.core.language import language_of
 from studyhall.core.messages import Message, translate
-from studyhall.exams.code.comparison import same_output, same_value
+from studyhall.exams.code.allowances import Unwrapped
+from studyhall.exams.code.comparison import gives_expected
+from studyhall.exams.code.doubts import doubt_of_build, doubt_of_run, waits_for_enter
 from studyhall.exams.code.forbidden import forbidden_uses
 from studyhall.exams.drafts import Draft, Evidence, Outcome, share_of
 from studyhall.exams.papers.schema import CodeQuestion, CodeTest
@@ -20,38 +23,93 @@ SHOWN_COMPILER_CHARACTERS = 3000
 _VOID_MAIN = re.compile(r"\bvoid\s+main\b")
 
 
-def judge(question: CodeQuestion, tests: Sequence[CodeTest], source: str, execution: Execution) -> Draft:
-    if execution.compile_error is not None:
-        words = shortened(execution.compile_error, SHOWN_COMPILER_CHARACTERS)
-        refusal = Evidence(outcome="missed", message=Message("exams.code_not_compiled"), detail=words)
-        return Draft.certain(Decimal(0), question.points, "sandbox", refusal)
+@dataclass(frozen=True)
+class Attempt:
+    source: str
+    """As it was run."""
+    unwrapped: Unwrapped | None
+    execution: Execution
+    second_tries: Mapping[int, Run]
+    """By the index of the test."""
 
-    faults = [_fault(question, test, source, run) for test, run in zip(tests, execution.runs, strict=True)]
-    passed = [test for test, fault in zip(tests, faults, strict=True) if fault is None]
-    share = Fraction(sum(test.weight for test in passed)) / Fraction(sum(test.weight for test in tests))
-    outcome: Outcome = "met" if share == 1 else "partial" if share else "missed"
+
+def judge(question: CodeQuestion, tests: Sequence[CodeTest], attempt: Attempt) -> Draft:
+    if (error := attempt.execution.compile_error) is not None:
+        words = shortened(error, SHOWN_COMPILER_CHARACTERS)
+        refusal = Evidence(outcome="missed", message=Message("exams.code_not_compiled"), detail=words)
+        draft = Draft.certain(Decimal(0), question.points, "sandbox", refusal)
+        if doubt := doubt_of_build(question.language, attempt.source, error):
+            draft = draft.doubted(doubt)
+    else:
+        draft = _judge_runs(question, tests, attempt)
+    if attempt.unwrapped is None:
+        return draft
+    if attempt.unwrapped.may_have_cut and draft.score != draft.max:
+        draft = draft.doubted(Evidence(outcome="warning", message=Message("exams.code_may_be_cut")))
+    notes = [Evidence(outcome="note", message=note) for note in attempt.unwrapped.notes]
+    return draft.model_copy(update={"evidence": (*draft.evidence, *notes)})
+
+
+def _judge_runs(question: CodeQuestion, tests: Sequence[CodeTest], attempt: Attempt) -> Draft:
+    source, runs = attempt.source, list(attempt.execution.runs)
+    faults = [fault_of(question, test, source, run) for test, run in zip(tests, runs, strict=True)]
+    doubts: dict[int, Evidence] = {}
+    allowed = []
+    for index, test in enumerate(tests):
+        again = attempt.second_tries.get(index)
+        if again and fault_of(question, test, source, again) is None:
+            if runs[index].ending == "time_limit":  # reading on past the input's end may be the very mistake
+                doubts[index] = waits_for_enter(index + 1)
+            else:
+                faults[index] = None
+                allowed = [Evidence(outcome="note", message=Message("exams.code_allowed_prompts"))]
+        elif faults[index]:
+            found = (
+                doubt_of_run(question, test, index + 1, source, run) for run in (runs[index], again) if run
+            )
+            if doubt := next(filter(None, found), None):
+                doubts[index] = doubt
+
+    passed = {index for index, fault in enumerate(faults) if fault is None}
+    outcome: Outcome = "met" if len(passed) == len(tests) else "partial" if passed else "missed"
     summary = Message("exams.code_passed", {"passed": len(passed), "total": len(tests)})
-    score = question.points if share == 1 else share_of(question.points, share * question.partial_credit)
-    failures = _failures(question, tests, execution.runs, faults)
-    evidence = Evidence(outcome=outcome, message=summary), *failures
+    evidence = Evidence(outcome=outcome, message=summary), *allowed, *_failures(question, tests, runs, faults)
+    shift = attempt.unwrapped is not None and not attempt.unwrapped.keeps_places
     uses = [
-        Evidence(outcome="missed", message=Message("exams.code_forbidden", {"name": name}), span=span)
+        Evidence(
+            outcome="missed",
+            message=Message("exams.code_forbidden", {"name": name}),
+            span=None if shift else span,
+        )
         for name, span in forbidden_uses(source, question.language, question.forbidden).items()
     ]
     if uses:  # found by spelling alone, which is too little to cost a whole question unseen
         return Draft.certain(Decimal(0), question.points, "sandbox", *evidence).doubted(*uses)
-    return Draft.certain(min(score, question.points), question.points, "sandbox", *evidence)
+    score = _score(question, tests, passed)
+    draft = Draft.certain(score, question.points, "sandbox", *evidence)
+    if _score(question, tests, passed | doubts.keys()) == score:
+        return draft
+    return draft.doubted(*{doubt.message.key: doubt for doubt in reversed(doubts.values())}.values())
 
 
-def _fault(question: CodeQuestion, test: CodeTest, source: str, run: Run) -> str | None:
+def _score(question: CodeQuestion, tests: Sequence[CodeTest], passed: set[int]) -> Decimal:
+    share = Fraction(sum(tests[index].weight for index in passed)) / Fraction(
+        sum(test.weight for test in tests)
+    )
+    if share == 1:
+        return question.points
+    return min(share_of(question.points, share * question.partial_credit), question.points)
+
+
+def fault_of(question: CodeQuestion, test: CodeTest, source: str, run: Run) -> str | None:
     """The name of what went wrong, or None if the test passed."""
     # The `void main` of many C textbooks exits with whatever a register holds.
     has_no_status = question.language == "c" and run.status > 0 and _VOID_MAIN.search(source)
     if run.ending != "finished" and not (run.ending == "crashed" and has_no_status):
         return run.ending
-    if test.expect is not None:
-        return None if same_value(run.values, test.expect) else "wrong_value"
-    return None if same_output(run.stdout, test.output or "", exact=question.exact) else "wrong_output"
+    if gives_expected(test, run, exact=question.exact):
+        return None
+    return "wrong_output" if test.expect is None else "wrong_value"
 
 
 def _failures(
@@ -79,7 +137,7 @@ def _failures(
 
 def _transcript(question: CodeQuestion, test: CodeTest, run: Run) -> str:
     if test.call is None:
-        parts = {"input": test.input, "expected": test.output or "", "got": run.stdout}
+        parts = {"code": test.code, "input": test.input, "expected": test.output or "", "got": run.stdout}
     else:
         parts = {"call": test.call, "expected": test.expect or "", "got": "".join(run.values[:1])}
     if run.ending == "crashed":

@@ -119,7 +119,7 @@ def _in_any_case(text: str) -> tuple[str, ...]:
 
 
 def named_by_wording(text: str, options: Mapping[str, str]) -> Read[frozenset[str]] | None:
-    """The options whose wording the text is. Not sure if spaces, widths or raised digits had to be ignored."""
+    """The options whose wording the text is. Not sure if spaces or raised digits had to be ignored."""
     forms: list[Callable[[str], Hashable]] = [str.strip, _as_spelt, _in_any_case, _wording]
     for parts in ([text], re.split(r"[,，、;；\n和┋]|\band\b", text)):
         for form in forms:

@@ -1,17 +1,24 @@
 """Runs one case of a Python program, much as `python main.py` would, in a process that is then discarded."""
 
 import atexit
+import builtins
 import site
 import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
 
 SOURCE_NAME = "main.py"
 SETUP_NAME = "setup.py"
 
 
-def run_python(setup: str, source: str, call: "str | None") -> "tuple[int, str]":
+def run_python(request: "dict[str, Any]") -> "tuple[int, str]":
     """The exit status, and a report: `value` and its forms, a NUL before each, or the name of an ending."""
+    call = request["call"]
     try:
-        code = compile(source, SOURCE_NAME, "exec", dont_inherit=True)
+        code = compile(request["source"], SOURCE_NAME, "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         _print_failure(error)
         return 1, "not_compiled"
@@ -22,26 +29,50 @@ def run_python(setup: str, source: str, call: "str | None") -> "tuple[int, str]"
     sys.modules[module.__name__] = module
     sys.argv = [SOURCE_NAME]
     site.setquit()
-    status, report = 0, ""
-    try:
-        exec(compile(setup, SETUP_NAME, "exec", dont_inherit=True), vars(module))
-        exec(code, vars(module))
+    if not request["prompts"]:
+        ask = builtins.input
+        builtins.input = lambda prompt="", /: ask()
+    names = vars(module)
+    report = ["value"]
+
+    def program() -> None:
+        exec(compile(request["setup"], SETUP_NAME, "exec", dont_inherit=True), names)
+        exec(code, names)
+
+    def test() -> None:
+        exec(compile(request["code"], "<test>", "exec", dont_inherit=True), names)
         if call is not None:
-            value = eval(compile(call.strip(), "<test>", "eval", dont_inherit=True), vars(module))
-            report = "\0".join(["value", *dict.fromkeys([repr(value), repr(_plain(value))])])
-    except SystemExit as stop:
-        if isinstance(stop.code, int):
-            status = stop.code & 0xFF
-        elif stop.code is not None:
-            print(stop.code, file=sys.stderr)
-            status = 1
+            value = eval(compile(call.strip(), "<test>", "eval", dont_inherit=True), names)
+            report.extend(dict.fromkeys([repr(value), repr(_plain(value))]))
+
+    try:
+        status = _status_of(program, tell=True)
+        # Its functions may be right though its own lines, such as a trial of them, went wrong.
+        if call is not None or request["code"]:
+            tested = _status_of(test, tell=not status)
+            status = status or tested
     except MemoryError:
         return 1, "memory_limit"
+    _finish(names)
+    return status, "\0".join(report)
+
+
+def _status_of(step: "Callable[[], None]", *, tell: bool) -> int:
+    try:
+        step()
+    except SystemExit as stop:
+        if isinstance(stop.code, int):
+            return stop.code & 0xFF
+        if stop.code is not None:
+            print(stop.code, file=sys.stderr)
+            return 1
+    except MemoryError:
+        raise
     except BaseException as error:
-        _print_failure(error)
-        status = 1
-    _finish(vars(module))
-    return status, report
+        if tell:
+            _print_failure(error)
+        return 1
+    return 0
 
 
 def _plain(value: object) -> object:
@@ -57,7 +88,9 @@ def _plain(value: object) -> object:
 def _print_failure(error: BaseException) -> None:
     """The interpreter's own report, which needs no imports, from the program's first frame on."""
     sys.tracebacklimit = 20
-    trace = error.__traceback__.tb_next if error.__traceback__ else None
+    trace = error.__traceback__
+    while trace and trace.tb_frame.f_globals is globals():
+        trace = trace.tb_next
     sys.__excepthook__(type(error), error.with_traceback(trace), trace)
 
 

@@ -26,6 +26,9 @@ WORK = "/scratch/work"
 TICK = 0.02
 MAX_PROCESSES = 64
 MAX_OPEN_FILES = 64
+STACK_BYTES = 16 << 20
+THREAD_STARTERS = (b"pthread_create", b"thrd_create", b"_M_start_thread", b"GOMP_")
+"""glibc reserves the first thread's stack size for every other one, which a large size leaves no room for."""
 REPORT_FD = 3
 PR_SET_DUMPABLE = 4
 ADDR_NO_RANDOMIZE = 0x40000
@@ -55,6 +58,9 @@ def serve() -> None:
             os.makedirs(os.path.dirname(f"{WORK}/{name}"), exist_ok=True)
             with open(os.open(f"{WORK}/{name}", os.O_WRONLY | os.O_CREAT, 0o700), "wb") as file:
                 file.write(data)
+        has_threads = any(sign in files.get("main", b"") for sign in THREAD_STARTERS)
+        is_deep = request.get("deep_stack") and not has_threads
+        request["stack_bytes"] = request["memory_bytes"] if is_deep else STACK_BYTES
         result = _run(request, exits)
         if request.get("keep"):
             files = _read_work_folder()
@@ -109,7 +115,7 @@ def _become_program(request: "dict[str, Any]", outputs: "list[int]") -> "NoRetur
                 _signal.signal(number, _signal.SIG_DFL)
             os.execve(request["argv"][0], request["argv"], request["environment"])
         sys.stdin = sys.__stdin__ = open(0, encoding="utf-8", closefd=False)  # type: ignore[misc]
-        status, report = run_python(request["setup"], request["source"], request["call"])
+        status, report = run_python(request)
         with open(REPORT_FD, "wb") as channel:
             channel.write(report.encode(errors="replace"))
     except BaseException as error:
@@ -123,7 +129,7 @@ def _confine(request: "dict[str, Any]") -> None:
     for kind, most in {
         resource.RLIMIT_CPU: int(request["seconds"]) + 2,
         resource.RLIMIT_DATA: 2 * request["memory_bytes"] + (128 << 20),
-        resource.RLIMIT_STACK: 16 << 20,
+        resource.RLIMIT_STACK: request["stack_bytes"],
         resource.RLIMIT_FSIZE: request["disk_bytes"],
         resource.RLIMIT_NPROC: MAX_PROCESSES,
         resource.RLIMIT_NOFILE: MAX_OPEN_FILES,

@@ -43,7 +43,7 @@ def run_in_wasm(request: "dict[str, Any]") -> "list[Any]":
     builtins.open = open_standard
     os.environ.clear()
     os.chdir("/data")  # in memory, and new for each case
-    status, report = run_python(request["setup"], request["source"], request["call"])
+    status, report = run_python(request)
     texts = [stdout.getvalue(), stderr.getvalue(), report.encode(errors="replace")]
     ending = "output_limit" if max(map(len, texts)) > most else "exited"
     return [ending, status, *(text[:most].hex() for text in texts)]
