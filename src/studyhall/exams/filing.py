@@ -24,7 +24,7 @@ _HANDED_IN = prebuilt(
 
 def digest_of(sheet: Sheet) -> str:
     """The same for the same work, whatever the file was called, unless only that name identifies it."""
-    unnamed = {"source"} if sheet.student_id else None
+    unnamed = {"source", "possible_ids"} if sheet.student_id else {"possible_ids"}
     return sha256(sheet.model_dump_json(exclude=unnamed).encode()).hexdigest()
 
 

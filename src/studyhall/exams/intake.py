@@ -47,6 +47,10 @@ class Roster:
             self._by_name[_bare_name(student.name)].append(student)
             self._by_digits[(student.student_number or "").lstrip("0")].append(student)
 
+    @property
+    def names(self) -> dict[str, str]:
+        return {number: student.name for number, student in self._by_number.items()}
+
     def match(self, sheet: Sheet) -> Actor | None:
         student = self._by_number.get(fold(sheet.student_id or "").strip())
         name = _bare_name(sheet.name or "")
@@ -58,7 +62,8 @@ class Roster:
     def guess(self, sheet: Sheet) -> Actor | None:
         number, name = (sheet.student_id or "").lstrip("0"), _bare_name(sheet.name or "")
         by_name, by_number = self._by_name.get(name, []), self._by_digits.get(number, []) if number else []
-        return next((found[0] for found in (by_name, by_number) if len(found) == 1), None)
+        possible = [self._by_number[one] for one in map(fold, sheet.possible_ids) if one in self._by_number]
+        return next((found[0] for found in (by_name, by_number, possible) if len(found) == 1), None)
 
 
 def _bare_name(name: str) -> str:
@@ -70,7 +75,8 @@ class IntakeService:
         self._db, self._courses, self._jobs = db, courses, jobs
 
     def upload(self, exam: Exam, entries: Iterable[Entry], by: Actor) -> Intake:
-        read = list(read_sheets(exam.paper, entries))
+        roster = Roster(store.class_of(self._db, self._courses, exam))
+        read = list(read_sheets(exam.paper, entries, roster.names))
         intake = self.take(exam, [sheet for sheet in read if isinstance(sheet, Sheet)], by)
         intake.refused = [error for error in read if isinstance(error, StudyhallError)]
         return intake

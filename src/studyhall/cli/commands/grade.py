@@ -89,6 +89,12 @@ def _read(paper: "Paper", paths: Sequence[Path], refusals: Refusals) -> list["Sh
 
 
 def _check_students(sheets: Sequence["Sheet"], marks: "TeacherMarks", refusals: Refusals) -> None:
+    for sheet in sheets:
+        if sheet.possible_ids and not sheet.student_id:
+            unclear = say("exams.sheet_number_unclear", numbers=", ".join(sheet.possible_ids))
+            complain(f"{sheet.source}: {unclear}")
+    if assumed := sorted({sheet.student_id for sheet in sheets if sheet.student_id and sheet.possible_ids}):
+        complain(say("exams.sheet_numbers_assumed", numbers=", ".join(assumed)))
     numbers = Counter(sheet.student_id for sheet in sheets if sheet.student_id)
     for student_id, count in numbers.items():
         if count > 1:
@@ -114,6 +120,7 @@ def _line(paper: "Paper", graded: "GradedSheet") -> dict[str, Any]:
         "source": sheet.source,
         "student_id": sheet.student_id,
         "name": sheet.name,
+        "possible_ids": sheet.possible_ids,
         "total": number(sum((draft.score or Decimal(0) for draft in graded.drafts.values()), Decimal(0))),
         "items": items,
         "unassigned": sheet.unassigned,

@@ -42,6 +42,7 @@ def read_lines_as_sheet(
         source=source,
         student_id=identity.student_id,
         name=identity.name,
+        possible_ids=identity.possible_ids,
         answers=sorting.answers(),
         unassigned=tuple(sorting.unassigned),
     )

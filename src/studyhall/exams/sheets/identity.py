@@ -1,13 +1,12 @@
-"""Whose sheet it is, from its own lines or from its path."""
+"""Whose sheet it is, by its own lines."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
-from studyhall.core.language import HAN
 from studyhall.exams.papers.lines import Line, text_of, unfold
+from studyhall.exams.sheets.paths import FILLER, NUMBER, Form, form_of, han_name, without_spelled_out
 
 ID_HEADINGS = (
     "学号", "学生学号", "学生编号", "考号", "准考证号", "student number", "student no", "id number",
@@ -21,27 +20,22 @@ _ID = (
 )
 _NAME = r"(?:学生|考生)?姓\s*名|名字|(?:student |full )?\bname\b"
 _OTHER = (
-    r"班\s*级|专\s*业|学\s*院|院\s*系|日\s*期|得\s*分|成\s*绩|座位号"
-    r"|\b(?:class|date|section|course|score|email)\b"
+    r"班\s*级|专\s*业|学\s*院|院\s*系|日\s*期|得\s*分|成\s*绩|座位号|电\s*话|手机号?"
+    r"|\b(?:class|date|section|course|score|email|phone)\b"
 )
 _FIELD = re.compile(rf"(?P<id>{_ID})|(?P<name>{_NAME})|{_OTHER}", re.I)
-_FILLER = " \t\xa0\u3000_＿:：|,，;；*#/()（）[]【】-"
-_NUMBER = re.compile(r"(?<![A-Za-z0-9])(?:[A-Za-z]{0,4}\d{3,20}[A-Za-z]?|[Ss]\d{1,2})(?![A-Za-z0-9])")
-_NOT_A_STUDENT = re.compile(
-    r"(?:19|20)\d\d[-._]\d\d?[-._]\d\d?|(?<!\d)(?:19|20)\d\d(?!\d)(?=.)|\d+[班级年届]|_\d+_assignsubmission\w*"
-    r"|(?i:(?<![a-z])(?:cs|hw|lab|quiz|exam|test|img|ex|q)_?\d+)"
-)
-_HAN_NAME = re.compile(rf"(?<![{HAN}])[{HAN}·]{{2,4}}(?![{HAN}])")
-_NOT_A_NAME = re.compile("[答卷题班]|作业|测验|考试|副本|期[中末]")
 
 
 @dataclass(frozen=True)
 class Identity:
     student_id: str | None = None
     name: str | None = None
+    possible_ids: tuple[str, ...] = ()
+    """Numbers with no label that may as well be a date or a phone number."""
 
     def __or__(self, other: "Identity") -> "Identity":
-        return Identity(self.student_id or other.student_id, self.name or other.name)
+        possible = self.possible_ids + other.possible_ids
+        return Identity(self.student_id or other.student_id, self.name or other.name, possible)
 
 
 def identity_in_line(text: str) -> Identity | None:
@@ -52,25 +46,31 @@ def identity_in_line(text: str) -> Identity | None:
         value = text[field.end() : following.start() if following else len(text)]
         # `name = input()` and "the name of a list" are answers.
         if re.match(r"[\s*]*(?:[:：|_＿\t]|[A-Za-z]{0,4}\d{3})", value) or not field[0].isascii():
-            values.setdefault(field.lastgroup, value.strip(_FILLER))
+            values.setdefault(field.lastgroup, value.strip(FILLER))
     if not values:
         return None
     number = re.match(
-        r"[A-Za-z0-9][A-Za-z0-9._-]*(?: \d+\b)*", unicodedata.normalize("NFKC", values.get("id", ""))
+        r"[A-Za-z0-9][A-Za-z0-9._-]*(?: \d{1,6}\b(?![-./:]\d))*",
+        unicodedata.normalize("NFKC", values.get("id", "")),
     )
-    name = re.split(r"\s{2,}|[\t|(（]|\d", values.get("name", ""))[0].strip(_FILLER)
+    name = re.split(r"\s{2,}|[\t|(（]|\d", values.get("name", ""))[0].strip(FILLER)
     return Identity(number[0].replace(" ", "").rstrip("._") if number else None, name[:60] or None)
 
 
 def identity_alone(text: str) -> Identity | None:
     """A number and a name with no labels, as in `007126 乔以南`."""
-    number = _NUMBER.search(_NOT_A_STUDENT.sub(" ", text)) if len(text) < 50 else None
-    if not number or len(number[0]) < 4:
+    found = NUMBER.findall(without_spelled_out(text)) if len(text) < 50 else []
+    numbers = [number for number in found if len(number) > 3 and form_of(number) < Form.TIME]
+    numbers = [number for number in numbers if not re.match(r"(?i)cs|hw|lab|quiz|exam|test|ex|q", number)]
+    if not numbers:
         return None
-    rest = text.replace(number[0], " ").strip(_FILLER)
-    if re.fullmatch(r"(?:[A-Z][A-Za-z'.-]+ ?){0,4}", rest):
-        return Identity(number[0], rest or None)
-    return Identity(number[0], name) if (name := _han_name(rest)) else None
+    rest = re.sub("|".join(numbers), " ", text).strip(FILLER)
+    if re.fullmatch(r"(?:[A-Z][A-Za-z'.-]+(?: |$)){0,4}", rest):
+        name = rest or None
+    elif not (name := han_name(rest)):
+        return None
+    plain = [number for number in numbers if form_of(number) < Form.DATE]
+    return Identity(min(plain, key=form_of), name) if plain else Identity(None, name, tuple(numbers))
 
 
 def identity_in(lines: Iterable[Line]) -> Identity:
@@ -86,23 +86,7 @@ def labels_beside(line: Line) -> Line:
     if len(line.rows) != 2:
         return line
     labels, values = ([text_of(cell) for cell in row] for row in line.rows)
-    if len(labels) < 2 or not all(_FIELD.fullmatch(label.strip(_FILLER)) for label in labels):
+    if len(labels) < 2 or not all(_FIELD.fullmatch(label.strip(FILLER)) for label in labels):
         return line
     pairs = "  ".join(f"{label}: {value}" for label, value in zip(labels, values, strict=False))
     return Line(rows=(((Line(pairs),),),))
-
-
-def identity_in_path(path: str) -> Identity:
-    """The number in the file's name, or else in the nearest folder's."""
-    file = PurePosixPath(path)
-    for part in (file.stem, *reversed(file.parent.parts)):
-        bare = _NOT_A_STUDENT.sub(" ", part.removesuffix(".zip"))
-        if numbers := _NUMBER.findall(bare):
-            number = max(numbers, key=len)
-            latin = re.fullmatch(r"[A-Z][a-z]+(?:[ _][A-Z][a-z]+)+", bare.replace(number, "").strip(_FILLER))
-            return Identity(number, latin[0].replace("_", " ") if latin else _han_name(bare))
-    return Identity(name=_han_name(file.stem))
-
-
-def _han_name(text: str) -> str | None:
-    return next((name for name in _HAN_NAME.findall(text) if not _NOT_A_NAME.search(name)), None)

@@ -1,6 +1,6 @@
 """Sheets from the files that a class or a student hands in."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePosixPath
 
 from studyhall.core.errors import Refused, StudyhallError, TooLarge
@@ -10,8 +10,8 @@ from studyhall.exams.papers.lines import Line, read_lines
 from studyhall.exams.papers.pictures import picture_uri
 from studyhall.exams.papers.schema import Paper
 from studyhall.exams.sheets.document import read_lines_as_sheet
-from studyhall.exams.sheets.identity import Identity, identity_in_path
 from studyhall.exams.sheets.numbers import QuestionIndex
+from studyhall.exams.sheets.owners import bundle_of, with_owners
 from studyhall.exams.sheets.repair import looks_like_code
 from studyhall.exams.sheets.schema import Answer, Sheet
 from studyhall.exams.sheets.sources import SOURCE_SUFFIXES, read_source
@@ -26,10 +26,13 @@ _BUILD_PRODUCTS = {".class", ".o", ".exe", ".pyc", ".iml"}
 _PROJECT_FOLDERS = {"src", "code", "代码"}
 
 
-def read_sheets(paper: Paper, entries: Iterable[Entry]) -> Iterator[Sheet | StudyhallError]:
+def read_sheets(
+    paper: Paper, entries: Iterable[Entry], roster: Mapping[str, str] | None = None
+) -> Iterator[Sheet | StudyhallError]:
     """A sheet for each student, and an error for each file that cannot be read.
 
     Source files and photos join the sheet that has the same student number or lies in the same folder.
+    `roster` gives the class's names by folded student number.
     """
     index = QuestionIndex(paper)
     sheets: list[Sheet] = []
@@ -44,7 +47,8 @@ def read_sheets(paper: Paper, entries: Iterable[Entry]) -> Iterator[Sheet | Stud
                     yield found
         except StudyhallError as error:
             yield error
-    yield from _joined(sheets, loose)
+    owned = with_owners([*sheets, *loose], roster or {})
+    yield from _joined(owned[: len(sheets)], owned[len(sheets) :])
 
 
 def read_own_sheet(paper: Paper, entries: Iterable[Entry]) -> Sheet:
@@ -61,8 +65,8 @@ def read_own_sheet(paper: Paper, entries: Iterable[Entry]) -> Sheet:
             sheets.append(sheet)
     if not sheets:
         raise Refused("exams.sheet_nothing")
-    whole = sheets[0]
-    for sheet in sheets[1:]:
+    whole, *others = with_owners(sheets, {})
+    for sheet in others:
         whole = _merged(whole, sheet)
     return whole
 
@@ -84,8 +88,7 @@ def _read_entry(index: QuestionIndex, entry: Entry) -> Iterator[Sheet | Refused]
         sheet = _read_document(index, entry.path, data)
     else:
         raise Refused("exams.sheet_unsupported", name=entry.path)
-    identity = Identity(sheet.student_id, sheet.name) | identity_in_path(entry.path)
-    yield sheet.model_copy(update={"student_id": identity.student_id, "name": identity.name})
+    yield sheet
 
 
 def _read_document(index: QuestionIndex, path: str, data: bytes) -> Sheet:
@@ -124,7 +127,7 @@ def _joined(sheets: list[Sheet], loose: list[Sheet]) -> list[Sheet]:
 
 def _folder(sheet: Sheet) -> str:
     parts = PurePosixPath(sheet.source).parent.parts
-    return "/".join(part for part in parts if part not in _PROJECT_FOLDERS) + "/"
+    return "/".join(part for part in parts if part not in _PROJECT_FOLDERS) + "/" + bundle_of(sheet)
 
 
 def _clash(sheet: Sheet, part: Sheet) -> bool:
@@ -154,6 +157,7 @@ def _merged(sheet: Sheet, part: Sheet) -> Sheet:
         source=sheet.source,
         student_id=sheet.student_id or part.student_id,
         name=sheet.name or part.name,
+        possible_ids=(sheet if sheet.student_id or not part.student_id else part).possible_ids,
         answers=answers,
         unassigned=tuple(unassigned),
     )

@@ -41,6 +41,8 @@ class Sheet(BaseModel):
     source: str
     student_id: str | None = None
     name: str | None = None
+    possible_ids: tuple[str, ...] = ()
+    """The numbers that may be the student's, if that is in doubt. `student_id` is one of them, or None."""
     answers: dict[str, Answer] = Field(default_factory=dict)
     """By question id. A question plainly left out has no entry."""
     unassigned: tuple[str, ...] = ()
