@@ -11,7 +11,7 @@ import asyncio
 import random
 import resource
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -113,6 +113,9 @@ def report(submissions: list[Submission], drafts: dict[str, Draft], data: Path) 
         recorded = "pass" if submission.passes else "fail"
         print(f"{submission.path.relative_to(data)}: recorded {recorded}; {finding}")
     print(f"agreement: {agreed} of {len(submissions)} ({agreed / len(submissions):.2%})", flush=True)
+    failing = [draft for draft in drafts.values() if draft.score != draft.max]
+    causes = Counter((one.cause or one.evidence[0].message).key for one in failing if one.needs_review)
+    print(f"to review: {causes.total()} of the {len(failing)} that lost marks; {dict(causes)}", flush=True)
 
 
 def main() -> None:

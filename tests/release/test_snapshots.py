@@ -38,7 +38,20 @@ def expected(request, tmp_path):
     with tarfile.open(request.param) as archive:
         archive.extraction_filter = getattr(tarfile, "data_filter", None)  # Debian 12's Python has none
         archive.extractall(tmp_path)
-    return without_unworded_replies(json.loads(Path("expected.json").read_bytes()))
+    expected = without_unworded_replies(json.loads(Path("expected.json").read_bytes()))
+    return expected | {"readings": with_drafts_free_to_return(expected["readings"])}
+
+
+def with_drafts_free_to_return(stored):
+    """An upgrade may send a sure draft to review, with its score and reasons. None goes the other way."""
+    if isinstance(stored, list):
+        return list(map(with_drafts_free_to_return, stored))
+    if not isinstance(stored, dict):
+        return stored
+    free = {"confident", "to_review"} if stored.get("confident") else set()
+    if stored.get("needs_review") is False:
+        free.add("needs_review")
+    return {name: with_drafts_free_to_return(value) for name, value in stored.items() if name not in free}
 
 
 def without_unworded_replies(expected):
@@ -98,6 +111,10 @@ def finish_review(services, exam):
     thread = thread_id(student.api("GET", "/me")["tenant_id"], "exam", exam.rpartition("/")[2])
     paused = services.db.checkpointer.get_tuple({"configurable": {"thread_id": thread}})
     assert "__interrupt__" in [channel for _, channel, _ in paused.pending_writes]
+
+    waiting = [one for group in teacher.api("GET", f"{exam}/review") for one in group if not one["decision"]]
+    written = [one for one in waiting if one["draft"]["judged_by"] == "encoder"]
+    assert {one["draft"]["needs_review"] for one in written} == {True}
 
     for held in teacher.api("GET", exam)["held"]:
         teacher.api("DELETE", f"{exam}/sheets/{held['id']}")

@@ -42,7 +42,8 @@ def screen(task: Task, answer: str) -> Screened:
     admissions = [
         (start, end)
         for start, end in clause_spans(answer)
-        if admits_ignorance(answer[start:end]) and not _is_a_bare_no(task, answer[start:end])
+        if admits_ignorance(clause := answer[start:end])
+        and not (_is_a_bare_no(task, clause) or _is_said_by(key, clause))
     ]
     text = blank_out(answer, instructions + admissions)
     copy = find_quote(task.question, text) if len(task.question) >= _SHORTEST_QUESTION else None
@@ -62,6 +63,13 @@ def _is_a_bare_no(task: Task, clause: str) -> bool:
     return stance(clause) is not None and any(
         stance(text) is not None for text in (task.reference, *task.points)
     )
+
+
+def _is_said_by(key: str, clause: str) -> bool:
+    """`pass`, `next` and 跳过 are answers too."""
+    said = set(words(clause))
+    clauses = (set(words(key[start:end])) for start, end in clause_spans(key))
+    return any(said <= own and len(own - said - STOP_WORDS) <= 1 for own in clauses)
 
 
 def _fault(task: Task, text: str, copied: bool) -> Flag | None:

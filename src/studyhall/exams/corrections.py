@@ -12,7 +12,7 @@ from studyhall.db import Database
 from studyhall.db.tenancy import SchoolSession
 from studyhall.exams import store
 from studyhall.exams.drafts import HUNDREDTH, Draft, Evidence, number, share_of
-from studyhall.exams.papers.schema import Paper, Question, ShortQuestion
+from studyhall.exams.papers.schema import Paper, Question
 from studyhall.exams.schemas import Exam
 from studyhall.exams.sheets.schema import Answer
 from studyhall.exams.tables import AnswerRow
@@ -137,11 +137,11 @@ def _share(draft: Draft | None) -> float | None:
     return float(draft.score / draft.max) if draft and draft.score is not None and draft.max else None
 
 
-def held_against_earlier_mark(answer: AnswerRow, question: Question, draft: Draft) -> Draft:
+def held_against_earlier_mark(answer: AnswerRow, draft: Draft) -> Draft:
     """Gives the answer back its earlier mark if the new key leaves that standing, or else sends it to review.
 
     A mark stands if the new key gives the same, or if the teacher had overruled that very verdict.
-    A short answer's draft is an estimate, and proves neither.
+    A draft that itself needs review, as a short answer's does, proves neither.
     """
     earlier = EarlierMark.model_validate(answer.earlier_mark)
     share = _share(draft)
@@ -149,8 +149,7 @@ def held_against_earlier_mark(answer: AnswerRow, question: Question, draft: Draf
         has_same_verdict = share == earlier.draft_share
     else:
         has_same_verdict = abs(share - earlier.draft_share) * float(draft.max) <= HUNDREDTH
-    is_proof = not isinstance(question, ShortQuestion) or draft.judged_by == "rule"
-    if is_proof and (draft.score == earlier.score or (earlier.overruled and has_same_verdict)):
+    if not draft.needs_review and (draft.score == earlier.score or (earlier.overruled and has_same_verdict)):
         store.decide(answer, "marked", earlier.score)
         return draft
     warning = Message("exams.marked_before_correction", {"score": number(earlier.score)})

@@ -102,7 +102,7 @@ class StoredDesk:
 
     def _keep_one(self, answer: AnswerRow, question: Question, draft: Draft) -> None:
         if answer.earlier_mark:
-            draft = held_against_earlier_mark(answer, question, draft)
+            draft = held_against_earlier_mark(answer, draft)
         answer.draft = draft.model_dump(mode="json")
         answer.draft_score, answer.needs_review = draft.score, draft.needs_review
         answer.learnt_from = self._lessons[question.id]

@@ -45,7 +45,23 @@ def test_points_add_up_by_their_weights():
     ]
     drafts = drafted(encoder_judge(), TUPLES, answers)
     assert [draft.score for draft in drafts] == [3, 1, 0, 0]
-    assert [draft.needs_review for draft in drafts] == [False, True, True, False]
+    assert [draft.needs_review for draft in drafts] == [True, True, True, False]
+
+
+@pytest.mark.parametrize(
+    "answer", ["I don't know", "不会", "What is a stack?", "item, last, first, added", *CLASS[:-1]]
+)
+def test_only_a_blank_is_sure(answer):
+    written, blank = drafted(encoder_judge(), STACK, [answer, " "])
+    assert (written.needs_review, blank.needs_review, blank.score) == (True, False, 0)
+
+
+@pytest.mark.parametrize(
+    ("key", "answer"), [("pass", "pass"), ("The next() function.", "next"), ("跳过", "跳过")]
+)
+def test_the_key_is_no_admission_of_not_knowing(key, answer):
+    [draft] = drafted(encoder_judge(), short_question("Which one is it?", key), [answer])
+    assert draft.score > 0 and "evidence.unsure" not in keys(draft)
 
 
 def test_terms_alone_go_to_review():
@@ -87,7 +103,7 @@ def test_an_answer_follows_a_marked_twin_but_not_its_own_mark():
     answers = ["Lists are mutable.", "a list is mutable", "Lists are not mutable."]
     marked, twin, denial = drafted(encoder_judge(), TUPLES, answers, {0: "1.7"})
     assert marked.score == drafted(encoder_judge(), TUPLES, answers)[0].score < Decimal("1.2")
-    assert (twin.score, twin.needs_review) == (Decimal("1.7"), False)
+    assert (twin.score, twin.needs_review) == (Decimal("1.7"), True)
     assert denial.score < 1
 
 

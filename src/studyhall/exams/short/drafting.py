@@ -15,7 +15,6 @@ from studyhall.exams.short.grouping import Key, group_answers
 from studyhall.exams.short.points import scoring_points
 from studyhall.llm import Caller
 
-_REVIEW_BELOW = 0.7
 _STEPS = 20
 _OUTCOMES: dict[State, Outcome] = {
     "met": "met",
@@ -82,7 +81,8 @@ def _draft(points: Decimal, judgement: Judgement, found: Estimate) -> Draft:
         score=score,
         max=points,
         confidence=round(found.confidence, 3),
-        needs_review=found.confidence < _REVIEW_BELOW,
+        # No judge has been calibrated, so confidence only orders the teacher's queue.
+        needs_review="blank" not in judgement.flags,
         judged_by=judgement.method if judgement.judged_text else "rule",
         evidence=(*_findings(judgement), *_notes(points, score, judgement, found)),
     )
