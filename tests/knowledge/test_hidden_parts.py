@@ -123,7 +123,7 @@ def test_students_get_all_but_the_hidden_parts_and_teachers_the_original(school,
     assert all(text in read and text in read_document(name, download).text for text in SHOWN)
     [document] = school.teacher.api("GET", MATERIAL)
     assert school.teacher.get(f"/api/v1{MATERIAL}/{document['id']}/file").content == original
-    assert f"{name} has hidden slides, shapes or text" in school.teacher.page(MATERIAL)
+    assert f"{name} has hidden slides, shapes, cells or text" in school.teacher.page(MATERIAL)
     school.teacher.api("DELETE", f"{MATERIAL}/{document['id']}")
     school.run_jobs()
     assert_tidy(school.services.db, school.course)

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Literal
 
 Kind = Literal["heading", "paragraph", "item", "code", "table", "picture"]
-Format = Literal["pdf", "docx", "pptx", "markdown", "html", "text", "notebook", "source"]
+Format = Literal["pdf", "docx", "pptx", "markdown", "html", "text", "notebook", "source", "table"]
 Origin = Literal["body", "text_box", "header", "footer", "notes"]
 HiddenCause = Literal["colour", "tiny", "off_page", "invisible"]
 Shift = Literal["", "^", "_", "note"]

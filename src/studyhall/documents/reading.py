@@ -8,6 +8,7 @@ from studyhall.documents.archives import corrupt, suffix_of
 from studyhall.documents.model import Block, Document, flatten
 from studyhall.documents.office import Package, refuse_old_format
 from studyhall.documents.readers.plain import SOURCE_LANGUAGES, read_notebook, read_source, read_text
+from studyhall.documents.tables import TABLE_SUFFIXES
 
 _MARKDOWN = {".md", ".markdown", ".mdx", ".rmd", ".qmd"}
 _HTML = {".html", ".htm", ".xhtml"}
@@ -15,7 +16,7 @@ _WORD = {".docx", ".docm", ".doc"}
 _SLIDES = {".pptx", ".pptm", ".ppsx", ".ppt"}
 TEXT_SUFFIXES = frozenset({".txt", ".rst", *_MARKDOWN, *_HTML, *SOURCE_LANGUAGES})
 BINARY_SUFFIXES = frozenset({".pdf", *_WORD, *_SLIDES})
-DOCUMENT_SUFFIXES = frozenset({".ipynb", *BINARY_SUFFIXES, *TEXT_SUFFIXES})
+DOCUMENT_SUFFIXES = frozenset({".ipynb", *BINARY_SUFFIXES, *TABLE_SUFFIXES, *TEXT_SUFFIXES})
 
 
 def read_document(name: str, data: bytes) -> Document:
@@ -37,10 +38,13 @@ def read_document(name: str, data: bytes) -> Document:
 def check_readable(name: str, data: bytes) -> None:
     """The refusals that need no parsing: type, size, emptiness, old formats."""
     suffix = suffix_of(name)
+    if suffix == ".xls":
+        raise Refused("documents.old_format", name=name, suffix=".xlsx")
     if suffix not in DOCUMENT_SUFFIXES:
         raise Refused("documents.unsupported", name=name)
     limits.check_file(name, data, limits.TEXT_BYTES if suffix in TEXT_SUFFIXES else limits.FILE_BYTES)
-    refuse_old_format(name, data, ".pptx" if suffix in _SLIDES else ".docx")
+    modern = ".pptx" if suffix in _SLIDES else ".xlsx" if suffix in TABLE_SUFFIXES else ".docx"
+    refuse_old_format(name, data, modern)
 
 
 def _opening(document: Document) -> Block | None:
@@ -57,6 +61,10 @@ def _parse(name: str, data: bytes) -> Document:
         from studyhall.documents.readers.html import read_html
 
         return read_html(name, data)
+    if suffix in TABLE_SUFFIXES:
+        from studyhall.documents.readers.spreadsheets import read_spreadsheet
+
+        return read_spreadsheet(name, data)
     if suffix in SOURCE_LANGUAGES:
         return read_source(name, data)
     if suffix in TEXT_SUFFIXES:

@@ -1,6 +1,7 @@
 """Symbol fonts put their own signs at the codes of ordinary characters, or at those codes plus U+F000."""
 
 import re
+from functools import lru_cache
 
 
 def _table(stretches: dict[str, str]) -> dict[int, str]:
@@ -64,6 +65,7 @@ def without_font(text: str) -> str:
     return _PRIVATE.sub(lambda found: _PASTED.get(ord(found[0]) & 0xFF, "•"), _BULLET.sub(r"\1•", text))
 
 
+@lru_cache(maxsize=256)
 def _signs(font: str) -> dict[int, str] | None:
     name = _NAME.fullmatch(re.sub(r"[\s,'\"-]", "", font.lower()))
     return _FONTS[name[1]] if name else None

@@ -31,6 +31,8 @@ _MONOSPACE = re.compile(
 )
 _CONTROLS = [point for point in range(0x20) if chr(point) not in "\t\n"]
 _PROSE = _LOOK_ALIKES | dict.fromkeys([*_CONTROLS, 0xAD, 0x200B, 0x2060, 0xFEFF], "") | {0xA0: " "}
+_PASTED_MINUS = re.compile("(?<![0-9])\xad(?=[0-9])")  # copied from a PDF: no word is broken there
+_HYPHENATION = re.compile(r"(?<=[^\W\d]{2})\xad(?=[^\W\d]{2})")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 """What no Word or Excel file can hold."""
 
@@ -51,7 +53,12 @@ def decode_text(name: str, data: bytes) -> str:
 
 def tidy(text: str) -> str:
     """Prose with ordinary characters. Quotes, full-width forms and spacing stay as they were typed."""
-    return without_font(text).translate(_PROSE)
+    return _PASTED_MINUS.sub("-", without_font(text)).translate(_PROSE)
+
+
+def with_drawn_hyphens(text: str) -> str:
+    """Office draws U+00AD. Only within a word did it come from a page that would not have."""
+    return _HYPHENATION.sub("", text).replace("\xad", "-")
 
 
 def is_monospace(font: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from studyhall.documents.formulas import script
-from studyhall.documents.model import Run, join_runs
+from studyhall.documents.model import Run, Shift, join_runs
 
 _CONTEXT = 40  # characters on each side
 _RAISED = str.maketrans("0123456789-–,", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻˒")
@@ -17,6 +17,8 @@ _SELF_EVIDENT = re.compile(
 _AFTER_CLAUSE = re.compile(r"(?:^|\s|[.,;:?\"”’。，；：！？、》」）]|[A-Za-z]{2}!)$")
 _AFTER_WORD = re.compile(r"(?:[A-Za-z][a-z]{3,}|[A-Z]{3,}|[\u3400-\u9fff]+|\b(?:19|20)\d\d|\w\+\+|\w#)$")
 _OPERATOR = "=+*/×÷·⋅<>≤≥"
+_TAGGED = re.compile(r"`[^`]*`|<(?P<tag>sup|sub|s|del|strike)>(?P<text>[^<]*)</(?P=tag)>", re.IGNORECASE)
+_TAG_SHIFTS: dict[str, Shift] = {"sup": "^", "sub": "_"}
 _WORD_START = re.compile(r"[0-9A-Za-zΑ-ω]")
 
 
@@ -36,6 +38,17 @@ def as_read(runs: Iterable[Run]) -> tuple[Run, ...]:
     return join_runs(read)
 
 
+def without_tags(line: str) -> str:
+    """A line of Markdown that is not rendered, with its `<sup>`, `<sub>` and `<del>` read all the same."""
+    runs, done = [], 0
+    for found in _TAGGED.finditer(line):
+        if tag := (found["tag"] or "").lower():
+            look = Run(found["text"], strike=tag not in _TAG_SHIFTS, shift=_TAG_SHIFTS.get(tag, ""))
+            runs += [Run(line[done : found.start()]), look]
+            done = found.end()
+    return "".join(run.text for run in as_read([*runs, Run(line[done:])]))
+
+
 def shifted(shift: str, text: str, before: str, after: str) -> str:
     """The spelling of raised (`^`), lowered (`_`) or footnote (`note`) text between its neighbours."""
     core = text.strip()
@@ -46,7 +59,7 @@ def shifted(shift: str, text: str, before: str, after: str) -> str:
         return text  # with nothing to stand beside, it is only small print
     if shift != "_" and (mark := _mark(core, before, after, is_note=shift == "note")) is not None:
         return text.replace(core, mark, 1)
-    if not core.strip("_"):
+    if not core.strip("_*"):
         return text
     spelt = script(shift, core.replace("−", "-").replace("–", "-"))
     is_chemical = shift == "_" and core.isdigit() and after[:1].isupper()

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 
-from studyhall.core.errors import Refused
+from studyhall.core.errors import Refused, TooLarge
 from studyhall.core.messages import Message
-from studyhall.documents import DOCUMENT_SUFFIXES, Entry, suffix_of
+from studyhall.documents import DOCUMENT_SUFFIXES, TABLE_SUFFIXES, Entry, suffix_of
 from studyhall.knowledge.arrivals import usual_name
 from studyhall.knowledge.material import Effect, Outcome
 
@@ -53,6 +53,13 @@ def add_all(
         try:
             outcome = add(entry, bundle.origin, taken)
         except Refused as error:
+            if (
+                not bundle.is_one_file
+                and isinstance(error, TooLarge)
+                and suffix_of(entry.path) in TABLE_SUFFIXES
+            ):
+                skipped.append(entry.name)  # a data set
+                continue
             taken.add(entry.path)
             tally.refusals.append(error.message)
             continue

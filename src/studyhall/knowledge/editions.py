@@ -34,6 +34,18 @@ def same_passages(
     }
 
 
+def with_same_terms(
+    session: SchoolSession, course_id: str, drafts: Sequence[Draft], same: dict[int, int]
+) -> dict[int, int]:
+    """Less the passages whose words an earlier release indexed otherwise."""
+    terms: dict[int, str] = {}
+    ids = list(same.values())
+    for start in range(0, len(ids), 500):
+        stored = select(Passage.id, Passage.terms).where(Passage.id.in_(ids[start : start + 500]))
+        terms |= dict(session.execute(stored).all())
+    return {at: one for at, one in same.items() if terms.get(one) == spell(course_id, drafts[at].codes)}
+
+
 def writing_steps(
     edition: Edition, drafts: Sequence[Draft], same: dict[int, int]
 ) -> Iterator[Callable[[SchoolSession], None]]:

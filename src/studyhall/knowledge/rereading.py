@@ -3,20 +3,41 @@
 import logging
 from collections.abc import Callable
 
+from sqlalchemy import select, update
+
 from studyhall.core.errors import NotFound, Refused
 from studyhall.courses.schemas import Course
 from studyhall.db import Database
 from studyhall.db.tenancy import SchoolSession
-from studyhall.documents import handout_in_child, read_in_child
+from studyhall.documents import Document, handout_in_child, read_in_child
+from studyhall.jobs.tables import Job
 from studyhall.knowledge.drafts import draft_passages, shown_title
-from studyhall.knowledge.editions import has_withheld, publish, same_passages
-from studyhall.knowledge.files import hold_files
+from studyhall.knowledge.editions import has_withheld, publish, same_passages, with_same_terms
+from studyhall.knowledge.files import hold_files, release_files
 from studyhall.knowledge.material import MaterialService
 from studyhall.knowledge.tables import Material
+from studyhall.knowledge.tidying import Tidying
 
 log = logging.getLogger(__name__)
 
 REREAD_JOB = "material_reread"
+
+
+def reread_unless_served(db: Database, service: MaterialService, course: Course) -> None:
+    """For commands, whose database may have no worker: does the course's job if none has taken it up."""
+    is_waiting = (
+        (Job.kind == REREAD_JOB) & (Job.course_id == course.id) & (Job.state == "queued") & ~Job.dispatched
+    )
+    with db.read(course.tenant_id) as session:
+        if session.scalar(select(Job.id).where(is_waiting)) is None:
+            return
+    had_vectors = not service.missing_vectors(course)
+    reread(db, service, course, lambda *_: None)
+    Tidying(db, course.tenant_id, course.id).run()
+    if had_vectors:
+        service.add_vectors(course)
+    with db.write(course.tenant_id) as session:
+        session.execute(update(Job).where(is_waiting).values(state="done"))
 
 
 def reread(
@@ -36,25 +57,36 @@ def reread(
 def _reread(db: Database, service: MaterialService, course: Course, old: Material) -> None:
     name, data = service.download(course, old.id)
     handout = handout_in_child(name, data)
+    document = _read(name, handout or data)
+    if not set(document.unread_pages) <= set(old.unread_pages):  # OCR read them, and is now switched off
+        raise Refused("documents.scan", name=name)
+    title, drafts = shown_title(document), draft_passages(document)
     with db.read(course.tenant_id) as session:
+        # The citations of a slide still open if a hidden title stood above it, and no longer does.
         is_doubtful = handout is not None or has_withheld(session, old.id)
+        same = same_passages(session, old.id, drafts, under_any_heading=is_doubtful)
+        if not is_doubtful:
+            same = with_same_terms(session, course.id, drafts, same)
     change = service.change(course.tenant_id, course.id)
     handout_id = change.write_file(handout) if handout else None
-    title, edition_id = old.title, None
-    if is_doubtful:
-        document = read_in_child(name, handout or data)
-        title, drafts = shown_title(document), draft_passages(document)
-        with db.read(course.tenant_id) as session:
-            # The citations of a slide still open if a hidden title stood above it, and no longer does.
-            same = same_passages(session, old.id, drafts, under_any_heading=True)
-        edition_id = change.write_edition(drafts, same)
+    edition_id = change.write_edition(drafts, same)
 
     def show(session: SchoolSession) -> None:
         material = session.get(Material, old.id)
         if material and material.needs_rereading:  # not replaced or deleted meanwhile
-            material.title, material.handout_id, material.needs_rereading = title, handout_id, False
+            release_files(session, [material.handout_id])
             hold_files(session, [handout_id])
-            if edition_id:
-                publish(session, material, edition_id)
+            material.title, material.handout_id, material.needs_rereading = title, handout_id, False
+            material.unread_pages = list(document.unread_pages)
+            publish(session, material, edition_id)
 
     change.finish(show)
+
+
+def _read(name: str, data: bytes) -> Document:
+    try:
+        return read_in_child(name, data)
+    except Refused as error:
+        if error.message.key != "documents.no_text":
+            raise
+        return Document(name, "text", ())  # all that was read before is struck out or hidden

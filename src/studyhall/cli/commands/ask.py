@@ -26,13 +26,16 @@ def ask(
 
     from studyhall.core.language import language_of
     from studyhall.core.tracing import traced
+    from studyhall.knowledge.rereading import reread_unless_served
     from studyhall.llm import Caller
     from studyhall.qa.schemas import Asking
 
     refusals = console.Refusals()
     with console.open_services() as services, asyncio.Runner() as runner:
         school = services.accounts.school(tenant)
-        found = services.courses.for_operator(school.id, course).model_copy(update={"teaches": False})
+        taught = services.courses.for_operator(school.id, course)
+        reread_unless_served(services.db, services.material, taught)
+        found = taught.model_copy(update={"teaches": False})
         caller = Caller(school.id, course_id=found.id, agent="qa")
         for echoed, text in console.inputs(question, batch, refusals):
             asking = Asking(text, [found], language_of(text, console.language()), caller)

@@ -49,6 +49,7 @@ def ingest(
     from studyhall.documents import collect
     from studyhall.knowledge.batches import Bundle, add_all
     from studyhall.knowledge.material import Effect
+    from studyhall.knowledge.rereading import reread_unless_served
     from studyhall.knowledge.tidying import Tidying
 
     if replace and keep_both:
@@ -56,6 +57,7 @@ def ingest(
     refusals = Refusals()
     with open_services() as services:
         taught = services.courses.for_operator(services.accounts.school(tenant).id, course)
+        reread_unless_served(services.db, services.material, taught)
         bundles = [Bundle(_origin(path), list(collect([path]))) for path in paths]
         total = sum(len(bundle.entries) for bundle in bundles)
         with _progress(say("knowledge.job_material_upload")) as report:
@@ -93,11 +95,13 @@ def search(
     as_json: JsonOption = False,
 ) -> None:
     """Find the passages that best match a question, hidden material included."""
+    from studyhall.knowledge.rereading import reread_unless_served
     from studyhall.knowledge.schemas import SearchResult
 
     refusals = Refusals()
     with open_services() as services:
         taught = services.courses.for_operator(services.accounts.school(tenant).id, course)
+        reread_unless_served(services.db, services.material, taught)
         for echo, text in inputs(query, batch, refusals):
             found = services.knowledge.search(taught, text, k=k)
             if as_json:

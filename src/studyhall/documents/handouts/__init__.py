@@ -3,16 +3,21 @@
 from studyhall.documents.archives import suffix_of
 from studyhall.documents.office import Package
 from studyhall.documents.reading import BINARY_SUFFIXES
+from studyhall.documents.tables import TABLE_SUFFIXES
 
 
 def may_hide(name: str, data: bytes) -> bool:
-    return suffix_of(name) in BINARY_SUFFIXES and data.startswith(b"PK")
+    return suffix_of(name) in BINARY_SUFFIXES | TABLE_SUFFIXES and data.startswith(b"PK")
 
 
 def handout(name: str, data: bytes) -> bytes | None:
     """None if nothing is hidden in it."""
     if not may_hide(name, data):
         return None
+    if suffix_of(name) in TABLE_SUFFIXES:
+        from studyhall.documents.handouts.workbook import workbook_handout
+
+        return workbook_handout(name, data)
     package = Package(name, data)
     if package.main_part().startswith("ppt/"):
         from studyhall.documents.handouts.slides import slides_handout

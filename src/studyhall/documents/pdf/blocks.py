@@ -109,10 +109,10 @@ def _joined(group: list[Line]) -> str:
         texts, asides = [own for own, *_ in cells], [aside for _, *others in cells for aside in others]
     parts = texts[:1]
     for text in texts[1:]:
-        if re.fullmatch(r"[a-z]-", parts[-1][-2:]) and text[:1].islower():
+        if re.fullmatch(r"[A-Za-z][a-z]-", parts[-1][-3:]) and re.match("[a-z]{2}", text):
             compound = "-" in parts[-1].rpartition(" ")[2][:-1]
             parts[-1] = parts[-1] if compound else parts[-1][:-1]
-        elif not parts[-1].endswith("-"):
+        elif not parts[-1].endswith("-") or (parts[-1].endswith(" -") and not text[:1].isdigit()):
             parts.append(line_joint(parts[-1], text))
         parts.append(text)
     return "\t".join(["".join(parts), *asides])

@@ -10,24 +10,15 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from studyhall.documents.colours import Colour
 from studyhall.documents.layout import Box
+from studyhall.documents.pdf.glyphs import Glyph, Style, sign_of
+from studyhall.documents.pdf.rules import with_rules
+from studyhall.documents.pdf.scripts import with_scripts
 from studyhall.documents.text import is_monospace
 
 _BOLD = re.compile(r"bold|black|heavy|demi|cmbx|sfbx|-medi$", re.IGNORECASE)
-_LINE_END_HYPHEN = (0x02, 0xFFFE)  # pdfium's marks for a hyphen that ends a line
+_THICKEST_RULE = 5  # points
 _WIDE_GAP = 0.8  # in font sizes; wider than any space between words
-
-
-@dataclass(frozen=True, slots=True)
-class Style:
-    size: float
-    bold: bool = False
-    monospace: bool = False
-    colour: Colour = (0, 0, 0)
-    inked: bool = True
-    embedded: bool = True
-    upright: bool = True
 
 
 @dataclass(slots=True)
@@ -36,6 +27,7 @@ class Piece:
     """With the space before it, if there is one."""
     box: Box
     style: Style
+    glyphs: int = 1
 
 
 class Page:
@@ -51,18 +43,19 @@ class Page:
     def pieces(self) -> list[Piece]:
         """In the order in which they are drawn."""
         pieces: list[Piece] = []
-        for text, box, style in self._characters():
+        glyphs = with_rules(list(self._glyphs()), list(self._rules()), list(self._strike_outs()))
+        for glyph in with_scripts(glyphs):
+            text, box, style = glyph.text, glyph.box, glyph.style
             if pieces and pieces[-1].style == style and _follows(pieces[-1], box):
                 last = pieces[-1]
                 last.text += text
+                last.glyphs += 1
                 left, top, right, bottom = last.box
                 last.box = Box(
                     min(left, box.left), min(top, box.top), max(right, box.right), max(bottom, box.bottom)
                 )
             else:
                 pieces.append(Piece(text, box, style))
-        for piece in pieces:  # a character beyond U+FFFF comes as two halves
-            piece.text = piece.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         return [piece for piece in pieces if not _describes_icon(piece)]
 
     def dots(self) -> list[Box]:
@@ -77,27 +70,56 @@ class Page:
         kinds = [found.type for found in self.page.get_objects()]
         return raw.FPDF_PAGEOBJ_IMAGE in kinds or kinds.count(raw.FPDF_PAGEOBJ_PATH) > 200
 
-    def _characters(self) -> Iterator[tuple[str, Box, Style]]:
+    def _rules(self) -> Iterator[Box]:
+        for path in self.page.get_objects([raw.FPDF_PAGEOBJ_PATH]):
+            bounds, form = path.get_bounds(), path.container
+            while form is not None:
+                bounds, form = form.get_matrix().on_rect(*bounds), form.container
+            box = self._shown(*bounds)
+            thickness, length = sorted((box.width, box.height))
+            if thickness < min(_THICKEST_RULE, length / 2) and _is_seen(path):
+                yield box
+
+    def _strike_outs(self) -> Iterator[Box]:
+        for index in range(raw.FPDFPage_GetAnnotCount(self.page)):
+            note, area = raw.FPDFPage_GetAnnot(self.page, index), raw.FS_QUADPOINTSF()
+            is_shown = not raw.FPDFAnnot_GetFlags(note) & raw.FPDF_ANNOT_FLAG_HIDDEN
+            if is_shown and raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_STRIKEOUT:
+                for line in range(raw.FPDFAnnot_CountAttachmentPoints(note)):
+                    raw.FPDFAnnot_GetAttachmentPoints(note, line, area)
+                    xs, ys = (area.x1, area.x2, area.x3, area.x4), (area.y1, area.y2, area.y3, area.y4)
+                    yield self._shown(min(xs), min(ys), max(xs), max(ys))
+            raw.FPDFPage_CloseAnnot(note)
+
+    def _glyphs(self) -> Iterator[Glyph]:
         text_page = self.page.get_textpage()
-        handle, rectangle, space = text_page.raw, raw.FS_RECTF(), ""
-        styles: dict[int, Style] = {}
-        for index in range(text_page.count_chars()):
-            code = raw.FPDFText_GetUnicode(handle, index)
-            character = "-" if code in _LINE_END_HYPHEN else chr(code) if 8 < code < 0x110000 else "\ufffd"
+        handle, rectangle, space, line = text_page.raw, raw.FS_RECTF(), "", -math.inf
+        looks: dict[int, tuple[Style, str, float]] = {}
+        for index, character in _characters(text_page):
             if character.isspace():
                 space = " "
             elif owner := raw.FPDFText_GetTextObject(handle, index):
                 address = ctypes.addressof(owner.contents)
-                if address not in styles:
-                    styles[address] = self._style(handle, index, owner)
+                if address not in looks:
+                    looks[address] = *self._style(handle, index, owner), self._baseline(handle, index)
                     self.text_objects.append(owner)
+                style, font, baseline = looks[address]
                 raw.FPDFText_GetLooseCharBox(handle, index, rectangle)
                 box = self._shown(rectangle.left, rectangle.bottom, rectangle.right, rectangle.top)
-                yield space + character, box, styles[address]
-                space = ""
+                is_unused_hyphen = character == "\xad" and box.width < 0.1 * style.size
+                sign = sign_of(character, font, opens_line=abs(baseline - line) > style.size / 2).strip()
+                if sign and not is_unused_hyphen:
+                    yield Glyph(space + sign, box, style, baseline)
+                space, line = "" if sign else " ", baseline
         text_page.close()
 
-    def _style(self, handle: Any, index: int, owner: Any) -> Style:
+    def _baseline(self, handle: Any, index: int) -> float:
+        x, y = ctypes.c_double(), ctypes.c_double()
+        raw.FPDFText_GetCharOrigin(handle, index, x, y)
+        return self._shown(x.value, y.value, x.value, y.value).top
+
+    def _style(self, handle: Any, index: int, owner: Any) -> tuple[Style, str]:
+        """And the name of its font."""
         matrix, name, ink = raw.FS_MATRIX(), ctypes.create_string_buffer(200), raw.FS_RECTF()
         raw.FPDFText_GetMatrix(handle, index, matrix)
         raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
@@ -110,7 +132,7 @@ class Page:
         outlined = mode == raw.FPDF_TEXTRENDERMODE_STROKE
         (raw.FPDFText_GetStrokeColor if outlined else raw.FPDFText_GetFillColor)(handle, index, *channels)
         slant = (math.degrees(math.atan2(matrix.b, matrix.a)) - 90 * self._quarter_turns) % 360
-        return Style(
+        style = Style(
             round(size, 1),
             bold=bool(_BOLD.search(font)) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
             monospace=is_monospace(font),
@@ -119,6 +141,7 @@ class Page:
             embedded=raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(owner)) == 1,
             upright=min(slant, 360 - slant) < 10,
         )
+        return style, font
 
     def _shown(self, left: float, bottom: float, right: float, top: float) -> Box:
         x0, y0, x1, y1 = self._edges
@@ -132,11 +155,31 @@ class Page:
         return Box(left - x0, y1 - top, right - x0, y1 - bottom)
 
 
+def _characters(text_page: pdfium.PdfTextPage) -> Iterator[tuple[int, str]]:
+    high = 0
+    for index in range(text_page.count_chars()):
+        code = raw.FPDFText_GetUnicode(text_page.raw, index)
+        if high and 0xDC00 <= code < 0xE000:  # a character beyond U+FFFF comes as two halves
+            code = 0x10000 + (high - 0xD800) * 0x400 + code - 0xDC00
+        if not (high := code if 0xD800 <= code < 0xDC00 else 0):
+            is_known = code == 2 or 8 < code < 0xD800 or 0xE000 <= code < 0x110000
+            yield index, chr(code) if is_known else "\ufffd"
+
+
+def _is_seen(path: pdfium.PdfObject) -> bool:
+    filled, stroked = ctypes.c_int(), ctypes.c_int()
+    raw.FPDFPath_GetDrawMode(path, filled, stroked)
+    channels = [ctypes.c_uint(value) for value in (0, 0, 0, 255)]
+    (raw.FPDFPageObj_GetStrokeColor if stroked else raw.FPDFPageObj_GetFillColor)(path, *channels)
+    return bool(filled or stroked) and channels[3].value > 60
+
+
 def _describes_icon(piece: Piece) -> bool:
     """Words for a screen reader, such as "email:", which stand in the room of one symbol."""
     return (
         piece.style.upright
         and 6 < len(piece.text) < 80
+        and piece.glyphs > 5
         and 0.4 < piece.box.width / (piece.style.size or 1) < 1.6
     )
 

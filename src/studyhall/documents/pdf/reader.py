@@ -13,8 +13,9 @@ from studyhall.documents.archives import corrupt
 from studyhall.documents.layout import Box
 from studyhall.documents.model import Document, Hidden
 from studyhall.documents.pdf.blocks import pdf_blocks
+from studyhall.documents.pdf.glyphs import Style
 from studyhall.documents.pdf.lines import Line, page_lines, without_running_heads
-from studyhall.documents.pdf.pieces import Page, Piece, Style
+from studyhall.documents.pdf.pieces import Page, Piece
 from studyhall.documents.pdf.visibility import Visibility
 
 _PDFIUM = threading.Lock()  # the library is not safe to call from two threads

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from lxml import etree
 
 from studyhall.documents.colours import TINY_POINTS, WHITE, Colour, blends_in, notable, parse_colour
+from studyhall.documents.formulas import script
 from studyhall.documents.model import (
     Block,
     Cell,
@@ -14,11 +15,14 @@ from studyhall.documents.model import (
     Hidden,
     HiddenCause,
     Run,
-    join_runs,
+    Shift,
     table_block,
 )
 from studyhall.documents.office import Element
+from studyhall.documents.readers.mathml import mathml_text
+from studyhall.documents.symbols import in_font
 from studyhall.documents.text import decode_text, line_joint, tidy
+from studyhall.documents.typography import as_read
 
 _SKIPPED = {"head", "script", "style", "template", "noscript", "nav", "svg", "iframe", "button", "select"}
 _BLOCKS = {
@@ -27,12 +31,15 @@ _BLOCKS = {
 }  # fmt: skip
 _STYLES = {
     "b": "bold", "strong": "bold", "i": "italic", "em": "italic", "u": "underline", "ins": "underline",
-    "s": "strike", "del": "strike", "code": "monospace", "kbd": "monospace", "tt": "monospace",
+    "del": "strike", "code": "monospace", "kbd": "monospace", "tt": "monospace",
 }  # fmt: skip
+_SHIFTS: dict[str, Shift] = {"sup": "^", "super": "^", "sub": "_"}
 _NAMED_COLOURS = {"white": "FFFFFF", "black": "000000", "red": "FF0000", "green": "008000", "blue": "0000FF"}
 _POINTS_PER_UNIT = {"px": 0.75, "pt": 1.0, "em": 12.0, "rem": 12.0, "%": 0.12, "": 1.0}
-_PERMALINKS = {"headerlink", "anchor", "hash-link", "linenos", "lineno"}
+# Permalinks, line numbers, and the drawing of a formula that is also given as MathML or TeX.
+_FURNITURE = {"headerlink", "anchor", "hash-link", "linenos", "lineno", "katex-html", "MathJax_Preview"}
 _LINE_BREAK = "\u2028"  # stands for <br> until the white space around it has been collapsed
+_OLD_STRIKE = re.compile(r"<(/?)(?:s|strike)(?=[\s>])", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\n\f]+")
 
 
@@ -46,9 +53,16 @@ def read_html(name: str, data: bytes) -> Document:
 
 
 def parse_html(text: str) -> Element:
+    text = _OLD_STRIKE.sub(r"<\1del", text)  # the parser would close these at the first paragraph inside
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)
     root = etree.fromstring(text.encode(errors="replace") or b" ", parser)
-    return etree.Element("html") if root is None else root
+    if root is None:
+        return etree.Element("html")
+    if root.find(".//style") is not None:
+        from studyhall.documents.readers.stylesheets import apply_stylesheets
+
+        apply_stylesheets(root)
+    return root
 
 
 @dataclass(frozen=True)
@@ -56,6 +70,9 @@ class _Context:
     style: Run = Run("")  # noqa: RUF009 (it is frozen)
     background: Colour | None = WHITE
     depth: int = 0
+    font: str = ""
+    is_overlined: bool = False
+    """Unlike the rest, it is not handed down."""
 
 
 class HtmlReader:
@@ -80,11 +97,15 @@ class HtmlReader:
 
     def _element(self, element: Element, outer: _Context) -> None:
         tag = element.tag
-        if tag in _SKIPPED or _PERMALINKS.intersection(element.get("class", "").split()):
+        if tag == "script" and element.get("type", "").startswith("math/tex"):
+            self._add(f"${element.text or ''}$", outer)
+        if tag in _SKIPPED or _FURNITURE.intersection(element.get("class", "").split()):
             return
         context, cause = _styled(element, outer)
-        if cause:
+        if cause and "mathml" not in element.get("class", ""):  # that is hidden where a picture shows it
             self._hide(element, cause)
+        elif tag == "math":
+            self._add(mathml_text(element), context)
         elif tag == "br":
             self._add(_LINE_BREAK, context)
         elif tag in ("pre", "table", "ul", "ol"):
@@ -96,8 +117,14 @@ class HtmlReader:
             self._flush()
             self._children(element, context)
             self._flush()
+        elif outer.style.shift and tag in _SHIFTS:
+            self._add(script(_SHIFTS[tag], _text(element)), outer)
+        elif context.is_overlined:
+            follows_word = self._runs and self._runs[-1].text[-1:].isalnum()
+            self._add(" overline(" if follows_word else "overline(", outer)
+            self._children(element, context)
+            self._add(")", outer)
         else:
-            self._add({"sup": "^", "sub": "_"}.get(tag), context)
             self._children(element, context)
 
     def _hide(self, element: Element, cause: HiddenCause) -> None:
@@ -124,10 +151,11 @@ class HtmlReader:
                 self._element(inner, context)
             self._add(inner.tail, context)
 
-    def _code(self, element: Element, _: _Context) -> None:
+    def _code(self, element: Element, context: _Context) -> None:
         classes = " ".join(part.get("class", "") for part in (element, *element.iterchildren("code")))
         language = re.search(r"(?:language|lang)-([\w+#]+)", classes)
-        if (text := _text(element).strip("\n").rstrip()).strip():
+        code = "".join(run.text for run in as_read(_code_runs(element, context)))
+        if (text := code.strip("\n").rstrip()).strip():
             self._flush(keep_empty_item=True)
             self._blocks.append(Block("code", text, language=language[1].lower() if language else ""))
 
@@ -167,10 +195,10 @@ class HtmlReader:
 
     def _add(self, text: str | None, context: _Context) -> None:
         if text:
-            self._runs.append(replace(context.style, text=text))
+            self._runs.append(replace(context.style, text=in_font(text, context.font)))
 
     def _flush(self, *, keep_empty_item: bool = False) -> None:
-        runs = join_runs(_collapsed(self._runs)) if self._runs else ()
+        runs = as_read(_collapsed(self._runs)) if self._runs else ()
         self._runs = []
         if runs or (keep_empty_item and self._shape.label):
             self._blocks.append(replace(self._shape, text="".join(run.text for run in runs), runs=runs))
@@ -199,12 +227,20 @@ def _collapsed(runs: list[Run]) -> list[Run]:
 def _styled(element: Element, context: _Context) -> tuple[_Context, HiddenCause | None]:
     if flag := _STYLES.get(element.tag):
         context = replace(context, style=replace(context.style, **{flag: True}))  # type: ignore[arg-type]
+    if (shift := _SHIFTS.get(element.tag)) and not context.style.shift:
+        is_note = shift == "^" and bool(
+            element.xpath("parent::a[starts-with(@href, '#')] | .//a[starts-with(@href, '#')]")
+        )
+        context = replace(context, style=replace(context.style, shift="note" if is_note else shift))
+    if context.is_overlined:
+        context = replace(context, is_overlined=False)
     if not element.attrib:
         return context, None
     rules = (
         rule.lower().replace("!important", "").partition(":") for rule in element.get("style", "").split(";")
     )
     css = {name.strip(): setting.strip() for name, _, setting in rules}
+    context = _typeset(element, css, context)
     if behind := css.get("background-color") or css.get("background") or element.get("bgcolor"):
         context = replace(context, background=_colour(behind))
     if colour := _colour(css.get("color") or element.get("color", "")):
@@ -218,6 +254,24 @@ def _styled(element: Element, context: _Context) -> tuple[_Context, HiddenCause 
     return context, "invisible" if invisible & css.items() or "hidden" in element.attrib else None
 
 
+def _typeset(element: Element, css: dict[str, str], context: _Context) -> _Context:
+    lines = css.get("text-decoration-line") or css.get("text-decoration", "")
+    style = replace(context.style, strike=True) if "line-through" in lines else context.style
+    if (shift := _SHIFTS.get(css.get("vertical-align", ""))) and not style.shift and element.tag != "td":
+        style = replace(style, shift=shift)
+    font = (css.get("font-family") or element.get("face") or context.font).partition(",")[0]
+    return replace(context, style=style, font=font, is_overlined="overline" in lines)
+
+
+def _code_runs(element: Element, context: _Context) -> Iterator[Run]:
+    yield replace(context.style, text="\n" if element.tag == "br" else element.text or "")
+    for inner in element:
+        if isinstance(inner.tag, str) and not _FURNITURE.intersection(inner.get("class", "").split()):
+            look, cause = _styled(inner, context)
+            yield from () if cause == "invisible" else _code_runs(inner, look)
+        yield replace(context.style, text=inner.tail or "")
+
+
 def _colour(text: str) -> Colour | None:
     if channels := re.match(r"rgba?\((\d{1,3})[, ]+(\d{1,3})[, ]+(\d{1,3})", text):
         red, green, blue = (min(int(channel), 255) for channel in channels.groups())
@@ -229,7 +283,7 @@ def _text(element: Element) -> str:
     """All the text inside, with its white space."""
     if element.tag == "br":
         return "\n"
-    if not isinstance(element.tag, str) or _PERMALINKS.intersection(element.get("class", "").split()):
+    if not isinstance(element.tag, str) or _FURNITURE.intersection(element.get("class", "").split()):
         return ""
     return (element.text or "") + "".join(_text(inner) + (inner.tail or "") for inner in element)
 

@@ -27,11 +27,14 @@ _KNOWN_TAGS = frozenset(
     """a abbr article aside b blockquote br caption center code dd del details div dl dt em figcaption figure
     font footer h1 h2 h3 h4 h5 h6 header hr i iframe img ins kbd li mark ol p picture pre s script section
     small source span strong style sub summary sup svg table tbody td tfoot th thead tr tt u ul video
+    strike math semantics annotation mrow mi mn mo mtext mspace mstyle mfrac msqrt mroot msup msub msubsup
+    mover munder munderover mfenced menclose mphantom mtable mtr mtd
     """.split()  # noqa: SIM905
 )
 _LITERAL = re.compile(
     r"_{3,}|__[a-z]+(?:_[a-z]+)*__|\$\$[^$]{1,2000}\$\$|\$(?=\S)[^$\n]{1,300}(?<=\S)\$(?!\d)"
 )
+_STRUCK = re.compile(r"~~(?=[^\s~])[^~`]{1,500}(?<=\S)~~")
 
 
 def read_markdown(name: str, data: bytes) -> Document:
@@ -87,6 +90,7 @@ def _plain_lines(text: str) -> Iterator[str]:
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     parser.inline.ruler.before("emphasis", "literal", _literal)
+    parser.inline.ruler.before("strikethrough", "struck_chinese", _struck_chinese)
     parser.add_render_rule("html_inline", _html)
     parser.add_render_rule("html_block", _html)
     parser.add_render_rule("list_item_open", _list_item)
@@ -100,6 +104,19 @@ def _literal(state: StateInline, silent: bool) -> bool:
         return False
     if not silent:
         state.pending += found[0]
+    state.pos = found.end()
+    return True
+
+
+def _struck_chinese(state: StateInline, silent: bool) -> bool:
+    """CommonMark wants a space between a mark and the next word, and Chinese has none."""
+    found = _STRUCK.match(state.src, state.pos, state.posMax)
+    if found is None or found[0].isascii():
+        return False
+    if not silent:
+        state.push("s_open", "s", 1)
+        state.push("text", "", 0).content = found[0][2:-2]
+        state.push("s_close", "s", -1)
     state.pos = found.end()
     return True
 

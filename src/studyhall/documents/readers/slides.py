@@ -31,7 +31,7 @@ from studyhall.documents.model import (
 from studyhall.documents.office import Element
 from studyhall.documents.readers.slide_visibility import is_hidden, remove_unseen_shapes
 from studyhall.documents.symbols import in_font
-from studyhall.documents.text import is_monospace, tidy
+from studyhall.documents.text import is_monospace, tidy, with_drawn_hyphens
 from studyhall.documents.typography import as_read
 from studyhall.documents.word.formulas import formula_text
 from studyhall.documents.word.numbering import spell
@@ -156,7 +156,7 @@ def _run(part: Element) -> Run:
     if local_name(part) == "m":
         return Run("".join(formula_text(formula, _formula_run) for formula in part))
     look = part.find(A + "rPr")
-    text = part.findtext("{*}t") or ""
+    text = with_drawn_hyphens(part.findtext("{*}t") or "")
     if look is None:
         return Run(tidy(text))
     for tag in ("sym", "latin"):

@@ -20,9 +20,10 @@ from studyhall.documents.model import (
     table_block,
 )
 from studyhall.documents.office import Element, Package
-from studyhall.documents.text import tidy
+from studyhall.documents.text import tidy, with_drawn_hyphens
 from studyhall.documents.typography import as_read
 from studyhall.documents.word.drawings import Shape, shapes
+from studyhall.documents.word.fields import field_text
 from studyhall.documents.word.formulas import formula_text
 from studyhall.documents.word.numbering import Numbering
 from studyhall.documents.word.order import Passage, as_seen
@@ -181,16 +182,28 @@ class _Reader:
         parts = [
             (run, self._styles.run(run, style))
             for run in content(paragraph)
-            if run.tag == W + "r" or local_name(run).startswith("oMath")
+            if run.tag == W + "r" or local_name(run).startswith(("oMath", "fldSimple"))
         ]
         baseline = min(
             (position(look) for run, look in parts if child(run, "t") is not None), key=abs, default=0
         )
+        instruction: list[Run] = []
         for run, look in parts:
+            if run.tag == W + "fldSimple":
+                yield Run(field_text(run.get(W + "instr", ""))), None
+                continue
             if run.tag != W + "r":
                 yield Run(formula_text(run, lambda inner: self._formula_run(inner, style))), None
                 continue
-            text = _characters(run, look)
+            text = ""
+            for part in run.iterchildren(W + "instrText", W + "fldChar"):
+                if part.tag == W + "instrText":
+                    instruction.append(styled(part.text or "", look, shift_of("", look, "", 0)))
+                else:
+                    is_whole = part.get(W + "fldCharType") == "end"  # one with a result has been passed
+                    text += field_text("".join(one.text for one in as_read(instruction))) if is_whole else ""
+                    instruction = []
+            text += _characters(run, look)
             cause = why_hidden(look, context.background) if text.strip() else None
             if cause == "colour" and self._placement.is_on_paint(context.place):
                 cause = None
@@ -207,7 +220,7 @@ class _Reader:
 
 
 def _characters(run: Element, look: Properties) -> str:
-    return tidy("".join(characters(part, look) for part in content(run)))
+    return tidy(with_drawn_hyphens("".join(characters(part, look) for part in content(run))))
 
 
 def _indent(look: Properties) -> int:

@@ -47,6 +47,8 @@ def content(parent: Iterable[Element]) -> Iterator[Element]:
         name = local_name(element)
         if name == "AlternateContent":
             yield from content(alternative(element))
+        elif name == "fldSimple" and not len(element):  # it has no result, and may draw its instruction
+            yield element
         elif name in _WRAPPERS or (name == "sdt" and child(element, "sdtPr/showingPlcHdr") is None):
             yield from content(element)
         elif name not in ("del", "moveFrom"):
