@@ -65,7 +65,8 @@ def blank(*keys, **fields):
         *[("2ⁿ", "2n"), ("32", "3²"), ("x₁", "x1"), ("2ⁿ⁻¹", "2^n-1"), ("11/2", "1½"), ("1", "①")],
         *[('", "', '","'), ("' '", "''"), ("'a b'", "'a  b'"), ('","', '"，"'), ("* *", "**")],
         *[("a--b", "a - -b"), ("==", "= ="), ("x<=1", "x< =1"), ("cd", "cd .."), ("git add", "git add .")],
-        *[("12", "1 2"), ("1.5", "1. 5")],
+        *[("12", "1 2"), ("1.5", "1. 5"), ("ls -l", "ls-l"), ("ls -l", "ls - l"), ("%5d", "% 5d")],
+        *[("rm -r /tmp", "rm -r / tmp"), ("你 好", "你好"), ("\\n", "\\ n")],
     ],
 )
 def test_what_only_looks_like_the_key_earns_nothing(key, text):
@@ -80,7 +81,7 @@ def test_what_only_looks_like_the_key_earns_nothing(key, text):
         *[("2", "two"), ("2", "两"), ("二", "两"), ("two", "2"), ("0.333", "0.33"), ("255", "FF")],
         *[("True", "真"), ("True", "yes"), ("栈", "stack"), ("LIFO", "last in, first out"), ("<=", "≤")],
         *[("后进先出", "先进后出"), ("n(n-1)/2", "(n²-n)/2"), ("i += 1", "i++"), ("'a'", '"a"')],
-        *[("{1, 2}", "{2, 1}"), ("msg", "message")],
+        *[("{1, 2}", "{2, 1}"), ("msg", "message"), ("1 2 3", "1,2,3"), ("10", "1010"), ("50", "0.5")],
     ],
 )
 def test_the_keys_value_in_another_spelling_is_never_surely_wrong(key, text):
@@ -92,7 +93,8 @@ def test_the_keys_value_in_another_spelling_is_never_surely_wrong(key, text):
     [
         *[("2^n", "2ⁿ", "right"), ("2^(n-1)", "2ⁿ⁻¹", "right"), ("x=-1", "x = -1", "right")],
         *[("len()", "ｌｅｎ（）", "right"), ("'a b'", "‘a b’", "right"), ("栈", "栈。", "right")],
-        *[("__init__", "_____init_____", "right"), ("3", "___3___", "right"), ("pass", "pass", "right")],
+        *[("__init__", "_____init_____", "right"), ("3", "___3___", "right"), ("a*-b", "a * -b", "right")],
+        *[("f(a, b)", "f (a,b)", "right"), ("4字节", "4 字节", "right"), ("pass", "pass", "right")],
         *[("2", "3", "wrong"), ("2.5", "2", "wrong"), ("0.5", "0.6", "wrong"), ("栈", "队列", "wrong")],
         *[("True", "False", "wrong"), ("[1, 2]", "[1, 3]", "wrong"), ("2", "不会", "wrong")],
     ],
@@ -143,6 +145,9 @@ def test_any_key_typed_as_it_stands_is_right(key):
         (["2ⁿ", "n!", "n²"], "2n", "review"),
         (["' '", "None", "0"], "''", "review"),
         (["1024", "1000", "512"], "2^10", "review"),
+        (["B+树", "堆", "AVL"], "B+", "review"),
+        (["c = a + b", "x", "y"], "c = b + a", "review"),
+        (["b", "a", "d"], "A", "right"),
         (["CBA", "ABC", "BAC"], "CBA", "right"),
         (["a stack", "a queue", "a heap"], "A. a queue", "review"),
     ],

@@ -127,10 +127,13 @@ def _compare(text: str, key: str, case_sensitive: bool | None, tolerance: Decima
     if given is not None and expected is not None:
         if tolerance:
             return Match.RIGHT if distance(given, expected) <= tolerance else Match.WRONG
-        return Match.NEAR if differ_in_last_digits(given, expected) else Match.WRONG
+        if differ_in_last_digits(given, expected):
+            return Match.NEAR
+        return Match.UNTOLD if _may_be_one_value(*sorted((given, expected))) else Match.WRONG
     said, meant = "".join(_folded(spelling(bare))), "".join(_folded(wanted))
     if _NUMBER_LIST.fullmatch(fold(bare)) and _NUMBER_LIST.fullmatch(fold(key)):
-        return Match.NEAR if set(re.findall(r"\d+", said)) == set(re.findall(r"\d+", meant)) else Match.WRONG
+        ours, theirs = (set(re.findall(r"\d+", fold(numbers))) for numbers in (bare, key))
+        return Match.NEAR if ours == theirs else Match.WRONG
     if meant in said or (len(said) > 1 and said in meant) or fuzz.ratio(said, meant) >= NEAR_RATIO:
         return Match.NEAR
     gives_no_answer = gives_up(text) and any(map(str.isalpha, text)) and not _NAME.fullmatch(said)
@@ -152,6 +155,13 @@ def _folded(tokens: tuple[str, ...]) -> tuple[str, ...]:
 
 def _number(text: str) -> Decimal | None:
     return None if len(text.split()) > 1 else read_numeral("".join(spelling(text)))
+
+
+def _may_be_one_value(small: Decimal, large: Decimal) -> bool:
+    """A share and its percentage, or a number and its binary digits."""
+    if 0 < small < 1:
+        return large == 100 * small
+    return small > 3 and str(small).isdigit() and str(large) == f"{int(small):b}"
 
 
 def _are_other_words(said: str, meant: str) -> bool:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from studyhall.core.messages import Message
 from studyhall.exams.blanks import grade_blanks
 from studyhall.exams.drafts import Draft, Evidence, Outcome, share_of
-from studyhall.exams.papers.notation import gives_up, named_by_wording, read_choice, read_truth
+from studyhall.exams.papers.notation import gives_up, read_choice, read_truth
 from studyhall.exams.papers.schema import (
     BlankQuestion,
     ChoiceQuestion,
@@ -55,15 +55,15 @@ def _grade_choice(question: ChoiceQuestion, text: str) -> Draft:
         return _unreadable(question)
     partial = isinstance(question, MultipleQuestion) and question.partial_credit
     strays = read.value - question.options.keys()
-    credit = choice_credit(frozenset(question.answer or ()), read.value - strays, partial=partial)
+    key = frozenset(question.answer or ())
+    credit = choice_credit(key, read.value - strays, partial=partial)
     found = Message("exams.objective_picked", {"letters": ", ".join(sorted(read.value))})
     if strays:
         warning = _warning("exams.objective_not_an_option", letters=", ".join(sorted(strays)))
         return _draft(question, credit, found, sure=True).doubted(warning)
     # "C" is a letter, and may be the wording of another option too.
-    worded = named_by_wording(text, question.options)
-    key = frozenset(question.answer or ())
-    is_plain = not worded or not worded.sure or choice_credit(key, worded.value, partial=partial) == credit
+    worded = frozenset(letter for letter, wording in question.options.items() if wording == text.strip())
+    is_plain = not worded or choice_credit(key, worded, partial=partial) == credit
     return _draft(question, credit, found, sure=read.sure and is_plain)
 
 

@@ -89,7 +89,7 @@ def read_choice(text: str, options: Mapping[str, str]) -> Read[frozenset[str]] |
     letters = read_letters(text, "".join(options))
     if letters and _TICKED.fullmatch(text.strip()):
         return Read(letters)
-    worded = named_by_wording(text, options)
+    worded = _by_wording(text, options)
     if worded and (not letters or letters == worded.value or text.strip() in options.values()):
         is_letter = letters and letters != worded.value and len(text.strip()) == 1
         return Read(letters, sure=False) if letters and is_letter else worded
@@ -97,8 +97,11 @@ def read_choice(text: str, options: Mapping[str, str]) -> Read[frozenset[str]] |
         return Read(letters, sure=not worded or not worded.sure)
     if letters:  # `*a`, `a+b` and `c++` may be options that were copied loosely
         is_marked = re.fullmatch(r"[(\[【]?[a-z][)\]】.。、]?", fold(text).strip())
-        others = (read_letters(wording) for letter, wording in options.items() if letter not in letters)
-        return Read(letters, sure=bool(is_marked) or not (worded or letters in others))
+        others = [wording for letter, wording in options.items() if letter not in letters]
+        is_copy = any(
+            read_letters(one) == letters or _wording(one).startswith(_wording(text)) for one in others
+        )
+        return Read(letters, sure=bool(is_marked) or not (worded or is_copy))
     if labelled := _by_letter_and_wording(text, options):
         return Read(labelled)
     if stray := read_letters(text):
@@ -118,7 +121,7 @@ def _in_any_case(text: str) -> tuple[str, ...]:
     return tuple(token.lower() for token in _as_spelt(text))
 
 
-def named_by_wording(text: str, options: Mapping[str, str]) -> Read[frozenset[str]] | None:
+def _by_wording(text: str, options: Mapping[str, str]) -> Read[frozenset[str]] | None:
     """The options whose wording the text is. Not sure if spaces or raised digits had to be ignored."""
     forms: list[Callable[[str], Hashable]] = [str.strip, _as_spelt, _in_any_case, _wording]
     for parts in ([text], re.split(r"[,，、;；\n和┋]|\band\b", text)):
@@ -151,6 +154,7 @@ def _by_leading_letters(text: str, options: Mapping[str, str]) -> Read[frozenset
     reason = found[0][len(found[1] or found[2]) :]
     other_option = _resembles_another(text, reason, letters, options)
     set_apart = found[1] is not None or reason.split()[0] in {"because", "since", "as"}
+    set_apart &= reason.lstrip()[0] not in "=+*/%<>![&|^_"  # a variable, not a letter
     sure = set_apart and named <= letters and not other_option and not _HEDGE.search(reason)
     return Read(letters, sure)
 
