@@ -212,7 +212,7 @@ def test_moodle_xml():
     first = questions[0]
     assert first.text == "Is 1 < 2?\n```\nif x:\n  y\n```"
     assert (first.points, first.tags, len(first.pictures)) == (2.5, ("Loops",), 1)
-    assert (notes["unsupported"].excerpt, notes["weights"].excerpt) == ("Match them", "size")
+    assert (notes["unsupported"].excerpt, notes["weights"].excerpt) == ("Match them", "size (50%)")
 
 
 GIFT = r"""// a comment
@@ -256,7 +256,7 @@ def test_gift(name):
         ("Dicts",),
     )
     assert questions[3].text == "The keyword ____ makes a function."
-    assert {"unsupported", "tolerance"} <= notes.keys()
+    assert "unsupported" in notes and questions[4].tolerances == (0.5,)
 
 
 def test_aiken():

@@ -17,7 +17,12 @@ from studyhall.exams.drafts import number
 
 QuestionType = Literal["single", "multiple", "true_false", "blank", "short", "code"]
 CodeLanguage = Literal["python", "c", "cpp", "java"]
-CheckCause = Literal["answer_in_text", "unread_gap", "unclear_start", "check_key"]
+MoodleCause = Literal[
+    "weights", "option_weights", "wildcard", "tolerance", "not_a_number", "units", "keyless_gap",
+    "too_many_options", "option_pictures", "gift_braces", "gift_marks", "random", "compiler_options",
+    "chained_tests",
+]  # fmt: skip
+CheckCause = Literal[MoodleCause, "answer_in_text", "unread_gap", "unclear_start", "check_key"]
 
 MAX_QUESTIONS = 1000
 BLANK = re.compile(r"[_＿]{3,}")

@@ -1,150 +1,200 @@
 """Moodle XML."""
 
 import re
-from html import unescape
+from collections.abc import Mapping
 from urllib.parse import unquote
 
 from lxml import etree
 
 from studyhall.core.errors import Refused
 from studyhall.exams.papers.importing.found import Found, Note
-from studyhall.exams.papers.importing.gaps import GAP
-from studyhall.exams.papers.importing.programs import language_in
-from studyhall.exams.papers.importing.weighted import Weighted, accepted, html_text, set_choice, weight_of
+from studyhall.exams.papers.importing.moodle_cloze import set_cloze, take_cloze
+from studyhall.exams.papers.importing.moodle_coderunner import is_prototype, set_code_runner
+from studyhall.exams.papers.importing.moodle_text import HTML, Shown, shown
+from studyhall.exams.papers.importing.weighted import (
+    FULL,
+    Weighted,
+    category_tag,
+    digits,
+    listed,
+    number_in,
+    number_key,
+    set_blanks,
+    set_choice,
+    text_key,
+    weight_of,
+)
+from studyhall.exams.papers.notation import read_truth
 from studyhall.exams.papers.pictures import picture_from_address
 
 Element = etree._Element
-_SOURCE = re.compile(r"<img\s[^<>]{0,500}?src=[\"']([^\"']+)")
-_CLOZE = re.compile(r"\{\d*:(\w+):((?:\\.|[^{}\\])*)\}")
-_TYPED_CLOZE = {"SHORTANSWER", "SA", "MW", "SHORTANSWER_C", "SAC", "MWC", "NUMERICAL", "NM"}
+_CLOZE = {"cloze", "multianswer"}
+_EMPTY_FIELD = re.compile(r"<p\b[^<>]*>(?:<br ?/?>|&nbsp;)?</p>")
+_ESSAY_RULES = ("minwordlimit", "maxwordlimit", "attachments", "attachmentsrequired")
 
 
 def read_moodle(name: str, text: str) -> list[Found]:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True, encoding="utf-8")
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, huge_tree=True, encoding="utf-8", remove_comments=True
+    )
     try:
         root = etree.fromstring(text.lstrip().encode(), parser)
     except etree.XMLSyntaxError as error:
         raise Refused("exams.import_bad_xml", name=name, line=error.lineno) from None
+    prototypes = {_value(one, "coderunnertype"): one for one in root.iter("question") if is_prototype(one)}
     found, category = [], ""
     for element in root.iter("question"):
         if element.get("type") == "category":
-            category = _raw(element, "category").split("/")[-1].strip()
+            category = category_tag(_raw(element.find("category")))
         else:
-            found.append(_question(element, "" if re.match(r"top$|\$|Default for", category) else category))
+            found.append(_question(element, category, prototypes))
+    if found and not any("type" in one.fields for one in found):
+        kinds = {"prototype" if is_prototype(one) else one.get("type", "") for one in root.iter("question")}
+        raise Refused("exams.import_other_types", name=name, types=", ".join(sorted(kinds - {"category"})))
     return found
 
 
-def _raw(element: Element, path: str) -> str:
-    return element.findtext(f"{path}/text") or ""
+def _value(element: Element, path: str) -> str:
+    return (element.findtext(path) or "").strip()
 
 
-def _text(holder: Element | None) -> str:
-    if holder is None:
+def _is_on(element: Element, path: str, default: str = "") -> bool:
+    return (_value(element, path) or default).lower() not in {"", "0", "false"}
+
+
+def _raw(holder: Element | None) -> str:
+    """In a file written by hand, the HTML may stand there unescaped."""
+    text = None if holder is None else holder.find("text")
+    if text is None:
         return ""
-    text = holder.findtext("text") or ""
-    return text.strip() if holder.get("format") in {"plain_text", "markdown"} else html_text(text)
+    return ((text.text or "") + "".join(etree.tostring(tag, encoding="unicode") for tag in text)).strip()
 
 
-def _question(element: Element, category: str) -> Found:
+def _format(element: Element, holder: Element | None = None) -> str:
+    """A part of a question that states no format has that of the question's text."""
+    holders = (one for one in (holder, element.find("questiontext")) if one is not None)
+    return next(filter(None, (one.get("format") for one in holders)), HTML).strip()
+
+
+def _shown(element: Element, holder: Element | None) -> Shown:
+    return shown(_raw(holder), _format(element, holder))
+
+
+def _question(element: Element, category: str, prototypes: Mapping[str, Element]) -> Found:
+    kind, holder = element.get("type", ""), element.find("questiontext")
+    source, gaps = take_cloze(_raw(holder), _format(element)) if kind in _CLOZE else (_raw(holder), [])
+    stem = shown(source, _format(element))
     tags = [tag.text for tag in element.iterfind("tags/tag/text") if tag.text and tag.text.strip()]
-    points = (element.findtext("defaultgrade") or "").strip().replace(",", ".")
+    points = number_in(_value(element, "defaultgrade"))
     found = Found(
         {
-            "text": _text(element.find("questiontext")) or _raw(element, "name"),
-            "points": (points.rstrip("0").rstrip(".") if "." in points else points) or None,
+            "text": stem.text or _raw(element.find("name")),
+            "points": None if points is None else digits(points),
             "tags": tags or ([category] if category else []),
-            "explanation": _text(element.find("generalfeedback")),
-        }
+        },
+        list(stem.notes),
     )
-    holders = [*element.iterfind("questiontext"), *element.iterfind("answer")]
-    found.add_pictures([picture for holder in holders for picture in _pictures(holder)])
-    if reader := _READERS.get(element.get("type", "")):
+    found.fields["explanation"] = _for_later(found, element, "generalfeedback")
+    pictures = _pictures(holder, stem)
+    if old_style := _value(element, "image_base64") or _value(element, "image"):
+        pictures.append(picture_from_address(f"data:,{old_style}"))
+    if kind == "multichoice":
+        pictures += _choice(found, element)
+    elif gaps:
+        set_cloze(found, gaps)
+    elif kind == "coderunner" and not is_prototype(element):
+        set_code_runner(found, element, prototypes)
+    elif reader := _READERS.get(kind):
         reader(found, element)
+        found.notes += [Note("answer_in_text", gap.source) for gap in take_cloze(stem.text, HTML)[1]]
+    found.add_pictures(pictures)
+    found.notes += _notes_on_sitting(element)
     return found
 
 
-def _pictures(holder: Element) -> list[str]:
-    files = {file.get("name"): f"data:,{file.text or ''}" for file in holder.iterfind("file")}
-    sources = [unescape(source) for source in _SOURCE.findall(holder.findtext("text") or "")]
-    return [picture_from_address(files.get(unquote(s.split("?")[0].split("/")[-1]), s)) for s in sources]
+def _notes_on_sitting(element: Element) -> list[Note]:
+    remarks = [*element.iterfind("answer/feedback"), *element.iterfind("correctfeedback")]
+    remarks += [*element.iterfind("partiallycorrectfeedback"), *element.iterfind("incorrectfeedback")]
+    applies = {
+        "feedback": any(_raw(remark) for remark in remarks),
+        "retries": element.find("hint") is not None or bool(_value(element, "penaltyregime")),
+        "withdrawn": _is_on(element, "hidden"),
+    }
+    return [Note(cause) for cause, holds in applies.items() if holds]
 
 
-def _answers(element: Element, *, plain: bool = False) -> list[Weighted]:
-    return [
-        Weighted((a.findtext("text") or "").strip() if plain else _text(a), weight_of(a.get("fraction")))
-        for a in element.iterfind("answer")
-    ]
+def _pictures(holder: Element | None, text: Shown) -> list[str]:
+    files = {
+        file.get("path", "/") + file.get("name", ""): f"data:,{file.text or ''}"
+        for file in ([] if holder is None else holder.iterfind("file"))
+    }
+    paths = (unquote(address.split("?")[0]).removeprefix("@@PLUGINFILE@@") for address in text.pictures)
+    return [picture_from_address(files.get(path, path)) for path in paths]
 
 
-def _choice(found: Found, element: Element) -> None:
-    single = (element.findtext("single") or "true").strip().lower() not in {"false", "0"}
-    set_choice(found, _answers(element), single=single)
+def _for_later(found: Found, element: Element, name: str) -> str:
+    """A text that students do not see with the question, and whose pictures must not join it."""
+    text = _shown(element, element.find(name))
+    found.notes += [*text.notes, *([Note("answer_picture")] if text.pictures else [])]
+    return text.text
+
+
+def _weight(answer: Element) -> float:
+    return 100 * weight_of(old) if (old := _value(answer, "fraction")) else weight_of(answer.get("fraction"))
+
+
+def _answers(element: Element) -> list[Weighted]:
+    return [Weighted(_raw(a), _weight(a), _value(a, "tolerance")) for a in element.iterfind("answer")]
+
+
+def _choice(found: Found, element: Element) -> list[str]:
+    """Gives the pictures of the options."""
+    options, pictures = [], []
+    for answer in element.iterfind("answer"):
+        text, own = _shown(element, answer), _raw(answer)
+        empty = not own or (_format(element, answer) == HTML and _EMPTY_FIELD.fullmatch(own))
+        if _weight(answer) or not empty:  # Moodle drops the empty rows of its form
+            options.append(Weighted(text.text or ("" if text.pictures else own), _weight(answer)))
+            pictures += _pictures(answer, text)
+            found.notes += text.notes
+    set_choice(found, options, single=_is_on(element, "single", "true"))
+    if pictures:
+        found.notes.append(Note("option_pictures"))
+    if _is_on(element, "shuffleanswers"):
+        found.notes.append(Note("shuffled"))
+    return pictures
 
 
 def _truth(found: Found, element: Element) -> None:
-    verdicts = (
-        {"true": True, "false": False}.get(answer.text.lower(), position == 0)
-        for position, answer in enumerate(_answers(element, plain=True))
-        if answer.weight > 0
-    )
-    found.fields |= {"type": "true_false", "answer": next(verdicts, None)}
+    """Old exports have the two words translated, with true first."""
+    answers = _answers(element)
+    verdicts = set()
+    for position, answer in enumerate(answers):
+        if answer.weight > 0:
+            read = read_truth(answer.text)
+            verdicts.add(read.value if read and read.sure else position == 0)
+    found.fields |= {"type": "true_false", "answer": min(verdicts) if len(verdicts) == 1 else None}
+    if len(verdicts) > 1 or any(answer.weight and answer.weight < FULL for answer in answers):
+        found.notes.append(Note("weights", listed(answers)))
 
 
-def _blank(found: Found, element: Element) -> None:
-    texts = accepted(found, _answers(element, plain=True))
-    exact = (element.findtext("usecase") or "").strip() == "1"
-    found.fields |= {"type": "blank", "answer": [texts] if texts else [], "case_sensitive": exact}
-    if any(weight_of(tolerance.text) for tolerance in element.iterfind("answer/tolerance")):
-        found.notes.append(Note("tolerance"))
+def _short(found: Found, element: Element) -> None:
+    set_blanks(found, [text_key(found, _answers(element))], case_sensitive=_is_on(element, "usecase"))
+
+
+def _numerical(found: Found, element: Element) -> None:
+    set_blanks(found, [number_key(found, _answers(element))], case_sensitive=False)
+    if units := list(element.iterfind("units/unit")):
+        scales = (f"{_value(unit, 'unit_name')} (× {_value(unit, 'multiplier') or 1})" for unit in units)
+        found.notes.append(Note("units", ", ".join(scales)))
 
 
 def _essay(found: Found, element: Element) -> None:
-    found.fields |= {"type": "short", "reference": _text(element.find("graderinfo"))}
+    found.fields |= {"type": "short", "reference": _for_later(found, element, "graderinfo")}
+    if template := _for_later(found, element, "responsetemplate"):
+        found.fields["text"] += f"\n\n{template}"
+    if rules := [f"{name}: {_value(element, name)}" for name in _ESSAY_RULES if _is_on(element, name)]:
+        found.notes.append(Note("essay_rules", ", ".join(rules)))
 
 
-def _cloze(found: Found, element: Element) -> None:
-    gaps = _CLOZE.findall(found.fields["text"])
-    if not gaps or any(kind not in _TYPED_CLOZE for kind, _ in gaps):
-        return
-    key = []
-    for kind, body in gaps:
-        options = re.findall(r"(?:^|~)(=|%[-\d.]+%|)((?:\\.|[^~#\\])*)", body)
-        texts = [(text.split(":")[0] if kind[0] == "N" else text, mark) for mark, text in options]
-        weighted = [
-            Weighted(text, 100 if mark == "=" else weight_of(mark.strip("%"))) for text, mark in texts
-        ]
-        key.append(accepted(found, weighted))
-    found.fields |= {"type": "blank", "text": _CLOZE.sub(GAP, found.fields["text"]), "answer": key}
-
-
-def _code_runner(found: Found, element: Element) -> None:
-    kind = element.findtext("coderunnertype") or ""
-    language = (
-        "cpp"
-        if kind.startswith("cpp")
-        else "c"
-        if kind.startswith("c_")
-        else language_in(kind[:6].split("_")[0])
-    )
-    tests = []
-    for case in element.iterfind("testcases/testcase"):
-        code, output = _raw(case, "testcode").strip(), _raw(case, "expected")
-        if code:
-            found.notes.append(Note("test_code", code))
-        else:
-            hidden = _raw(case, "display").strip() == "HIDE"
-            tests.append({"input": _raw(case, "stdin"), "output": output, "hidden": hidden})
-    found.fields |= {"type": "code", "language": language, "tests": tests}
-    found.fields |= {"solution": element.findtext("answer"), "starter": element.findtext("answerpreload")}
-
-
-_READERS = {
-    "multichoice": _choice,
-    "truefalse": _truth,
-    "shortanswer": _blank,
-    "numerical": _blank,
-    "essay": _essay,
-    "cloze": _cloze,
-    "multianswer": _cloze,
-    "coderunner": _code_runner,
-}
+_READERS = {"truefalse": _truth, "shortanswer": _short, "numerical": _numerical, "essay": _essay}

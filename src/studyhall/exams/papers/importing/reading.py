@@ -11,6 +11,7 @@ from studyhall.exams.papers.importing.document import import_document
 from studyhall.exams.papers.importing.found import Imported, assemble, keyless_notes, unchecked_notes
 from studyhall.exams.papers.importing.gift import looks_like_gift, read_gift
 from studyhall.exams.papers.importing.moodle import read_moodle
+from studyhall.exams.papers.importing.weighted import with_notes_gathered
 from studyhall.exams.papers.lines import MARKDOWN_SUFFIXES, read_lines, text_lines
 from studyhall.exams.papers.loading import MAX_BYTES, embedded, load_paper
 
@@ -36,9 +37,9 @@ def _read(name: str, data: bytes, folder: Path | None) -> Imported:
         raise Refused("exams.import_format", name=name)
     text = decode_text(name, data)
     if suffix == ".xml":
-        return assemble(name, title, read_moodle(name, text), [])
+        return with_notes_gathered(assemble(name, title, read_moodle(name, text), []))
     if suffix == ".gift" or (suffix == ".txt" and looks_like_gift(text)):
-        return assemble(name, title, read_gift(text), [])
+        return with_notes_gathered(assemble(name, title, read_gift(text), []))
     if suffix == ".aiken" or (suffix == ".txt" and looks_like_aiken(text)):
         return assemble(name, title, read_aiken(text), [])
     if folder:
