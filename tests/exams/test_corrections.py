@@ -245,7 +245,7 @@ def test_an_export_gives_no_total_for_answers_that_have_changed(exam):
     for answer in exam.answers("3"):
         exam.mark(answer, 1)
     exam.save("1", "C", by=0)
-    assert exported(exam) == {"001": "", "002": "5", "003": "3"}
+    assert exported(exam) == {"002": "5", "003": "3"}
 
 
 def test_a_closed_account_keeps_its_marks(exam, school):
@@ -254,7 +254,7 @@ def test_a_closed_account_keeps_its_marks(exam, school):
     before = exported(exam)
     for person in (exam.students[1], absent):
         school.admin.api("PATCH", f"/users/{person.actor.id}", {"active": False})
-    assert before.pop("004") == "" and exported(exam) == before and before["002"]
+    assert "004" not in before and exported(exam) == before and before["002"]
 
 
 def test_publishing_with_no_deadline_says_whom_it_shuts_out(school):
@@ -288,7 +288,7 @@ def test_no_step_for_a_large_class_is_one_transaction(large_class, school, monke
         exam.run("POST", "/publish")
         exam.edit("1", answer="A")
         exam.run("POST", "/publish")
-        assert set(exported(exam).values()) == {"", "0"}
+        assert set(exported(exam).values()) == {"0"}
         exam.call("DELETE")
     assert sum(sizes) > 10_000 and max(sizes) < 300
 

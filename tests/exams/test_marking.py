@@ -206,11 +206,7 @@ def test_unmatched_and_duplicate_sheets_wait_for_the_teacher(exam):
     for sheet in held.values():
         exam.call("POST", f"/sheets/{sheet['id']}/assign", {"user_id": sheet["likely_user_id"]})
     rows = exam.teacher.get(f"/api/v1{exam.url}/export?format=moodle").text.splitlines()[1:]
-    assert [(row.split(",")[0], row.split(",")[3]) for row in rows] == [
-        ("001", "0"),
-        ("002", "2"),
-        ("003", ""),
-    ]
+    assert [(row.split(",")[0], row.split(",")[3]) for row in rows] == [("001", "0"), ("002", "2")]
 
 
 def test_deadlines_extensions_resubmitting_and_the_pause_of_qa(exam, school):

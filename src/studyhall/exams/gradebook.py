@@ -7,6 +7,7 @@ from studyhall.core.actor import Actor
 from studyhall.db import Database
 from studyhall.exams import filing, store
 from studyhall.exams.export import ResultRow
+from studyhall.exams.overview import StudentLine
 from studyhall.exams.schemas import Exam
 from studyhall.exams.tables import AnswerRow
 
@@ -32,3 +33,17 @@ def gradebook(db: Database, exam: Exam, students: Sequence[Actor]) -> list[Resul
         feedback = "\n".join(f"{a.question_id}: {a.comment}" for a in answers if a.comment)
         rows.append(ResultRow(student.student_number or "", student.name, scores, feedback, student.username))
     return rows
+
+
+def left_out(students: Sequence[StudentLine]) -> dict[str, list[StudentLine]]:
+    """By cause, those whom `export.exported_rows` keeps out of the files for Moodle and Canvas."""
+    numbered = any(student.student_number for student in students)
+    causes: dict[str, list[StudentLine]] = defaultdict(list)
+    for student in students:
+        if not student.handed_in_at and not student.has_unsent_answers:
+            causes["absent"].append(student)
+        elif student.total is None or student.progress.to_review or student.has_unsent_answers:
+            causes["unmarked"].append(student)
+        elif numbered and not student.student_number:
+            causes["no_number"].append(student)
+    return dict(causes)

@@ -11,7 +11,7 @@ from studyhall.core.errors import NotFound, StudyhallError
 from studyhall.core.fields import Prose
 from studyhall.documents import Entry, unpack
 from studyhall.exams.access import Class, Db, SatExam, TaughtExam
-from studyhall.exams.export import ExportKind, export_marks
+from studyhall.exams.export import ExportKind, export_marks, exported_rows
 from studyhall.exams.gradebook import gradebook
 from studyhall.exams.intake import IntakeService
 from studyhall.exams.marking import Marked, MarkingService
@@ -159,9 +159,12 @@ def publish_marks(
 def export_gradebook(
     exam: TaughtExam, db: Db, students: Class, language: Lang, format: ExportKind = "xlsx"
 ) -> Response:
-    data = export_marks(exam.paper, gradebook(db, exam, students), format, language)
+    """The header `Students-Left-Out` counts those whom a file for Moodle or Canvas does not have."""
+    rows = gradebook(db, exam, students)
     ending = f".{format}" if format in ("xlsx", "csv") else f"-{format}.csv"
-    return download(exam.paper.title + ending, data)
+    response = download(exam.paper.title + ending, export_marks(exam.paper, rows, format, language))
+    response.headers["Students-Left-Out"] = str(len(rows) - len(exported_rows(rows, format)))
+    return response
 
 
 @router.get("/results")

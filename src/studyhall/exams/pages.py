@@ -11,6 +11,7 @@ from studyhall.courses.access import Courses, JoinedCourse
 from studyhall.exams.access import Class, Db, Exams, SatExam, TaughtExam, VisibleExam
 from studyhall.exams.draft_views import highlighted
 from studyhall.exams.editor import pages as editor_pages
+from studyhall.exams.gradebook import left_out
 from studyhall.exams.overview import QuestionLine, StudentLine, overview_of, sheet_of
 from studyhall.exams.papers.lines import text_parts
 from studyhall.exams.results import result_of
@@ -41,7 +42,9 @@ def overview(request: Request, exam: VisibleExam, db: Db, courses: Courses, lang
     if not exam.course.teaches:
         return RedirectResponse(f"{exam.url}/{'results' if exam.published_at else 'sit'}", 303)
     found = overview_of(db, exam, class_of(db, courses, exam), language)
-    return render(request, "exams/overview.html", exam=exam, overview=found)
+    return render(
+        request, "exams/overview.html", exam=exam, overview=found, left_out=left_out(found.students)
+    )
 
 
 @router.get("/exams/{exam_id}/review")
