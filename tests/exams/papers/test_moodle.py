@@ -11,10 +11,12 @@ from hypothesis import strategies as st
 from studyhall.core.errors import Refused
 from studyhall.exams.objective import grade_objective
 from studyhall.exams.papers.importing.reading import import_paper
-from studyhall.exams.papers.loading import dump_paper, load_paper
+from studyhall.exams.papers.loading import dump_paper, load_paper, paper_data
+from studyhall.exams.papers.schema import Paper
 from tests.support.commands import INPUTS, json_lines, studyhall
 from tests.support.papers import png
 from tests.support.programs import require
+from tests.support.sitting import OpenExam
 
 PNG = base64.b64encode(png()).decode()
 
@@ -287,6 +289,15 @@ def test_code_runner_shows_only_examples_and_weighs_by_mark():
     assert (question.partial_credit, question.time_limit, question.memory_limit) == (True, 3, 64)
     assert not runner("python3", case())[0].partial_credit
     assert not runner("python3", cases[0], resultcolumns='[["Got", "got"]]')[0].visible_tests
+
+
+def test_students_see_an_examples_code_and_no_other_test(no_encoder, school):
+    question, _ = runner(
+        "python3", case("print(twice(4))", "seven", useasexample="1"), case("print(twice(9))")
+    )
+    exam = OpenExam(school, paper_data(Paper(title="Quiz", questions=(question,))))
+    page = exam.students[0].page(f"{exam.url}/sit")
+    assert "print(twice(4))\nseven" in page and "twice(9)" not in page
 
 
 def test_code_runner_tests_that_are_not_run_or_not_marked():
