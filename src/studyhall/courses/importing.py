@@ -1,4 +1,4 @@
-"""Enrols a roster, a few rows to a transaction. Nobody is removed, and no existing account changes.
+"""Enrols a roster, a few rows to a transaction. Nobody is removed, and no name or password is replaced.
 
 An account is stored together with its enrolment and its origin. So wherever an import stops, the course's
 teachers can make new slips for what it created, and uploading the roster again does the rest.
@@ -67,6 +67,7 @@ def _store(
     if new_ids:
         origin = {"tenant_id": course.tenant_id, "course_id": course.id, "import_id": import_id}
         session.connection().execute(insert(AccountOrigin), [origin | {"user_id": one} for one in new_ids])
+    _fill_in_names(session, course, holders)
     known = []
     for row in others:
         if problem := _problem(row, holders.get(row)):
@@ -88,6 +89,17 @@ def _holders(session: SchoolSession, rows: Sequence[RosterRow]) -> dict[RosterRo
     by_number = {user.student_number: user for user in found}
     held = {row: [by_number[one] for one in numbers if one in by_number] for row, numbers in wanted.items()}
     return {row: users[0] for row, users in held.items() if users}
+
+
+def _fill_in_names(session: SchoolSession, course: Course, holders: dict[RosterRow, User]) -> None:
+    """For the accounts that this course made from a roster with no names."""
+    nameless = {
+        user.id: row for row, user in holders.items() if row.name and user.name == user.student_number
+    }
+    if nameless:
+        own = select(AccountOrigin.user_id).filter_by(course_id=course.id)
+        for user_id in session.scalars(own.where(AccountOrigin.user_id.in_(nameless))).all():
+            holders[nameless[user_id]].name = nameless[user_id].name
 
 
 def _create(session: SchoolSession, entries: Sequence[_Entry]) -> dict[RosterRow, Issued]:

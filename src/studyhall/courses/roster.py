@@ -1,25 +1,23 @@
 """A class list, as a school's office hands it over."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from studyhall.accounts.service import canonical_name
 from studyhall.core.errors import Refused, TooLarge
-from studyhall.core.language import HAN
 from studyhall.core.messages import Message
+
+if TYPE_CHECKING:
+    from studyhall.documents import Record
 
 MAX_STUDENTS = 5000
 
-_COLUMNS = {
-    "student_id": (
-        *("学号", "student number", "学生学号", "学生编号", "学籍号", "学工号", "学号/工号", "student no"),
-        *("id number", "sis user id", "matriculation number", "考号", "id", "number", "编号"),
-    ),
-    "name": ("姓名", "full name", "student name", "学生姓名", "名字", "student", "学生"),
-    "first": ("first name", "given name", "forename", "名"),
-    "last": ("last name", "surname", "family name", "姓", "姓氏"),
-}
-_CHINESE_NAME = re.compile(rf"[{HAN}\s]+")
+_NUMBER_HEADINGS = (
+    *("学号", "student number", "学生学号", "学生编号", "学籍号", "学工号", "学号/工号", "student no"),
+    *("id number", "sis user id", "matriculation number", "考号"),
+)
+_VAGUE_HEADINGS = ("id", "number", "编号")
 
 
 @dataclass(frozen=True)
@@ -33,38 +31,56 @@ class RosterRow:
 class Roster:
     rows: list[RosterRow]
     problems: list[Message]
+    notes: list[Message] = field(default_factory=list)
+    """What the user is told although nothing is wrong, such as that a total was left out."""
 
 
 def read_roster(name: str, data: bytes) -> Roster:
-    from studyhall.documents import read_table
+    from studyhall.documents import class_lists, read_table
 
-    records = read_table(name, data).records(_COLUMNS, required=["student_id"])
+    numbers = (*_NUMBER_HEADINGS, *class_lists.PERSON_NUMBERS, *_VAGUE_HEADINGS)
+    columns = {"student_id": numbers, **class_lists.NAME_COLUMNS}
+    every_row = read_table(name, data).records(columns, required=["student_id"])
+    records, others = class_lists.without_other_rows(every_row, _could_be_student)
+    notes = [
+        Message("courses.not_a_student", {"line": record.line, "text": class_lists.row_text(record)})
+        for record in others
+    ]
     if len(records) > MAX_STUDENTS:
         raise TooLarge("courses.roster_too_long", name=name, limit=MAX_STUDENTS)
     rows: dict[str, RosterRow] = {}
     problems = []
     for record in records:
         try:
-            row = RosterRow(record.line, record.identifier("student_id"), _full_name(record.fields))
+            row = RosterRow(record.line, record.identifier("student_id"), class_lists.full_name(record))
         except Refused as error:
             problems.append(error.message)
             continue
-        if not re.fullmatch(r"[!-~]+", row.number):  # also a closing row such as "合计 60 人"
+        if not re.fullmatch(r"[!-~]+", row.number):
             problems.append(Message("courses.no_number", {"line": row.line}))
         elif not same_name((first := rows.setdefault(row.number, row)).name, row.name):
             where = {"line": row.line, "number": row.number, "first": first.line}
             problems.append(Message("courses.number_twice", where))
     if not records:
         raise Refused("courses.roster_empty", name=name)
-    return Roster(list(rows.values()), problems)
+    if rows and not any(row.name for row in rows.values()):
+        if unread := list(records[0].others):
+            problems.append(Message("courses.no_name_column", {"headings": ", ".join(unread[:10])}))
+        else:
+            notes.append(Message("courses.no_names"))
+    elif nameless := [str(row.line) for row in rows.values() if not row.name]:
+        notes.append(Message("courses.rows_without_name", {"lines": ", ".join(nameless)}))
+    return Roster(list(rows.values()), problems, notes)
 
 
 def same_name(one: str, other: str) -> bool:
     return "".join(canonical_name(one).split()) == "".join(canonical_name(other).split())
 
 
-def _full_name(fields: dict[str, str]) -> str:
-    first, last = fields["first"], fields["last"]
-    name = fields["name"] or (last + first if _CHINESE_NAME.fullmatch(first + last) else f"{first} {last}")
-    # Offices pad two-character names with a space, to line them up with longer ones.
-    return ("" if _CHINESE_NAME.fullmatch(name) else " ").join(name.split())
+def _could_be_student(record: "Record") -> bool:
+    """Among student numbers, a login name is one word in one case, and has a name beside it."""
+    number = record.fields["student_id"]
+    if not number:  # named as a student whose number is missing
+        return True
+    is_login = re.fullmatch(r"[!-~]+", number) and (not number.istitle() or re.search(r"\d", number))
+    return bool(is_login) and sum(bool(cell.strip()) for cell in record.cells) > 1

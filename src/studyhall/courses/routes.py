@@ -76,9 +76,10 @@ def import_roster(
 ) -> schemas.RosterResult:
     """Takes a CSV or xlsx with student numbers and names. The passwords are in this answer only."""
     created: list[Slip] = []
-    problems: list[str] = []
+    roster = read_roster(upload_name(file), file.file.read())
+    problems = [note.render(language) for note in roster.notes]
     existing = unused = 0
-    for part in courses.import_roster(course, read_roster(upload_name(file), file.file.read())):
+    for part in courses.import_roster(course, roster):
         created += map(Slip.of, part.created)
         problems += (problem.render(language) for problem in part.problems)
         existing += part.existing

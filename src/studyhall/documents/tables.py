@@ -11,6 +11,7 @@ from studyhall.core.errors import Refused, TooLarge
 from studyhall.core.text import fold
 from studyhall.documents import limits
 from studyhall.documents.archives import suffix_of
+from studyhall.documents.headings import Headings
 from studyhall.documents.office import refuse_old_format
 from studyhall.documents.text import decode_text
 
@@ -21,7 +22,6 @@ _HEADER_SEARCH_ROWS = 30
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d", re.IGNORECASE)
 _GUARDED_TEXT = re.compile(r"=\"(\d+)\"|'([=+\-@].*|\d+)", re.DOTALL)
-_HEADING_NOISE = re.compile(r"\([^()]*\)|[\s_\-*:.\u200b\ufeff]")
 
 Rows = tuple[tuple[str, ...], ...]
 
@@ -36,6 +36,8 @@ class Record:
     """The trimmed cell of each asked-for column; empty if the table lacks that column."""
     others: dict[str, str]
     """The untrimmed cells of the other columns, by their headings."""
+    cells: tuple[str, ...]
+    """The whole row."""
 
     def identifier(self, field: str) -> str:
         """A number that names someone, such as a student number. Refused if a spreadsheet rounded it."""
@@ -61,31 +63,33 @@ class Table:
         """The rows below the header, from every sheet that has one, without empty rows.
 
         `columns` gives each field's other names, best first. The header is the first row that names
-        every `required` field; case, spacing and remarks in brackets do not matter.
+        every `required` field; case, spacing, remarks in brackets and a translation do not matter.
         """
-        names = {field: [_heading(name) for name in (field, *aliases)] for field, aliases in columns.items()}
+        names = Headings(columns)
         found = [(rows, _find_header(rows, names, required)) for rows in self.sheets]
         if all(header is None for _, header in found):
             wanted = ", ".join(" / ".join(dict.fromkeys([field, *columns[field]][:4])) for field in required)
             raise Refused("documents.no_header", name=self.name, columns=wanted)
         return [r for rows, header in found if header is not None for r in self._below(rows, header, names)]
 
-    def _below(self, rows: Rows, header: int, names: Mapping[str, list[str]]) -> Iterator[Record]:
+    def _below(self, rows: Rows, header: int, names: Headings) -> Iterator[Record]:
         headings = [cell.strip() for cell in rows[header]]
-        places = _places(rows[header], names)
+        places = names.places(rows[header])
         body = [
             (line, row + ("",) * (len(headings) - len(row)))
             for line, row in enumerate(rows[header + 1 :], header + 2)
             if any(cell.strip() for cell in row) and row != rows[header]
         ]
+        if body and len(places) > 1 and len(places.items() & names.places(body[0][1]).items()) > 1:
+            del body[0]  # the header again, in another language
         self._refuse_repeats(headings, [row for _, row in body])
         for line, row in body if self.typed_widths else ():
             if len(row) > self.typed_widths[header]:  # the cells after a stray separator have all shifted
                 raise Refused("documents.too_many_cells", name=self.name, line=line)
         others = [index for index, name in enumerate(headings) if name and index not in places.values()]
         for line, row in body:
-            fields = {field: row[places[field]].strip() if field in places else "" for field in names}
-            yield Record(self.name, line, fields, {headings[index]: row[index] for index in others})
+            fields = {field: row[places[field]].strip() if field in places else "" for field in names.fields}
+            yield Record(self.name, line, fields, {headings[index]: row[index] for index in others}, row)
 
     def _refuse_repeats(self, headings: list[str], rows: list[tuple[str, ...]]) -> None:
         first: dict[str, int] = {}
@@ -164,18 +168,13 @@ def _unguarded(cell: str) -> str:
     return guarded[1] or guarded[2] if guarded else cell
 
 
-def _heading(cell: str) -> str:
-    return _HEADING_NOISE.sub("", fold(cell))
+def _find_header(rows: Rows, names: Headings, required: Collection[str]) -> int | None:
+    """A title above the table may read like a heading too, but has no other cell beside it."""
+    top = enumerate(rows[:_HEADER_SEARCH_ROWS])
+    fitting = [index for index, row in top if _is_header(row, names, required)]
+    return min(fitting, key=lambda index: sum(bool(cell.strip()) for cell in rows[index]) < 2, default=None)
 
 
-def _places(row: tuple[str, ...], names: Mapping[str, list[str]]) -> dict[str, int]:
-    headings = [_heading(cell) for cell in row]
-    found = {field: [headings.index(n) for n in known if n in headings] for field, known in names.items()}
-    return {field: indexes[0] for field, indexes in found.items() if indexes}
-
-
-def _find_header(rows: Rows, names: Mapping[str, list[str]], required: Collection[str]) -> int | None:
-    for index, row in enumerate(rows[:_HEADER_SEARCH_ROWS]):
-        if (places := _places(row, names)) and places.keys() >= set(required):
-            return index
-    return None
+def _is_header(row: tuple[str, ...], names: Headings, required: Collection[str]) -> bool:
+    places = names.places(row)
+    return bool(places) and places.keys() >= set(required)

@@ -78,10 +78,13 @@ def _entries(paths: Sequence[Path]) -> Iterator["Entry"]:
 def _read(paper: "Paper", paths: Sequence[Path], refusals: Refusals) -> list["Sheet"]:
     from studyhall.core.errors import StudyhallError
     from studyhall.exams.sheets.reading import read_sheets
+    from studyhall.exams.sheets.tables import RowLeftOut
 
     sheets = []
     for found in read_sheets(paper, _entries(paths)):
-        if isinstance(found, StudyhallError):
+        if isinstance(found, RowLeftOut):
+            complain(found.render(language()))
+        elif isinstance(found, StudyhallError):
             refusals.add(found.render(language()))
         else:
             sheets.append(found)

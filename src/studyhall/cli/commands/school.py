@@ -13,6 +13,7 @@ from studyhall.cli.console import (
     JsonOption,
     Refusals,
     TenantOption,
+    complain,
     emit,
     language,
     open_services,
@@ -132,11 +133,14 @@ def import_roster(
     problems = []
     with open_services() as services:
         course = services.courses.for_operator(services.accounts.school(tenant).id, slug)
-        for part in services.courses.import_roster(course, read_roster(file.name, file.read_bytes())):
+        roster = read_roster(file.name, file.read_bytes())
+        for part in services.courses.import_roster(course, roster):
             for issued in part.created:
                 _report(issued, as_json)
             sys.stdout.flush()  # if the import is stopped, the accounts made so far have their passwords
             problems += part.problems
+    for note in roster.notes:
+        complain(f"{file.name}: {note.render(language())}")
     refusals = Refusals()
     for problem in problems:
         refusals.add(f"{file.name}: {problem.render(language())}")

@@ -5,14 +5,14 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from studyhall.documents.class_lists import PERSON_NUMBERS
 from studyhall.exams.papers.lines import Line, text_of, unfold
 from studyhall.exams.sheets.paths import FILLER, NUMBER, Form, form_of, han_name, without_spelled_out
 
 ID_HEADINGS = (
     "学号", "学生学号", "学生编号", "考号", "准考证号", "student number", "student no", "id number",
-    "sis user id", "student id", "id", "sid", "username", "student",
+    "sis user id", "student id", *PERSON_NUMBERS, "id", "sid", "username", "student",
 )  # fmt: skip
-NAME_HEADINGS = ("姓名", "学生姓名", "名字", "student name", "full name")
 
 _ID = (
     r"(?:学生)?学\s*号|学生编号|(?:准)?考证?号|student[ _]?(?:id|number|no\b\.?|#)"

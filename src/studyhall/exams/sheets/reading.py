@@ -15,7 +15,7 @@ from studyhall.exams.sheets.owners import bundle_of, with_owners
 from studyhall.exams.sheets.repair import looks_like_code
 from studyhall.exams.sheets.schema import Answer, Sheet
 from studyhall.exams.sheets.sources import SOURCE_SUFFIXES, read_source
-from studyhall.exams.sheets.tables import read_class_table
+from studyhall.exams.sheets.tables import RowLeftOut, read_class_table
 
 MAX_CHARACTERS = 500_000
 MAX_LINES = 20_000
@@ -56,7 +56,7 @@ def read_own_sheet(paper: Paper, entries: Iterable[Entry]) -> Sheet:
     index = QuestionIndex(paper)
     sheets = []
     for entry in entries:
-        found = list(_read_entry(index, entry))
+        found = [one for one in _read_entry(index, entry) if not isinstance(one, RowLeftOut)]
         if len(found) > 1:
             raise Refused("exams.sheet_several_students", name=entry.path)
         for sheet in found:

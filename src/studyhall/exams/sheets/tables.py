@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from studyhall.core.errors import Refused
 from studyhall.core.messages import Message
 from studyhall.documents import Record, read_table
+from studyhall.documents.class_lists import NAME_COLUMNS, full_name, row_text, without_other_rows
 from studyhall.exams.sheets.answers import read_cell
-from studyhall.exams.sheets.identity import ID_HEADINGS, NAME_HEADINGS
+from studyhall.exams.sheets.identity import ID_HEADINGS
 from studyhall.exams.sheets.numbers import QuestionIndex
 from studyhall.exams.sheets.schema import Answer, Sheet
 
@@ -15,7 +16,7 @@ QUESTION_HEADINGS = ("题号", "题目", "question id", "question no", "item")
 
 _COLUMNS = {
     "student_id": ID_HEADINGS,
-    "name": NAME_HEADINGS,
+    **NAME_COLUMNS,
     "question": QUESTION_HEADINGS,
     "answer": ("答案", "作答", "response"),
 }
@@ -24,6 +25,10 @@ _BOOKKEEPING = re.compile(
     r"|时间|日期|班|序号|邮|专业|院|来源|[总得]分|成绩|备注",
     re.I,
 )
+
+
+class RowLeftOut(Refused):
+    """A total or a note. It is named in case it was a student's after all, but is no fault in the table."""
 
 
 def read_class_table(index: QuestionIndex, path: str, data: bytes) -> Iterator[Sheet | Refused]:
@@ -35,6 +40,18 @@ def read_class_table(index: QuestionIndex, path: str, data: bytes) -> Iterator[S
     if not by_answer and all(index.headed(heading) is None for heading in headings):
         ids = ", ".join(question.id for question in index.questions[:5])
         raise Refused("exams.sheet_no_columns", name=path, ids=ids)
+    asked = {heading for heading in headings if index.headed(heading) is not None}
+
+    def has_answers(record: Record) -> bool:
+        return bool(record.fields["answer"]) or any(
+            record.others.get(heading, "").strip() for heading in asked
+        )
+
+    records, others = without_other_rows(records, has_answers)
+    if not records:
+        raise Refused("exams.sheet_no_rows", name=path)
+    for record in others:
+        yield RowLeftOut("exams.sheet_row_left_out", name=path, line=record.line, text=row_text(record))
     students: dict[object, tuple[Record, str, list[tuple[str, str]]]] = {}
     for record in records:
         try:
@@ -52,7 +69,7 @@ def read_class_table(index: QuestionIndex, path: str, data: bytes) -> Iterator[S
         yield Sheet(
             source=path,
             student_id=number or None,
-            name=record.fields["name"] or None,
+            name=full_name(record) or None,
             answers=answers,
             unassigned=unassigned,
         )
