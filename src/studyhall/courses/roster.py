@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING
 
 from studyhall.accounts.service import canonical_name
@@ -41,7 +42,8 @@ def read_roster(name: str, data: bytes) -> Roster:
     numbers = (*_NUMBER_HEADINGS, *class_lists.PERSON_NUMBERS, *_VAGUE_HEADINGS)
     columns = {"student_id": numbers, **class_lists.NAME_COLUMNS}
     every_row = read_table(name, data).records(columns, required=["student_id"])
-    records, others = class_lists.without_other_rows(every_row, _could_be_student)
+    last = max((row.line for row in every_row if re.search(r"\d{3}", row.fields["student_id"])), default=0)
+    records, others = class_lists.without_other_rows(every_row, partial(_could_be_student, last))
     notes = [
         Message("courses.not_a_student", {"line": record.line, "text": class_lists.row_text(record)})
         for record in others
@@ -77,10 +79,16 @@ def same_name(one: str, other: str) -> bool:
     return "".join(canonical_name(one).split()) == "".join(canonical_name(other).split())
 
 
-def _could_be_student(record: "Record") -> bool:
-    """Among student numbers, a login name is one word in one case, and has a name beside it."""
-    number = record.fields["student_id"]
-    if not number:  # named as a student whose number is missing
+def _could_be_student(last_numbered: int, record: "Record") -> bool:
+    """A login name may stand among student numbers. Below them all, it has to resemble the name beside it."""
+    from studyhall.documents.class_lists import full_name
+
+    login, name = record.fields["student_id"], full_name(record)
+    if not login:  # named as a student whose number is missing
         return True
-    is_login = re.fullmatch(r"[!-~]+", number) and (not number.istitle() or re.search(r"\d", number))
-    return bool(is_login) and sum(bool(cell.strip()) for cell in record.cells) > 1
+    if not name or not re.fullmatch(r"[A-Za-z\d][!-~]*", login):
+        return False
+    if record.line < last_numbered or re.search(r"[\d@]", login):
+        return True
+    in_pinyin = not name.isascii() and login.islower()
+    return in_pinyin or any(len(word) > 2 and word in login.lower() for word in name.lower().split())

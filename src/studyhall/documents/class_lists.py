@@ -15,7 +15,7 @@ _KINDS_OF_NAME = ("full", "legal", "real", "chinese", "english", "display", "pre
 PERSON_NUMBERS = (
     *(f"{who} {what}" for who in _PEOPLE for what in ("id", "number", "no", "id number", "#")),
     *(f"{who}{what}" for who in _PEOPLE_ZH for what in ("学号", "编号", "号", "id")),
-    *("學號", "roll no", "roll number"),
+    *("學號", "roll no", "roll number", "registration number", "reg no"),
 )
 NAME_COLUMNS = {
     "name": (
@@ -27,7 +27,14 @@ NAME_COLUMNS = {
             for what in ("姓名", "名字", "名称", "名")
         ),
         *(f"{kind} name" for kind in _KINDS_OF_NAME),
-        *("名字", "names", "name and surname", "first and last name", "last name, first name"),
+        *(
+            "名字",
+            "names",
+            "name in full",
+            "name and surname",
+            "first and last name",
+            "last name, first name",
+        ),
         *(*_PEOPLE, *_PEOPLE_ZH),
     ),
     "first": ("first name", "given name", "given names", "forename", "名"),
@@ -40,10 +47,11 @@ _FIGURE = re.compile(r"[-+]?\d{1,4}(?:[.,]\d+)? ?(?:%|人|名|分|students?)?|\d
 _DATE_OR_MEAN = re.compile(r"\d{4}([-/.])\d\d?\1\d\d?(?: [\d:]+)?|\d\d?([-/.])\d\d?\2\d{4}|\d{1,3}\.\d+")
 # Words that nobody is called. Most rows need none of them, as their shape gives them away.
 _LABEL = re.compile(
-    r"(?:(?:grand|sub|class) ?)?(?:totals?|average|avg|median|notes?|remarks?|signature|signed|answer key"
-    r"|points possible)(?![a-z\d])"
+    r"(?:(?:[a-z]+ |sub)?(?:totals?|average)|avg|median|notes?|remarks?|signature|signed|answer key"
+    r"|points possible)(?![a-z\d])|(?:key|solutions?|(?:correct |model )?answers?)$"
     r"|[合总小共][计分]|[总应实]?[到考]?人数|(?:班级)?平均|最[高低]分|满分|备注|说明|(?:标准|参考|正确)?答案|.{0,4}签[名字]"
 )
+_MOST_CLOSING_ROWS = 5
 _CAPTION = re.compile(r"[^:\d]{1,30}:")
 
 
@@ -88,6 +96,7 @@ class _Columns:
         numbered = [record for record in records if _is_number(record.fields["student_id"])]
         self._size = len(records)
         self._numbered = any(re.search(r"\d{3}|^\d+$", record.fields["student_id"]) for record in numbered)
+        self._numbered &= len(records) - len(numbered) <= max(len(numbered), _MOST_CLOSING_ROWS)
         self._lengths = Counter(len(record.fields["student_id"]) for record in numbered)
         worded: Counter[int] = Counter()
         for record in numbered or records:
@@ -103,7 +112,8 @@ class _Columns:
         if _is_number(number):  # unless it is the count in a row such as "Total, 2"
             counts = re.fullmatch(r"[1-9]\d{0,3}", number) and int(number) < self._size
             unlike = _is_figure(number) and self._lengths[len(number)] == 1 and len(self._lengths) > 1
-            return not (labelled and (counts or unlike))
+            unnamed_count = unlike and number == str(self._lengths.total() - 1) and len(name) < 2
+            return not ((labelled and (counts or unlike)) or unnamed_count)
         if labelled or any(_CAPTION.match(text) for text in (number, name, opening)):
             return False
         in_worded = [

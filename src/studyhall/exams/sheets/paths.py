@@ -16,7 +16,7 @@ class Form(IntEnum):
     LABELLED = 0
     PLAIN = 1
     SHORT = 2
-    """Also a counter, a time of day, `240305` or seconds since 1970."""
+    """Also a counter, a time of day, `240305`, a time in the small hours or seconds since 1970."""
     COURSE = 3
     DATE = 4
     PHONE = 5
@@ -54,6 +54,7 @@ class PathClues:
 
 NUMBER = re.compile(r"(?<![A-Za-z0-9])(?:[A-Za-z]{0,4}\d{3,20}[A-Za-z]?|[Ss]\d{1,2})(?![A-Za-z0-9])")
 FILLER = " \t\xa0\u3000_＿:：|,，;；*#/()（）[]【】-"
+_LONGEST_NAME = 255  # on any disk; a zip allows more
 
 _YEAR, _MONTH, _DAY = r"(?:19|20)\d\d", r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
 _MINUTE = r"(?:[01]\d|2[0-3])[0-5]\d"
@@ -65,9 +66,9 @@ _FORMS = {
     Form.PHONE: re.compile(
         r"(?:(?:00)?86)?1[3-9]\d{9}|1[5-9]\d{11}"
     ),  # the second is milliseconds since 1970
-    Form.DATE: re.compile(rf"{_DATE}(?:{_MINUTE})?|(?:{_MONTH}{_DAY}|{_DAY}{_MONTH})20[1-3]\d"),
+    Form.DATE: re.compile(rf"{_DATE}(?:(?!0[0-5]){_MINUTE})?|(?:{_MONTH}{_DAY}|{_DAY}{_MONTH})20[1-3]\d"),
     Form.COURSE: re.compile(r"[A-Za-z]{2,4}\d{3,4}[A-Za-z]?"),
-    Form.SHORT: re.compile(rf"\d{{3,4}}|[Ss]\d\d?|1[5-9]\d{{8}}|{_SHORT_DATE.pattern}"),
+    Form.SHORT: re.compile(rf"\d{{3,4}}|[Ss]\d\d?|1[5-9]\d{{8}}|{_DATE}{_MINUTE}|{_SHORT_DATE.pattern}"),
 }
 _CLOCK = rf"(?:(?:[ _T-]| at )(?:\d\d?[-._:]\d\d(?:[-._:]\d\d)?|{_MINUTE}[0-5]\d(?:[._]\d{{3}})?)(?!\d))?"
 # Their punctuation or their unit shows what these are, whatever else is known.
@@ -88,6 +89,7 @@ _TASK = r"(?<![a-z])(?:cs|hw|lab|quiz|exam|test|ex|q)"
 _AFTER_DEVICE = re.compile(rf"(?:{_DEVICE})[ _-]?$", re.IGNORECASE)
 _COUNTER = re.compile(rf"(?:(?:{_DEVICE})[ _-]?|{_TASK}_?)(?:\d{{1,4}}|000\d+)$|skm\w+$", re.IGNORECASE)
 _AFTER_LABEL = re.compile(r"(?:学号|考号|(?<![a-z])(?:sid|student[ _-]?(?:id|no|number)))[ _:.-]?$", re.I)
+_AFTER_UPLOAD = re.compile(r"(?:submission|attempt|upload|提交|附件)[ _-]?(?:id)?[ _-]?$", re.IGNORECASE)
 _STAMP = re.compile(rf"(?<!\d)({_DATE})[ _T-]({_MINUTE}([0-5]\d(?:\d{{3}})?)?)(?!\d)")
 
 _MOODLE = re.compile(r"(?P<account>(?P<name>[^_]*)_\d+)_assignsubmission_(?:file|onlinetext|[a-z]+)_?")
@@ -124,7 +126,7 @@ def read_path(path: str) -> PathClues:
     numbers: list[Number] = []
     name, account = None, ""
     for depth, part in enumerate((file.stem, *reversed(file.parent.parts))):
-        part = part.removesuffix(".zip")
+        part = part.removesuffix(".zip")[:_LONGEST_NAME]
         if moodle := _MOODLE.match(part):
             name = " ".join(NUMBER.sub(" ", moodle["name"]).split()) or None
             account, part = moodle["account"], f"{moodle['name']} {part[moodle.end() :]}"
@@ -158,6 +160,8 @@ def _numbers(text: str, depth: int) -> Iterator[Number]:
             form = Form.LABELLED
         elif _COUNTER.search(text[: found.end()]) or _is_device_s_date(before, found[0]):
             form = Form.MACHINE
+        elif _AFTER_UPLOAD.search(before):
+            form = max(form, Form.SHORT)
         name = latin or _name_beside(before, after)
         others = _ASIDE.sub("", before + after).replace("_", " ").replace(name or "", "")
         layout = re.sub(r"\d+", "0", re.sub(r"[^\W\d_]+(?: [^\W\d_]+)*", "w", f"{before}#{after}"))
