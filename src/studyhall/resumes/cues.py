@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from studyhall.core.language import HAN
+from studyhall.resumes import skills
 
 _HERE = Path(__file__).parent
 _HAN = re.compile(f"[{HAN}]")
@@ -35,6 +36,22 @@ def opens_with_action(text: str) -> bool:
     return bool(
         cue("action").match(opening) or re.match(r"(?:\w+ly )?(?!Unit|Adv)[A-Za-z-]{3,}ed [a-z\d]", opening)
     )
+
+
+def opens_with_verb(text: str) -> bool:
+    """Not where the word is part of a name, as in `Testing Engineer`, `Automated Grader` or `开发实习生`."""
+    verb = cue("action").match(text) or cue("weak_opening").match(text) or re.match("负责(?!人)", text)
+    if not verb:
+        return False
+    opening = re.split(r"[\t|｜,，(（]| [-–—] ", text)[0]
+    if _HAN.match(text):
+        if re.match("基于[^，。]{1,40}的[^，。]{2,}$", opening) and "，" not in text:  # 基于 Vue 的商城
+            return False
+        first = re.split(r"[\s\d]", opening)[0]
+        return not (len(first) <= 8 and has("occupation", first[verb.end() :]))
+    words = re.findall(r"\b[A-Za-z]+", opening)
+    is_name = len(words) > 1 and all(word[0].isupper() for word in words)
+    return not is_name or (bool(skills.mentions(opening)) and not has("occupation", opening))
 
 
 def length(text: str) -> float:

@@ -53,7 +53,11 @@ def _pattern(spelling: str) -> str:
     parts = re.split(r"[ -]|(?<=[A-Za-z])(?=[^ -~])|(?<=[^ -~])(?=[A-Za-z])", bare)
     body = r"[\s-]?".join(map(re.escape, parts))
     before = "(?<![a-z0-9])" if bare[0].isascii() else ""
-    after = "(?![a-z+#]|&|\\s?端|\\s?20\\d\\d)" if len(bare) < 3 or bare == "Spring" else "(?![a-z])"
+    after = (
+        "(?![a-z+#]|&|\\s?端|\\s?20\\d\\d|\\s?['’‘]\\d\\d)"
+        if len(bare) < 3 or bare == "Spring"
+        else "(?![a-z])"
+    )
     return before + (f"(?-i:{body})" if bare != spelling else body) + (after if bare[-1].isascii() else "")
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from studyhall.core.errors import Refused, TooLarge
@@ -12,6 +13,7 @@ from studyhall.resumes import cues, skills
 from studyhall.resumes.reading.dates import find_period, find_range, without_dates
 from studyhall.resumes.reading.headings import section_hinted, section_named
 from studyhall.resumes.reading.identity import has_contact, is_personal
+from studyhall.resumes.reading.listed_titles import ListedTitles
 from studyhall.resumes.reading.rows import FIELD, Row, document_rows
 from studyhall.resumes.reading.tricks import is_stuffed, without_instructions
 from studyhall.resumes.schemas import RESUME_CHARACTERS, Entry, Line, Resume, Role, Section, Trick
@@ -69,11 +71,16 @@ def _lines(rows: list[Row], job: str) -> Iterator[Line]:
     section_rank = max(set(ranks), key=ranks.count) if ranks else None
     section: Section = "top"
     said: set[str] = set()
+    titles = ListedTitles()
     for number, row in enumerate(rows, 1):
         text = without_instructions(row.text)
         stuffed = is_stuffed(text, job)
         opened = None if stuffed or not text else _opened(row, section, section_rank, first=number == 1)
         section = opened or section
+        if opened:
+            titles = ListedTitles(at_start=True)
+        elif titles.is_title(row, rows[number] if number < len(rows) else None, section):
+            row = replace(row, bullet=False, rank=row.rank or 1)
         placed: tuple[Section, Role] = (section, "heading") if opened else _placed(text, row, section)
         own, role = placed
         if stuffed or not text or (role == "statement" and fold(text) in said):
@@ -141,16 +148,10 @@ def _role_in_entry(text: str, row: Row) -> Role:
     if row.rank or (field and _NAMING.fullmatch(field[1])):
         return "title"
     if row.bullet:
-        dated = find_range(text.partition("\t")[0]) and not cues.cue("action").match(text)
-        return "title" if dated else "statement"
-    if find_range(text) or (find_period(text) and not cues.cue("action").match(text)):
+        return "statement"
+    if find_range(text) or (find_period(text) and not cues.opens_with_verb(text)):
         return "title"
-    sentence = (
-        field
-        or cues.cue("action").match(text)
-        or cues.has("weak_opening", text)
-        or re.search("，|^负责", text)
-    )
+    sentence = field or cues.opens_with_verb(text) or cues.has("weak_opening", text) or "，" in text
     return "statement" if sentence or cues.length(bare) > 10 else "title"
 
 

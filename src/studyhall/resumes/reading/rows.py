@@ -18,6 +18,8 @@ _BULLET = re.compile(
 _MARKUP = re.compile(r"^#{1,6} |\*\*")
 _SENTENCE_END = tuple(".!?。！？")
 _WRAPPED_WIDTH = 56
+_STEP = 360
+"""A level of a list, in the units of a Word paragraph's indent."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Row:
     bullet: bool = False
     rank: int = 0
     """Its level, if the file marks it as a heading."""
+    look: tuple[int, str, bool] = (0, "", False)
+    """A list item's depth, its kind of bullet or number, and whether it is bold."""
 
 
 def document_rows(document: Document) -> list[Row]:
@@ -54,15 +58,26 @@ def _rows(blocks: Iterable[Block]) -> Iterator[Row]:
         for index, text in enumerate([] if block.rows else block.text.split("\n")):
             row = _row(text)
             rank = block.level if block.kind == "heading" else row.rank
-            yield Row(row.text, row.bullet or (bool(block.label) and index == 0 and not rank), rank)
+            if block.label and index == 0 and not rank:
+                bold = bool(block.runs) and block.runs[0].bold
+                yield Row(row.text, True, look=(block.level * _STEP + block.indent, _kind(block.label), bold))
+            else:
+                yield replace(row, rank=rank)
 
 
 def _row(text: str) -> Row:
+    depth, bold = len(text) - len(text.lstrip()), "**" in text[: len(text) - len(text.lstrip()) + 6]
     text = "\t".join(filter(None, (" ".join(cell.split()) for cell in re.split(r"\t|\s{3}", text))))
     rank = len(text) - len(text.lstrip("#"))
     text = _MARKUP.sub("", text)
     bullet = _BULLET.match(text)
-    return Row(text[bullet.end() :] if bullet else text, bool(bullet), rank)
+    if not bullet:
+        return Row(text, rank=rank)
+    return Row(text[bullet.end() :].lstrip(), True, rank, (depth, _kind(bullet[0]), bold))
+
+
+def _kind(label: str) -> str:
+    return re.sub(r"[\d一二三四五六七八九十]+", "1", label.strip())
 
 
 def _without_side_heading(row: Row) -> list[Row]:
