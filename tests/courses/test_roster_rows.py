@@ -164,7 +164,10 @@ def test_a_closing_row_of_answers_is_named_and_left_out(saved, row):
     assert [sheet.student_id for sheet in sheets] == ["2024001", "2024002"]
 
 
-@pytest.mark.parametrize("row", [",李四,B,B", "李四,2024003,B,B", ",,B,A", "2024003,李四,,", "forgot,Max,B,"])
+@pytest.mark.parametrize(
+    "row",
+    [",李四,B,B", "李四,2024003,B,B", ",,B,A", "2,,B,", ",,答案：B,A", "2024003,李四,,", "forgot,Max,B,"],
+)
 def test_a_student_who_filled_the_table_in_badly_keeps_their_answers(saved, row):
     found = list(read_sheets(PAPER, unpack(*saved(ANSWERS + row))))
     assert [isinstance(sheet, Sheet) for sheet in found] == [True] * 3

@@ -107,13 +107,14 @@ class _Columns:
 
     def is_student(self, record: Record) -> bool | None:
         number, name = fold(record.fields["student_id"]), fold(full_name(record))
-        opening = next(fold(cell).strip() for cell in record.cells if cell.strip())
+        filled = [fold(cell).strip() for cell in record.cells if cell.strip()]
+        opening = filled[0] if len(filled) == 1 or record.cells[0].strip() else ""
         labelled = any(_LABEL.match(re.sub(rf"(?<=[{HAN}])\s", "", text)) for text in (number, name, opening))
         if _is_number(number):  # unless it is the count in a row such as "Total, 2"
             counts = re.fullmatch(r"[1-9]\d{0,3}", number) and int(number) < self._size
             unlike = _is_figure(number) and self._lengths[len(number)] == 1 and len(self._lengths) > 1
-            unnamed_count = unlike and number == str(self._lengths.total() - 1) and len(name) < 2
-            return not ((labelled and (counts or unlike)) or unnamed_count)
+            bare_count = unlike and number == str(self._lengths.total() - 1) and _is_figure("".join(filled))
+            return not ((labelled and (counts or unlike)) or bare_count)
         if labelled or any(_CAPTION.match(text) for text in (number, name, opening)):
             return False
         in_worded = [
