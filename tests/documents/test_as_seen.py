@@ -292,6 +292,47 @@ def test_lines_on_a_pdf(mark, read):
 
 
 @pytest.mark.parametrize(
+    ("texts", "lines", "read"),
+    [
+        (
+            [(60, 0, 12, "So"), (80, 6, 9, "n+1"), (85, -6, 9, "2"), (100, 0, 12, "items")],
+            [(79, 96, 3.5)],
+            "So (n+1)/2 items",
+        ),
+        (
+            [(60, 0, 12, "So ("), (84, 6, 9, "n"), (84, -5, 9, "k"), (90, 0, 12, ") ways")],
+            [],
+            "So C(n, k) ways",
+        ),
+        (
+            [(60, 0, 12, "So"), (82, 12, 8, "n"), (80, 0, 12, "∑"), (78, -10, 8, "i=1"), (94, 0, 12, "i")],
+            [],
+            "So ∑_(i=1)^n i",
+        ),
+        (
+            [(60, 0, 12, "So"), (80, 6, 7, "3"), (80, 0, 12, "√"), (87, 0, 12, "n+1")],
+            [(86.5, 107, 11)],
+            "So root(3, n+1)",
+        ),
+        ([(60, 0, 12, "So y"), (77.5, 2, 12, "^"), (88, 0, 12, "is near")], [], "So hat(y) is near"),
+        ([(60, 0, 12, "max"), (88, 0, 12, "size is set")], [(83.5, 87.5, 0)], "max_size is set"),
+        ([(60, 0, 44, "Old new")], [(60, 128, 13)], "new"),
+        ([(60, 0, 12, "Education")], [(60, 113.5, 11)], "Education"),
+    ],
+)
+def test_formulas_drawn_on_a_pdf(texts, lines, read):
+    def draw(canvas):
+        for x, rise, size, text in texts:
+            canvas.setFont("Helvetica", size)
+            canvas.drawString(x, 500 + rise, text)
+        canvas.setLineWidth(texts[0][2] / 16)
+        for left, right, rise in lines:
+            canvas.line(left, 500 + rise, right, 500 + rise)
+
+    assert read_document("a.pdf", drawn(draw)).text == read
+
+
+@pytest.mark.parametrize(
     ("end", "start", "read"),
     [
         ("imple\xad", "mented", "implemented"),

@@ -91,7 +91,8 @@ def fenced(opening: str, inside: Term, closing: str) -> Term:
 
 def root(radicand: str, degree: str = "") -> Term:
     if degree.strip() not in ("", "2"):
-        return named("root", f"{degree.strip()}, {radicand.strip()}")
+        bare = radicand.strip()
+        return named("root", f"{degree.strip()}, {bare[1:-1] if _is_bracketed(bare) else bare}")
     return Term("√" + (f"({radicand})" if "^" in radicand else _factor(radicand)), "open")
 
 

@@ -14,10 +14,11 @@ from studyhall.documents.layout import Box
 from studyhall.documents.pdf.glyphs import Glyph, Style, sign_of
 from studyhall.documents.pdf.rules import with_rules
 from studyhall.documents.pdf.scripts import with_scripts
+from studyhall.documents.pdf.stacks import with_stacks
 from studyhall.documents.text import is_monospace
 
 _BOLD = re.compile(r"bold|black|heavy|demi|cmbx|sfbx|-medi$", re.IGNORECASE)
-_THICKEST_RULE = 5  # points
+_THICKEST_RULE = 12  # points
 _WIDE_GAP = 0.8  # in font sizes; wider than any space between words
 
 
@@ -44,7 +45,7 @@ class Page:
         """In the order in which they are drawn."""
         pieces: list[Piece] = []
         glyphs = with_rules(list(self._glyphs()), list(self._rules()), list(self._strike_outs()))
-        for glyph in with_scripts(glyphs):
+        for glyph in with_scripts(with_stacks(glyphs)):
             text, box, style = glyph.text, glyph.box, glyph.style
             if pieces and pieces[-1].style == style and _follows(pieces[-1], box):
                 last = pieces[-1]

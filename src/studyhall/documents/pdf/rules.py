@@ -1,5 +1,6 @@
 """What the thin lines of a page do to its text: strike it out, negate it, or divide it."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,6 +16,7 @@ _THROUGH = (0.14, 0.52)
 _OVER = (0.52, 1.2)
 _STRIKE_OVERHANG = 1.5
 _BAR_OVERHANG = 0.3
+_WORDS = re.compile(r"[A-Za-z][a-z]{3}|[A-Z]{5}|[\u3400-\u9fff]{2}|^[\d\s.,]+$")
 _LONGEST_FORMULA = 40  # glyphs
 
 
@@ -84,6 +86,10 @@ class _Ruled:
         )
         if self._spans(rule, below, _BAR_OVERHANG) and not is_underline and self._is_one_line(below):
             before = self._neighbour(below[0], -1)
+            line = self._glyphs[below[0]].baseline
+            beside = (glyph for glyph in (before, self._neighbour(below[-1], 1)) if glyph)
+            if _WORDS.search(self._text(below)) and all(abs(one.baseline - line) > 3 for one in beside):
+                return  # a heading or a total, under a line of its own width
             if before and before.text.endswith("√"):
                 text = formulas.root(self._text(below)).text.removeprefix("√")
             else:
@@ -110,7 +116,8 @@ class _Ruled:
             return False
         text = formulas.fraction(self._text(upper), self._text(lower)).text
         runs_in = before and not self._glyphs[both[0]].space and before.text[-1].isalnum()
-        if runs_in or (after and after.text[0].isalnum()):
+        following = "".join(glyph.text for glyph in self._glyphs[both[-1] + 1 : both[-1] + 3])
+        if runs_in or (after and re.match(r"[0-9A-Za-z]| [A-Za-z](?![A-Za-z])", following)):
             text = f"({text})"
         self._merge(both, text, beside)
         return True

@@ -1,11 +1,10 @@
-"""Powers, indexes and binomials, told by where their characters stand."""
+"""Powers and indexes, told by where their characters stand."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
 
-from studyhall.documents import formulas
 from studyhall.documents.layout import around
 from studyhall.documents.pdf.glyphs import Glyph
 from studyhall.documents.typography import shifted
@@ -14,7 +13,6 @@ _LONGEST = 24  # glyphs
 _CONTEXT = 20
 _BASE = re.compile(r"[\w)\]}|∑∏∫.,;:!?'\"”’。，；：！？、》）+#]")
 _TEX_LOGO = re.compile("L A T|T E X")
-_ACCENTS = "¯‾ˉ\u20d7"
 
 
 def spelt(glyphs: Iterable[Glyph]) -> str:
@@ -26,12 +24,7 @@ def with_scripts(glyphs: list[Glyph]) -> list[Glyph]:
     index = 0
     while index < len(glyphs):
         glyph = glyphs[index]
-        if glyph.text[-1] == "(" and (binomial := _binomial(glyphs[index : index + _LONGEST], read[-1:])):
-            read.append(binomial[0])
-            index += binomial[1]
-        elif glyph.text[-1] in _ACCENTS and _put_accent(glyph, [*glyphs[index + 1 : index + 2], *read[-1:]]):
-            index += 1
-        elif (
+        if (
             read
             and glyph.baseline != read[-1].baseline
             and (count := _script_length(read[-1], glyphs, index))
@@ -87,32 +80,3 @@ def _script(read: list[Glyph], scripts: list[Glyph], following: list[Glyph]) -> 
         text, following[0].text = text.rstrip(), " " + following[0].text
     box = base.box._replace(left=outline.left, right=outline.right)
     return Glyph(text, box, replace(scripts[0].style, size=base.style.size), base.baseline)
-
-
-def _binomial(glyphs: list[Glyph], before: list[Glyph]) -> tuple[Glyph, int] | None:
-    """Two terms, one over the other, in one pair of brackets. Also returns how many glyphs it takes."""
-    end = next((index for index, glyph in enumerate(glyphs) if glyph.text[-1] == ")"), 0)
-    if end < 3:
-        return None
-    opening, inside, closing = glyphs[0], glyphs[1:end], glyphs[end]
-    size = inside[0].style.size
-    upper = [glyph for glyph in inside if glyph.baseline < inside[0].baseline + 0.6 * size]
-    lower = inside[len(upper) :]
-    if not lower or abs(opening.baseline - closing.baseline) > 1:
-        return None
-    top, bottom = around(glyph.box for glyph in upper), around(glyph.box for glyph in lower)
-    if abs(top.left + top.right - bottom.left - bottom.right) > 0.6 * size or bottom.left < opening.box.left:
-        return None
-    stack = formulas.stack(spelt(with_scripts(upper)), spelt(with_scripts(lower)))
-    like = next((glyph for glyph in before if 0 < opening.centre - glyph.centre < 3 * size), opening)
-    box = like.box._replace(left=opening.box.left, right=closing.box.right)
-    text = (" " if like.text[-1].isalnum() else opening.space) + formulas.fenced("(", stack, ")").text
-    return Glyph(text, box, replace(opening.style, size=like.style.size), like.baseline), end + 1
-
-
-def _put_accent(accent: Glyph, neighbours: list[Glyph]) -> bool:
-    for glyph in neighbours:
-        if glyph.box.left < accent.centre < glyph.box.right and glyph.box.meets(accent.box):
-            glyph.text = " " + formulas.accented(accent.text[-1], glyph.text).text
-            return True
-    return False
