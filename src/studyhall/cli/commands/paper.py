@@ -14,7 +14,7 @@ app = typer.Typer(name="paper", help="Import a paper, or make its blank answer s
 
 @app.command("import")
 def import_(
-    file: Annotated[Path, typer.Argument(help="Word, Markdown, Moodle XML, GIFT or Aiken.")],
+    file: Annotated[Path, typer.Argument(help="Word, PDF, Markdown, Moodle XML, GIFT or Aiken.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The YAML file to write.")],
     as_json: JsonOption = False,
 ) -> None:

@@ -61,7 +61,7 @@ class PaperCheck(BaseModel):
 
 @router.post("/courses/{slug}/papers/import", max_body_size=_BODY_BYTES)
 def preview_import(course: TaughtCourse, file: UploadFile, language: Lang) -> Preview:
-    """The paper in a Word, Markdown, Moodle XML, GIFT, Aiken or YAML file, and what was not understood."""
+    """The paper in a Word, PDF, Markdown, Moodle XML, GIFT, Aiken or YAML file, and notes on it."""
     imported = import_paper(upload_name(file), file.file.read())
     return Preview(paper=paper_data(imported.paper), notes=_views(imported.notes, language))
 

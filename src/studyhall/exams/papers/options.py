@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from studyhall.exams.papers.lines import BOLD, COLOURED, UNDERLINED, Line
+from studyhall.exams.papers.lines import BOLD, COLOURED, PLAIN, UNDERLINED, Line
 from studyhall.exams.papers.notation import TICKS
 from studyhall.exams.papers.spelling import LETTERS
 
@@ -14,7 +14,7 @@ _LABEL = re.compile(
     rf"(?:(?<![^\s|?？。:：)）])|(?<=[^\x00-\x7f])(?<!、))(?:^[-*•]\s*)?(?P<box>{_BOX}\s?|\*)?"
     r"[(（]?(?P<letter>[A-Za-zＡ-Ｚ])(?:\s?[.．、)）:：]|(?P<bare>(?=[ \t\u3000]+\S)))\s*"
 )
-_TICK_AFTER = re.compile(rf"[(（]?\s?(?:{_TICK}|←|<-+|正确答案|\(correct\))\s?[)）]?$")
+_TICK_AFTER = re.compile(rf"[(（]?\s?(?:{_TICK}|←|<-+|(?<=[\s(（])正确答案|\(correct\))\s?[)）]?$")
 _TICK_BEFORE = re.compile(rf"{_TICK}|\*")
 
 
@@ -25,6 +25,8 @@ class Options:
     marked: str
     """The letters of the options that are ticked, or that stand out from the others."""
     after: list[Line]
+    partly: bool = False
+    """Of a marked option, only some words stand out, as they may for emphasis."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ def find_options(lines: list[Line], letters: Collection[str] = ()) -> Options | 
         return None
     last = labels[-1]
     ends = [*labels[1:], _Label(last.row, len(lines[last.row].text), 0, False)]
-    texts, ticked, looks = {}, "", {}
+    texts, ticked, looks, whole = {}, "", {}, ""
     for letter, label, end in zip(order, labels, ends, strict=False):
         parts = lines[label.row : end.row + 1]
         parts[-1] = parts[-1][: end.start]
@@ -53,10 +55,13 @@ def find_options(lines: list[Line], letters: Collection[str] = ()) -> Options | 
         texts[letter] = text[: tick.start()].strip() if tick else text
         ticked += letter if label.ticked or tick else ""
         looks[letter] = {look for p in parts for c, look in zip(p.text, p.looks, strict=False) if c.strip()}
+        whole += letter * _stands_out_whole(parts[0], label.end - label.start)
     first = labels[0]
     pictures = [line for line in lines[first.row : last.row] if line.picture is not None]
     before = [*lines[: first.row], lines[first.row][: first.start], *pictures]
-    return Options(before, texts, ticked or _standing_out(looks), lines[last.row + 1 :])
+    marked = ticked or _standing_out(looks)
+    partly = not ticked and any(letter not in whole for letter in marked)
+    return Options(before, texts, marked, lines[last.row + 1 :], partly)
 
 
 def _labels(lines: list[Line], order: str) -> list[_Label]:
@@ -75,6 +80,15 @@ def _labels(lines: list[Line], order: str) -> list[_Label]:
             elif order.startswith(letter, len(labels)) and (opens_line or follows or not labels):
                 labels.append(label)
     return labels
+
+
+def _stands_out_whole(option: Line, label_length: int) -> bool:
+    """Whether its letter stands out, or all of its wording."""
+    looks = option.looks.ljust(len(option.text))
+    shown = [(at < label_length, looks[at] != PLAIN) for at, c in enumerate(option.text) if c.isalnum()]
+    return any(out for in_label, out in shown if in_label) or all(
+        out for in_label, out in shown if not in_label
+    )
 
 
 def _standing_out(looks: dict[str, set[str]]) -> str:

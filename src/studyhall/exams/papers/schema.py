@@ -22,7 +22,10 @@ MoodleCause = Literal[
     "too_many_options", "option_pictures", "gift_braces", "gift_marks", "random", "compiler_options",
     "chained_tests",
 ]  # fmt: skip
-CheckCause = Literal[MoodleCause, "answer_in_text", "unread_gap", "unclear_start", "check_key"]
+CheckCause = Literal[
+    MoodleCause, "answer_in_text", "picture_may_answer", "solution_moved", "unread_gap", "unread_options",
+    "unclear_start", "check_key", "printings_differ",
+]  # fmt: skip
 
 MAX_QUESTIONS = 1000
 BLANK = re.compile(r"[_＿]{3,}")

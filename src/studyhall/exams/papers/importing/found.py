@@ -13,6 +13,7 @@ from studyhall.exams.papers.schema import MAX_QUESTIONS, CheckCause, Paper, Ques
 
 _QUESTION: TypeAdapter[Question] = TypeAdapter(Annotated[Question, Field(discriminator="type")])
 _EXCERPT = 400
+_LEFT_OUT = {"left_out", "marking", "unclear_start", "unread_options", "printings_differ", "check_key"}
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Found:
 
     fields: dict[str, Any]
     notes: list[Note] = field(default_factory=list)
+    source: str = ""
+    """The question as it was written, for the note if it cannot be imported."""
 
     def add_pictures(self, pictures: list[str]) -> None:
         self.fields["pictures"] = [picture for picture in pictures if picture]
@@ -48,6 +51,14 @@ class Imported:
     notes: tuple[Note, ...]
 
 
+def question_of(fields: dict[str, Any]) -> Question | None:
+    given = {key: value for key, value in fields.items() if value is not None or key == "answer"}
+    try:
+        return _QUESTION.validate_python({"points": Decimal(1)} | given)
+    except ValidationError:
+        return None
+
+
 def assemble(name: str, title: str, found: list[Found], notes: list[Note]) -> Imported:
     """The source's own numbers are kept as ids if no two are alike."""
     if len(found) > MAX_QUESTIONS:
@@ -56,20 +67,23 @@ def assemble(name: str, title: str, found: list[Found], notes: list[Note]) -> Im
     questions: list[Question] = []
     notes = list(notes)
     for item in found:
-        fields = {key: value for key, value in item.fields.items() if value is not None or key == "answer"}
+        fields = dict(item.fields)
         fields["id"] = fields["id"] if own_ids else str(len(questions) + 1)
         fields["to_check"] = [
             {"cause": note.cause, "excerpt": note.excerpt[:_EXCERPT]}
-            for note in item.notes
+            for note in dict.fromkeys(item.notes)
             if note.cause in get_args(CheckCause)
         ]
-        try:
-            questions.append(_QUESTION.validate_python({"points": Decimal(1)} | fields))
-        except ValidationError:
+        if (question := question_of(fields)) is None:
             cause = "unusable" if "type" in fields else "unsupported"
-            notes.append(Note(cause, str(fields.get("text", ""))[:_EXCERPT]))
+            notes.append(Note(cause, item.source or str(fields.get("text") or "")[:_EXCERPT]))
             continue
-        notes += [Note(note.cause, note.excerpt[:_EXCERPT], fields["id"]) for note in item.notes]
+        questions.append(question)
+        for note in dict.fromkeys(item.notes):
+            is_only_copy = note.cause in _LEFT_OUT
+            notes.append(
+                Note(note.cause, note.excerpt if is_only_copy else note.excerpt[:_EXCERPT], question.id)
+            )
     if not questions:
         raise Refused("exams.import_no_questions", name=name)
     if any(item.fields.get("points") is None for item in found):

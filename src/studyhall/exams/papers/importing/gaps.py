@@ -6,12 +6,15 @@ from studyhall.exams.papers.lines import COLOURED, UNDERLINED, Line
 
 GAP = "____"
 _FILLER = "_＿ \t\u3000\xa0"
+_TYPED_INTO = re.compile(
+    r"(?<![_`])(_{2,}+)(?=[^_]{0,30}[^\W_])([^\s_,，、;；](?:[^_,，、;；。]{0,28}[^\s_,，、;；])?)_{2,}+(?!`)"
+)
 _BRACKETS = re.compile(r"（([^（）]{0,80})）|\((\s+)\)")
 
 
 def take_gaps(line: Line, *, brackets: bool) -> tuple[str, list[str]]:
     """The line with `____` for each blank, and what stood in each. `brackets` lets `（ ）` be a blank."""
-    spans = sorted([*_styled(line), *(_bracketed(line) if brackets else ())])
+    spans = sorted([*_styled(line), *_typed_into(line), *(_bracketed(line) if brackets else ())])
     spans = _joined(line.text, spans) or [found.span() for found in _typed(line.text)]
     text, answers, cursor = "", [], 0
     for start, end in spans:
@@ -25,6 +28,19 @@ def take_gaps(line: Line, *, brackets: bool) -> tuple[str, list[str]]:
 
 def _typed(text: str) -> list[re.Match[str]]:
     return list(re.finditer(r"[_＿]{3,}(?:\s+[_＿]+)*", text))
+
+
+def _typed_into(line: Line) -> list[tuple[int, int]]:
+    """`___def___`, but neither `__init__` nor the word between two blanks."""
+    return [
+        found.span()
+        for found in _TYPED_INTO.finditer(line.text if line.fence is None else "")
+        if (
+            len(found[1]) > 2
+            if found[2].isascii() and found[2].isidentifier()
+            else len(found[1]) < 3 or found[2].isascii()
+        )
+    ]
 
 
 def _styled(line: Line) -> list[tuple[int, int]]:

@@ -1,13 +1,23 @@
 """One numbered item of a document as a question."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
+from studyhall.exams.papers.importing.accounting import unaccounted
+from studyhall.exams.papers.importing.choices import (
+    Keys,
+    choice_fields,
+    is_verdict,
+    take_verdict,
+    truth_fields,
+)
 from studyhall.exams.papers.importing.found import Found, Note
 from studyhall.exams.papers.importing.gaps import GAP, take_gaps
+from studyhall.exams.papers.importing.marks import marked_options
 from studyhall.exams.papers.importing.outline import Item
+from studyhall.exams.papers.importing.parts import parts_of
 from studyhall.exams.papers.importing.programs import (
     ASKS_FOR_CODE,
     fenced_text,
@@ -16,44 +26,31 @@ from studyhall.exams.papers.importing.programs import (
     sample_tests,
     unlabelled_solution,
 )
-from studyhall.exams.papers.importing.unlabelled import suspected_answer
-from studyhall.exams.papers.labels import ANSWER_LABEL, POINTS_NOTE
-from studyhall.exams.papers.lines import Line, text_of
-from studyhall.exams.papers.notation import read_choice, read_letters, read_truth, ways_to_split
-from studyhall.exams.papers.options import Options, find_options
-from studyhall.exams.papers.schema import CodeLanguage
-from studyhall.exams.papers.spelling import LETTERS
+from studyhall.exams.papers.importing.unlabelled import suspicions
+from studyhall.exams.papers.importing.wording import asks, is_pick
+from studyhall.exams.papers.labels import POINTS_NOTE
+from studyhall.exams.papers.lines import Line, text_lines, text_of
+from studyhall.exams.papers.notation import read_choice, read_letters, ways_to_split
+from studyhall.exams.papers.options import Options
+from studyhall.exams.papers.schema import BLANK, CodeLanguage, QuestionType
 
-_PART = re.compile(
-    r"[\s>*【\[-]*(?:(?P<explanation>(?:答案)?解析|explanation|feedback)|(?P<tags>知识点|考点|tags?|topics?)"
-    r"|(?P<marking>评分标准|marking(?: notes| scheme)?|rubric)"
-    r"|(?P<points>分值|points|marks))\s*[】\]:：]+\s*",
-    re.I,
-)
-_INNER_LABEL = re.compile(r"(?<=\s)(?:正确)?答案[:：]|【答案】|(?<=\s)Answer:")
-_IN_BRACKETS = re.compile(
-    r"(?<![A-Za-z0-9_])\(([^()]{1,20})\)|\((\s[^()]{1,20})\)|（([^（）]{1,20})）|(?<!_)_+([^_]{1,8})_+"
-)
 _SEVERAL = re.compile(r"多选|不定项|(?:select|choose|check) (?:all|two|three)", re.I)
 _TRUTH = re.compile(r"true or false|true/false|\(T/F\)|判断(?:题|对错|正误)", re.I)
-_TASK_BOX = re.compile(r"\s*[-*] (\[[ xX]\]) (?![A-H][.)])")
 _EACH = re.compile(r"每小?(?P<unit>[题空])\s*(\d+(?:\.\d+)?)\s*分|(\d+(?:\.\d+)?)\s*(?:分\s*[xX×*]|\w+ each)")
 
 
-@dataclass
-class _Parts:
-    stem: list[Line] = field(default_factory=list)
-    answer: list[Line] = field(default_factory=list)
-    explanation: list[Line] = field(default_factory=list)
-    tags: list[Line] = field(default_factory=list)
-    marking: list[Line] = field(default_factory=list)
-    points: list[Line] = field(default_factory=list)
+@dataclass(frozen=True)
+class Context:
+    """What the paper as a whole tells about each question."""
+
+    language: CodeLanguage | None
+    stars_mark: bool
 
 
-def read_item(item: Item, siblings: int, language: CodeLanguage | None) -> Found:
-    parts, found = _parts(item), Found({"id": item.number})
+def read_item(item: Item, siblings: int, context: Context) -> Found:
+    parts, found = parts_of(item.lines, item.answer), Found({"id": item.number}, list(item.notes))
     found.add_pictures([line.picture for line in parts.stem if line.picture is not None])
-    stem = _lettered([line for line in parts.stem if line.picture is None])
+    stem = [line for line in parts.stem if line.picture is None]
     notes = [
         Decimal(note[1]) for line in stem if line.fence is None for note in POINTS_NOTE.finditer(line.text)
     ]
@@ -61,54 +58,28 @@ def read_item(item: Item, siblings: int, language: CodeLanguage | None) -> Found
         notes = [Decimal(stated[0])]
     if len(notes) == 1:
         stem = [_without_points(line) for line in stem]
-    found.fields |= _by_type(item, stem, parts.answer, found.notes, language)
+    written = list(dict.fromkeys(filter(None, (text_of(parts.answer), item.listed))))
+    keys = Keys(written, text_of(parts.explanation), found.notes)
+    answer = [*parts.answer, *(text_lines(item.listed) if item.listed else ())]
+    found.fields |= _by_type(item, stem, answer, keys, context)
     found.fields["points"] = _own_points(notes) or _section_points(item, siblings, found.fields["text"])
-    found.fields["explanation"] = text_of(parts.explanation)
+    found.fields["explanation"] = "\n".join([*keys.reasons, keys.explanation]).strip()
     found.fields["tags"] = [tag for tag in re.split("[,，、;；]", text_of(parts.tags)) if tag.strip()]
     if any(line.picture is not None for line in parts.answer):
         found.notes.append(Note("answer_picture"))
     if any(line.in_box for line in (*parts.stem, *parts.answer)):
         found.notes.append(Note("drawing"))
-    if suspect := suspected_answer(found.fields):
-        found.notes.append(Note("answer_in_text", suspect))
     if parts.marking:
         found.notes.append(Note("marking", text_of(parts.marking)))
+    if parts.stray:
+        found.notes.append(Note("unclear_start", parts.stray))
+    found.notes += suspicions(found.fields, stem)
+    picked = keys.written if "options" in found.fields else []
+    kept = [found.fields, picked, text_of(parts.points), [note.excerpt for note in found.notes]]
+    if lost := [*unaccounted([*item.lines, *item.answer], kept), *unaccounted(item.twin, kept)]:
+        found.notes.append(Note("left_out", "\n".join(dict.fromkeys(lost))))
+    found.source = text_of(item.lines)
     return found
-
-
-def _parts(item: Item) -> _Parts:
-    parts = _Parts()
-    for current, lines in ((parts.stem, item.lines), (parts.answer, item.answer)):
-        for line in lines:
-            inner = _INNER_LABEL.search(line.text) if current is parts.stem and line.fence is None else None
-            if inner and line.text[: inner.start()].strip("#*-> "):
-                current.append(line[: inner.start()])
-                line = line[inner.start() :]
-            label, part = ANSWER_LABEL.match(line.text), _PART.match(line.text)
-            if line.fence is None and part and part.lastgroup:
-                current, line = getattr(parts, part.lastgroup), line[part.end() :]
-            elif (
-                line.fence is None
-                and label
-                and parts.stem
-                and not re.match(r"(?i)\W*(?:代码|code)", label[0])
-            ):
-                current, line = parts.answer, line[label.end() :]
-            current.append(line)
-            if current is parts.points or current is parts.tags:
-                current = parts.answer if parts.answer else parts.stem
-    return parts
-
-
-def _lettered(lines: list[Line]) -> list[Line]:
-    """Gives letters to options that are a Markdown task list."""
-    letters = iter(LETTERS)
-    return [
-        Line(f"{box[1]} {next(letters, 'Z')}. {line.text[box.end() :]}")
-        if (box := _TASK_BOX.match(line.text))
-        else line
-        for line in lines
-    ]
 
 
 def _without_points(line: Line) -> Line:
@@ -134,71 +105,69 @@ def _section_points(item: Item, siblings: int, text: str) -> Decimal | None:
 
 
 def _by_type(
-    item: Item, stem: list[Line], answer: list[Line], notes: list[Note], language: CodeLanguage | None
+    item: Item, stem: list[Line], answer: list[Line], keys: Keys, context: Context
 ) -> dict[str, Any]:
-    kind, key, text = item.section.type, text_of(answer), text_of(stem)
-    options = find_options(stem) if kind not in {"short", "code", "blank"} else None
-    if options and (kind or not key or options.marked or read_choice(key, options.texts)):
-        return _choice(options, key, notes, several=kind == "multiple" or bool(_SEVERAL.search(text)))
-    verdict = _bracketed_truth(stem[0].text) if stem else None
-    said = read_truth(key) if len(key) < 8 and kind is None else None
-    if kind == "true_false" or (kind is None and (verdict or _TRUTH.search(text) or (said and said.sure))):
-        read = read_truth(verdict[1] if verdict else key)
-        text = text.replace(verdict[0], "（ ）", 1) if verdict else text
-        return {"type": "true_false", "text": text, "answer": read.value if read else None}
-    asks = ASKS_FOR_CODE.search(text[:80]) and not re.search(
+    kind, key, text, notes = item.section.type, text_of(answer), text_of(stem), keys.notes
+    marked = marked_options(stem, expected=kind in {"single", "multiple"}, key=key)
+    if marked and _is_choice(marked.options, kind, key):
+        several = kind == "multiple" or bool(_SEVERAL.search(text))
+        return choice_fields(marked, keys, several=several, stars_mark=context.stars_mark)
+    expected = kind == "true_false" or (kind is None and bool(_TRUTH.search(text)))
+    statement, verdict = take_verdict(stem, expected=expected)
+    is_judged = is_verdict(key.split("\n")[0]) and not BLANK.search(text)
+    if expected or (kind is None and (verdict or is_judged)):
+        return truth_fields(statement, verdict, keys)
+    wants_code = ASKS_FOR_CODE.search(text[:80]) and not re.search(
         "简述|解释|说明|(?i:explain|describe)", text[:80]
     )
-    if kind == "code" or (kind is None and (asks or sample_tests(stem))):
-        return _code(stem, answer, notes, language)
+    if kind == "code" or (kind is None and (wants_code or sample_tests(stem))):
+        return _code(stem, answer, notes, context.language)
     taken = [take_gaps(line, brackets=kind in {"blank", None}) for line in stem]
     filled = [gap for _, gaps in taken for gap in gaps]
     gapped = fenced_text([replace(line, text=text) for line, (text, _) in zip(stem, taken, strict=True)])
     if kind == "blank" or (kind is None and filled and ("_" in text or not all(filled))):
-        return {"type": "blank", "text": gapped, "answer": blank_key(filled, key)}
-    if kind in {"single", "multiple"}:
+        return {"type": "blank", "text": gapped, "answer": _blank_key(filled, keys)}
+    if kind in {"single", "multiple"} or (
+        marked is None and read_letters(key) and key.isupper() and "\n" in text
+    ):
         notes.append(Note("no_options"))
     if stem and "_" in stem[0].text and any(filled):  # "The output is __42__."
         return {"type": "short", "text": gapped, "reference": key or "\n".join(filled)}
     return {"type": "short", "text": fenced_text(stem), "reference": key, "rubric": _rubric(answer)}
 
 
-def _choice(options: Options, key: str, notes: list[Note], *, several: bool) -> dict[str, Any]:
-    text, letters = fenced_text(options.before), frozenset(options.marked)
-    for found in reversed(list(_IN_BRACKETS.finditer(text.split("```")[0]))):
-        if inside := read_letters(found[found.lastindex or 0], "".join(options.texts)):
-            text, letters = f"{text[: found.start()]}（ ）{text[found.end() :]}", inside
-            break
-    if read := read_choice(key.split("\n")[0], options.texts):
-        letters = read.value
-    if rest := text_of(options.after):
-        notes.append(Note("left_out", rest))
-    verdicts = [read_truth(wording) if len(wording) < 7 else None for wording in options.texts.values()]
-    if len(verdicts) == 2 and {read.value for read in verdicts if read and read.sure} == {True, False}:
-        picked = read_truth(options.texts.get(min(letters, default=""), ""))
-        return {"type": "true_false", "text": text, "answer": picked.value if picked else None}
-    texts = {letter: wording or letter for letter, wording in options.texts.items()}  # it may be a picture
-    if several or len(letters) > 1:
-        return {"type": "multiple", "text": text, "options": texts, "answer": sorted(letters)}
-    return {"type": "single", "text": text, "options": texts, "answer": min(letters, default=None)}
+def _is_choice(options: Options, kind: QuestionType | None, key: str) -> bool:
+    """Lettered lines may also be the parts of an open question."""
+    key = key.split("\n")[0]
+    is_picked = options.marked or is_pick(key)
+    if not text_of(options.before) or not (
+        is_picked or kind in {"single", "multiple"} or _are_statements(options)
+    ):
+        return False
+    if kind in {"short", "code", "blank"}:
+        return bool((options.marked and not options.partly) or (key.isupper() and read_letters(key)))
+    is_brief = len(key) < 30 and not text_of(options.after)
+    return bool(kind or is_picked or is_brief or not key or read_choice(key, options.texts))
 
 
-def _bracketed_truth(text: str) -> tuple[str, str] | None:
-    for found in _IN_BRACKETS.finditer(text):
-        inside = found[found.lastindex or 0].strip()
-        at_edge = not text[: found.start()].strip() or not text[found.end() :].strip("。. ")
-        if at_edge and len(inside) < 6 and (read := read_truth(inside)) and read.sure:
-            return found[0], inside
-    return None
+def _are_statements(options: Options) -> bool:
+    return not all(map(asks, options.texts.values())) or any(
+        len(text) < 12 for text in options.texts.values()
+    )
 
 
-def blank_key(filled: list[str], key: str) -> list[list[str]]:
+def _blank_key(filled: list[str], keys: Keys) -> list[list[str]]:
     """The key from the blanks themselves, or from a line of answers that splits into as many."""
-    if key:
+    said = [filled] if any(filled) else []
+    for key in keys.written:
         ways = ways_to_split(key, len(filled)) if len(filled) > 1 else [[key]]
-        filled = next((way for way in ways if len(way) == max(1, len(filled))), [])
-    accepted = [re.split(r"\s+(?:or|/|\|)\s+|(?<=\S{2})\s*或者?\s*(?=\S{2})", text) for text in filled]
-    return accepted if all(filled) else []
+        said.append(next((way for way in ways if len(way) == max(1, len(filled))), [key, ""]))
+    if not said:
+        return []
+    if not all(said[-1]) or any(way != said[-1] for way in said):
+        keys.notes.append(Note("check_key", "\n".join("; ".join(filter(None, way)) for way in said)))
+    accepted = [re.split(r"\s+(?:or|/|\|)\s+|(?<=\S{2})\s*或者?\s*(?=\S{2})", text) for text in said[-1]]
+    return accepted if all(said[-1]) else []
 
 
 def _rubric(answer: list[Line]) -> list[dict[str, Any]]:
@@ -218,6 +187,7 @@ def _code(
     if not text_of(answer):
         cut = unlabelled_solution(stem)
         stem, answer = stem[:cut], stem[cut:]
+        notes += [Note("solution_moved", text_of(answer))] if answer else []
     solution = text_of([line for line in answer if line.fence is not None] or answer).replace("\xa0", " ")
     text = fenced_text(stem)
     named = language_of_fence([*answer, *stem]) or language_in(f"{solution}\n{text}") or language

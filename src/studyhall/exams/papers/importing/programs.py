@@ -35,14 +35,18 @@ _LANGUAGE_SIGNS: dict[CodeLanguage, str] = {
 }
 
 
+def is_listing(text: str) -> bool:
+    return bool(_LISTING.match(text[:300]))
+
+
 def fenced_text(lines: list[Line]) -> str:
     """The lines as a question's text, with listings between ``` lines."""
-    is_code = [line.fence is not None or bool(_LISTING.match(line.text[:300])) for line in lines]
+    is_code = [line.fence is not None or is_listing(line.text) for line in lines]
     rows = [row for row, code in enumerate(is_code) if code and (row or lines[0].fence is not None)]
     texts, position = [line.text.rstrip().expandtabs(4) for line in lines], 0
     while position < len(rows):
         end = position
-        while end + 1 < len(rows) and _within_listing(lines[rows[end] + 1 : rows[end + 1]]):
+        while end + 1 < len(rows) and _is_one_listing(lines[rows[end] : rows[end + 1] + 1]):
             end += 1
         first, last = rows[position], rows[end]
         if last > first or lines[first].fence is not None:
@@ -52,7 +56,11 @@ def fenced_text(lines: list[Line]) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(texts)).strip()
 
 
-def _within_listing(between: list[Line]) -> bool:
+def _is_one_listing(lines: list[Line]) -> bool:
+    """Whether the first and the last line, which are code, belong together."""
+    between = lines[1:-1]
+    if between and lines[0].fence is not None and lines[-1].fence is not None:
+        return False
     return len(between) < 5 and all(not line.text[:1].strip() for line in between)
 
 

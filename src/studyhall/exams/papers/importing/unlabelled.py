@@ -1,52 +1,168 @@
-"""Suspects a model answer that has no label, and so stayed in its question's text."""
+"""Suspects an answer in the text that students would see.
+
+An answer can be worded in any way, so a question with no key is suspected unless all that follows its
+asking is plainly more of the question.
+"""
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
-from studyhall.core.text import sentence_spans
-from studyhall.exams.papers.lines import text_parts
+from studyhall.core.text import sentences
+from studyhall.exams.papers.importing.found import Note
+from studyhall.exams.papers.importing.gaps import GAP
+from studyhall.exams.papers.importing.programs import ASKS_FOR_CODE, is_listing
+from studyhall.exams.papers.importing.wording import EMPTY_GAP, asks, bare, questions
+from studyhall.exams.papers.lines import COLOURED, UNDERLINED, Line, text_parts
+from studyhall.exams.papers.notation import CROSSES, TICKS
 from studyhall.exams.papers.schema import BLANK
 
-_ASKS = re.compile(
-    r"[?？]|请|简述|阐述|叙述|解释|说明|比较|分析|列举|[写给画指求]出|计算(?!机)|试[用述求]|什么|如何|哪些|回答"
-    r"|^\W*(?:\w\W+)?(?:explain|describe|give|list|name|state|show|compare|discuss|write|draw|define|find"
-    r"|calculate|justify|prove|what|why|how|which)\b",
+_LABELLED_GUIDE = re.compile(
+    r"\W*(?:要求|提示|注意?|hints?|notes?|requirements?|constraints?)\s*[:：】]", re.I
+)
+_GUIDE = re.compile(
+    r"\W*(?:要求|假[设定]|已知|不[得能要]|不少于|不超过|限"
+    r"|(?:assume|suppose|do not|don't|you (?:may|must|should)"
+    r"|your (?:answer|program|code|function)|answer in|be brief|keep it|at (?:most|least)|include)\b)",
     re.I,
 )
-_GUIDES = re.compile(
-    r"要求|提示|注意|注[:：]|假[设定]|已知|其中|例如|如下|以下|下[面列图表]|不[得能]使用|\byour?\b|\b(?:below|following)\b"
-    r"|^\W*(?:hint|note|assume|suppose|use|do not|for example|include|answer in)\b",
+_POINTER = re.compile(
+    r"如下|以下|下[面列图表述]|[该此本这](?:段|个)?(?:程序|代码|函数)|如图|图中|程序|代码"
+    r"|\b(?:below|following|this|these|shown|figure|picture|output|prints?|code|program)\b",
     re.I,
 )
 _UNFINISHED = re.compile(r"\bpass\b|\.{3}|…|todo|your code|补[全充]|在此|填写|\{\s*\}", re.I)
-_HAS_BODY = re.compile(r"\breturn\b|print|\bcout\b")
-_MEND_IT = re.compile(r"错误|改正|修改|调用|\b(?:bugs?|errors?|fix|rewrite|modify|calls?|given)\b", re.I)
+_HAS_BODY = re.compile(r"\breturn\b|print|\bcout\b|\bputs\b|\byield\b|\n\s+\S.*=")
+_GIVEN_CODE = re.compile(
+    r"如下|以下|下[面列]|[该此这]段?(?:程序|代码|函数)|\b(?:below|following|this|these)\b", re.I
+)
+_MEND_IT = re.compile(
+    r"错误|改正|修改|改写|调用|\b(?:bugs?|errors?|fix|rewrite|modify|calls?|given|uses?|using)\b", re.I
+)
+_WORKED = re.compile(r"^\W*(?:解题)?(?:思路|解法|approach|idea)\W*[:：】].*", re.I | re.M)
+_GIVEAWAY = re.compile(
+    rf"(?:^|\s|(?<=[^\x00-\x7f]))[{TICKS.replace('√', '').replace('∨', '')}☒]"
+    rf"|[(（]\s*[{TICKS}{CROSSES}对错]\s*[)）]|\S\s*√\s*$"
+    r"|^\W*\[[xX*]\] \w|^\s*\*[A-Ha-h][.)、]|[(（\[【](?:correct|正确)(?: answer|答案)?[)）\]】]"
+    r"|<details|<!--.*\w"
+    r"|(?<!your )(?<![你的出])(?:\b(?:answer|ans|solution)|答案)"
+    r"[*_\s]*(?:[:：=]|[是为](?!什么|多少))[*\s]*[^\s_＿(（?？]"
+    r"|\(\s+[A-Ha-h]\s+\)|（\s*[A-H]{1,4}\s*）\W*$",
+    re.I | re.M,
+)
+_SET_APART = re.compile(r"(?<![A-Za-z0-9])(?:[\[(（【{<][^\W\d]|_+[^\W_]|\*[^\W\d])")
+_FILLED_GAP = re.compile(
+    r"\{\d*:\w+:.*?\}|\{[=~#].*?\}|\{\{.+?\}\}|\[\[[^\W\d][^\[\],]*\]\]"
+    r"|_{3} ?[(（\[【](?!\d+[)）\]】])[^()（）]{1,30}[)）\]】]"
+    r"|_{3}(?![和与或及到至的是为年月个])[^\W_]{1,6}_{3}|(?<![\w_])_[^\W_][^_\n]{0,20}_(?![\w_])"
+)
 
 
-def suspected_answer(fields: Mapping[str, Any]) -> str:
-    """The part of a keyless question's text that may be its answer, or nothing."""
-    if fields["type"] == "short" and not fields["reference"]:
-        return _statements_after_the_asking(fields["text"])
-    if fields["type"] == "code" and not fields["solution"]:
-        return _finished_listing(fields["text"])
+def suspicions(fields: Mapping[str, Any], stem: list[Line]) -> list[Note]:
+    kind, text = fields["type"], fields["text"]
+    keyed = any(fields.get(name) not in (None, "", []) for name in ("answer", "reference", "solution"))
+    prose = "\n".join(part for language, part in text_parts(text) if language is None)
+    if kind == "blank" and (gap := _unread_gap(fields, re.sub("`[^`\n]*`", "", prose), keyed)):
+        return [Note("unread_gap", gap)]
+    suspect = _line_with(_GIVEAWAY, "\n".join([prose, *fields.get("options", {}).values()]))
+    if not suspect and not keyed and "options" not in fields:
+        if kind == "short" and (gap := _line_with(_FILLED_GAP, re.sub("`[^`\n]*`", "", prose))):
+            return [Note("unread_gap", gap)]
+        suspect = _standing_out(stem, text) or (
+            _finished_listing(text) or _line_with(_WORKED, prose)
+            if kind == "code"
+            else _after_the_asking(text, kind)
+        )
+        if not suspect and kind == "short" and fields.get("pictures") and not _points(text):
+            return [Note("picture_may_answer")]
+    return [Note("answer_in_text", suspect)] if suspect else []
+
+
+def _line_with(pattern: re.Pattern[str], text: str) -> str:
+    return next((line.strip() for line in text.split("\n") if pattern.search(line[:2000])), "")
+
+
+def _unread_gap(fields: Mapping[str, Any], prose: str, keyed: bool) -> str:
+    text = str(fields["text"])
+    if not keyed:
+        return _line_with(_FILLED_GAP, prose) if GAP in text else text
+    is_shown = GAP not in text and any(accepted[0] in text for accepted in fields["answer"])
+    beside = (f"{GAP}{accepted[0]}{GAP}" in text for accepted in fields["answer"])
+    return text if is_shown or any(beside) else ""
+
+
+def _standing_out(stem: list[Line], text: str) -> str:
+    """Teachers type answers in red, or on the line that was left for them."""
+    lines = [line for line in stem if line.text.strip()]
+    for look in (COLOURED, UNDERLINED):
+        found = [
+            words
+            for line in lines
+            for run in re.finditer(f"{look}+", line.looks)
+            if (words := line.text[run.start() : run.end()].strip(" _＿\t\u3000\xa0")) and words in text
+        ]
+        if found and not lines[0].looks.startswith(look * min(len(lines[0].text.strip()), 9)):
+            return "\n".join(found)
     return ""
 
 
-def _statements_after_the_asking(text: str) -> str:
-    asked, statements = False, list[str]()
-    prose = (part for language, part in text_parts(text) if language is None)
-    for sentence in (part[start:end] for part in prose for start, end in sentence_spans(part)):
-        if _ASKS.search(sentence):
-            asked, statements = True, []
-        elif asked and not _GUIDES.search(sentence):
-            statements.append(sentence.strip())
-    return "\n".join(statements)
+def _after_the_asking(text: str, kind: str) -> str:
+    units = [
+        (row, sentence, language is not None)
+        for language, part in text_parts(text)
+        for row, line in enumerate([part] if language is not None else part.split("\n"))
+        for sentence in ([line] if language is not None else sentences(bare(line)))
+        if re.search(r"[^\W_]", sentence) or EMPTY_GAP.search(sentence)
+    ]
+    has_asking = any(asks(sentence) for _, sentence, is_code in units if not is_code)
+    if not has_asking and kind == "short" and len(units) == 1:  # a term and its definition, or a filled gap
+        defined = "".join(re.split(r"[:：]|——| [-–—] ", units[0][1], maxsplit=1)[1:]).strip()
+        return defined or _line_with(_SET_APART, units[0][1])
+    asked, pointed, guided = None, False, False
+    suspects: list[str] = []
+    for place, (row, sentence, is_code) in enumerate(units):
+        if is_code or (row and is_listing(sentence)):
+            if asked is not None and not pointed and not BLANK.search(sentence):
+                suspects.append(sentence)
+            pointed = pointed and not is_code
+        elif questions(sentence) or (asks(sentence) and not suspects) or not (has_asking or place):
+            asked, suspects, guided = row, [], False
+            pointed = pointed or _points(sentence)
+            suspects += _tail(sentence)
+        elif asked is None or sentence.rstrip().endswith((":", "：")):
+            pointed = pointed or _points(sentence)
+            guided = bool(_LABELLED_GUIDE.match(sentence) or _GUIDE.match(sentence))
+        elif _LABELLED_GUIDE.match(sentence):
+            asked, guided = row, True
+        elif not (_GUIDE.match(sentence) or (guided and row == asked) or (pointed and _is_datum(sentence))):
+            is_same_statement = kind != "short" and row == asked and len(sentence) > 20
+            suspects += [] if is_same_statement else [sentence]
+    return "\n".join(suspects)
+
+
+def _points(text: str) -> bool:
+    """Whether it refers to something that the question gives, and not to the program that it wants."""
+    return bool(_GIVEN_CODE.search(text) or (_POINTER.search(text) and not ASKS_FOR_CODE.search(text)))
+
+
+def _is_datum(text: str) -> bool:
+    """A row of a table, a rule of a grammar, or a lettered part with nothing written behind it."""
+    is_part = re.match(r"\W?[a-h][)）.]", text) and not re.search(r"[:：。]\s*\S|[。.]$", text[3:])
+    return bool(is_part or re.search(r" \| |→|::=", text))
+
+
+def _tail(sentence: str) -> list[str]:
+    """What follows a question mark in small letters or brackets, and so is no sentence of its own."""
+    tail = re.split(r"\?\s+", sentence)[1:][-1:]
+    return [text for text in tail if re.search(r"[^\W_]", text) and not asks(text) and not _GUIDE.match(text)]
 
 
 def _finished_listing(text: str) -> str:
     parts = text_parts(text)
-    if any(language is None and _MEND_IT.search(part) for language, part in parts):
+    prose = "\n".join(part for language, part in parts if language is None)
+    if _GIVEN_CODE.search(prose) and _MEND_IT.search(prose):
         return ""
-    listings = (part for language, part in parts if language is not None and _HAS_BODY.search(part))
-    return next((code for code in listings if not _UNFINISHED.search(code) and not BLANK.search(code)), "")
+    listings = [part for language, part in parts if language is not None]
+    listings += [line for line in prose.split("\n")[1:] if is_listing(line)]
+    finished = (code for code in listings if not _UNFINISHED.search(code) and not BLANK.search(code))
+    return next((code for code in finished if _HAS_BODY.search(code)), "")
