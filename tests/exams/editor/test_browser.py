@@ -1,5 +1,6 @@
 """A teacher imports and edits a paper, and a student sits it."""
 
+import yaml
 from playwright.sync_api import expect
 
 QUIZ = b"""# Quiz
@@ -35,9 +36,9 @@ def test_from_import_to_hand_in(school, live, visit, no_encoder):
     expect(page.locator("#report")).to_contain_text("does not pass")
 
     page.get_by_role("tab", name="YAML").click()
-    yaml = page.locator("#view-yaml textarea")
-    expect(yaml).to_be_visible()
-    yaml.fill(yaml.input_value().replace("3 * int", "2 * int"))
+    source = page.locator("#view-yaml textarea")
+    expect(source).to_be_visible()
+    source.fill(source.input_value().replace("3 * int", "2 * int"))
     page.click("#check")
     expect(page.locator("#report")).to_contain_text("passes every test")
     with page.expect_navigation():
@@ -72,3 +73,41 @@ def test_from_import_to_hand_in(school, live, visit, no_encoder):
     expect(page.get_by_role("button", name="Hand in")).to_have_text("Hand in these answers")  # and no other
     page.get_by_role("button", name="Hand in these answers").click()
     expect(page.locator("#handed-in dl")).to_contain_text('print("4")')
+
+
+def test_a_save_keeps_every_field_and_a_checked_question_lets_the_exam_open(school, live, visit):
+    doubt = {"cause": "unread_gap", "excerpt": "<b>{1:SA:=x}</b>"}
+    tests = [{"code": "print(twice(4))\n", "output": "8\n"}, {"call": "ask()", "input": "1\n", "expect": "1"}]
+    questions = [
+        {"type": "blank", "text": "____ ____ ____", "answer": [["a"], ["3.14"], ["c"]], "to_check": [doubt]}
+        | {"weights": [1, 2, 3], "tolerances": [0, 0.005, 0]},
+        {"type": "code", "text": "    x = 1\nGo on.", "language": "python", "tests": tests},
+        {"type": "single", "text": "Which?", "options": {"A": "  *\n ***", "B": "null"}, "answer": "A"},
+        {"type": "blank", "text": "____ ____", "answer": [], "weights": [1, 2]},
+    ]
+    questions = [{"id": str(number), "points": 1} | one for number, one in enumerate(questions, 1)]
+    made = school.teacher.api("POST", "/courses/py/exams", {"paper": {"title": "Q", "questions": questions}})
+    live.start()
+    page = visit(school.teacher, made["url"])
+    expect(page.get_by_role("button", name="Open to students")).to_be_disabled()
+    page.get_by_role("link", name="Question 1").click()
+    card = page.locator("#question-1")
+    expect(card).to_contain_text(doubt["excerpt"])
+    expect(page.get_by_label("Code to run afterwards")).to_have_value("print(twice(4))\n")
+    card.get_by_role("button", name="Remove").first.click()
+    card.locator(".btn.small:not(.ghost)", has_text="Blank").click()
+    card.get_by_label("Blank 3").fill("9")
+    card.get_by_label("Tolerance").last.fill("0.5")
+    card.get_by_role("button", name="I have checked this question").click()
+    page.get_by_role("tab", name="YAML").click()
+    expect(page.locator("#view-yaml textarea")).to_be_visible()
+    page.locator("#view-yaml textarea").press_sequentially(" ")
+    page.keyboard.press("Backspace")
+    with page.expect_navigation():
+        page.click("#save")
+    expect(page.get_by_role("button", name="Open to students")).to_be_enabled()
+
+    del questions[0]["to_check"]
+    questions[0] |= {"answer": [["3.14"], ["c"], ["9"]], "weights": [2, 3, 1], "tolerances": [0.005, 0, 0.5]}
+    saved = school.teacher.get(f"/api/v1{made['url']}/paper.yaml").text
+    assert yaml.safe_load(saved)["questions"] == questions

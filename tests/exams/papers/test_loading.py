@@ -47,6 +47,14 @@ def test_expected_output_survives_yaml(output):
     assert loaded(dump_paper(paper_from_data("p", [question]))).questions[0].tests[0].output == output
 
 
+@given(st.text(" \n\t\xa0\u3000:#-*[]'\"{a好", max_size=8))
+def test_a_question_s_wording_survives_yaml(middle):
+    text = f"  x{middle}x"
+    question = {"type": "single", "text": text, "options": {"A": text, "B": "b"}, "answer": "A", "points": 1}
+    [saved] = loaded(dump_paper(paper_from_data("p", [question]))).questions
+    assert (saved.text, saved.options["A"]) == (text, text)
+
+
 def test_a_paper_copied_from_a_web_page():
     text = "title: Quiz\nquestions:\n  - type: short\n    text: Why?\n    points: 2"
     assert loaded(text.replace(" ", "\xa0")) == loaded(text)

@@ -9,7 +9,15 @@ from collections import Counter
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, StringConstraints, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    StringConstraints,
+    model_validator,
+)
 from pydantic_core import PydanticCustomError
 
 from studyhall.core.language import Language, language_of
@@ -31,6 +39,11 @@ MAX_QUESTIONS = 1000
 BLANK = re.compile(r"[_＿]{3,}")
 _NAME = re.compile(r"\.?\w+(?:(?:\.|::)\w+)*(?:\(\))?", re.ASCII)
 
+
+def _trimmed(text: object) -> object:
+    return re.sub(r"\A\s*\n", "", text.rstrip()) if isinstance(text, str) else text
+
+
 Points = Annotated[
     Decimal,
     Field(ge=0, le=10_000, decimal_places=7),
@@ -38,6 +51,8 @@ Points = Annotated[
 ]
 Tolerance = Annotated[Decimal, Field(ge=0, max_digits=40), PlainSerializer(number, when_used="json")]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Wording = Annotated[str, BeforeValidator(_trimmed), StringConstraints(min_length=1)]
+"""Keeps the indent of its first line, which may be a program's or part of an output."""
 Letter = Annotated[str, StringConstraints(pattern="^[A-Z]$")]
 Picture = Annotated[
     str, StringConstraints(pattern=r"^data:image/(png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+$")
@@ -64,7 +79,7 @@ class ToCheck(_Model):
 
 class _Question(_Model):
     id: Annotated[Text, StringConstraints(max_length=40)]
-    text: Text
+    text: Wording
     """Plain text, in which code may stand between ``` lines."""
     points: Points
     tags: tuple[Text, ...] = ()
@@ -76,7 +91,7 @@ class _Question(_Model):
 
 
 class _Choice(_Question):
-    options: dict[Letter, Text] = Field(min_length=2)
+    options: dict[Letter, Wording] = Field(min_length=2)
 
     def _check_key(self, letters: tuple[str, ...]) -> Self:
         for letter in letters:

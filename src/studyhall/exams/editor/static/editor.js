@@ -15,6 +15,7 @@ const address = form.dataset.papers;
 const yaml = codeBox(el("textarea", { rows: 24, "data-indent": 2, "aria-label": "YAML" }));
 const showJumps = jumpList(byId("summary"), () => form.querySelectorAll("section"));
 const notes = new WeakMap();
+const causes = JSON.parse(byId("causes").textContent);
 let paper = JSON.parse(byId("paper").textContent);
 // Once students have seen the paper, a number or a letter is never used for anything else. Until then this is null.
 const retired = JSON.parse(byId("retired").textContent);
@@ -72,7 +73,7 @@ function showPoints() {
 }
 
 function draw() {
-  const editor = { questions: paper.questions, address, notes, usedLetters, changed, move, remove };
+  const editor = { questions: paper.questions, address, notes, causes, usedLetters, changed, move, remove };
   form.replaceChildren(
     el(
       "div",
@@ -100,6 +101,7 @@ function report(...parts) {
 
 const notice = (tone, ...content) => el("div", { class: `notice ${tone} as-typed`, role: tone === "bad" && "alert" }, ...content);
 const noteView = ({ message, excerpt }) => notice("warn", message, excerpt && el("blockquote", {}, excerpt));
+const isOnCard = (note, { to_check = [] }) => to_check.some(({ cause, excerpt = "" }) => note.message.endsWith(causes[cause]) && note.excerpt === excerpt);
 
 async function readYaml() {
   if (!yamlEdited) return;
@@ -164,7 +166,7 @@ async function takeImport({ paper: imported, notes: found }) {
   const ids = new Map(imported.questions.map((question) => [question.id, question]));
   for (const note of found.filter((note) => note.question_id)) {
     const question = ids.get(note.question_id);
-    notes.set(question, [...(notes.get(question) ?? []), noteView(note)]);
+    if (!isOnCard(note, question)) notes.set(question, [...(notes.get(question) ?? []), noteView(note)]);
   }
   const appended = paper.questions.length > 0 || usedLetters;
   for (const question of imported.questions) paper.questions.push(Object.assign(question, appended && { id: nextId() }));

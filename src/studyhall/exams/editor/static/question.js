@@ -11,8 +11,8 @@ export const newQuestion = (id, type) => ({ id, type, text: "", points: 1, ...TY
 
 /** Keeps whatever the new type has a place for. */
 function retyped(question, type) {
-  const { id, text, points, tags, pictures, explanation, options, answer } = question;
-  const changed = { ...newQuestion(id, type), text, points, tags, pictures, explanation };
+  const { id, text, points, tags, pictures, explanation, to_check, options, answer } = question;
+  const changed = { ...newQuestion(id, type), text, points, tags, pictures, explanation, to_check };
   if (options && changed.options) {
     const key = [answer ?? []].flat();
     Object.assign(changed, { options, answer: type === "multiple" ? key : (key[0] ?? null) });
@@ -45,7 +45,17 @@ function pictures(question, address, redraw) {
   return el("div", { class: "row" }, shown, picker, addButton("add_picture", () => picker.click()));
 }
 
-/** `editor` gives the paper's `questions`, the `notes` on them, their `usedLetters`, and `changed`, `move` and `remove`. */
+function doubts(question, editor, redraw) {
+  if (!question.to_check?.length) return [];
+  const reason = ({ cause, excerpt }) => el("div", {}, editor.causes[cause], excerpt && el("blockquote", { class: "as-typed" }, excerpt));
+  const button = el("button", { type: "button", class: "btn small", onclick: () => redraw(delete question.to_check) }, say("mark_checked"));
+  return el("div", { class: "notice warn stack tight" }, el("b", {}, say("unchecked")), question.to_check.map(reason), el("div", {}, button));
+}
+
+/**
+ * `editor` gives the paper's `questions`, the `notes` on them, their `usedLetters`, the wording of the `causes` to check one,
+ * and `changed`, `move` and `remove`.
+ */
 export function questionCard(question, editor) {
   const index = editor.questions.indexOf(question);
   const { controls, settings } = TYPES[question.type];
@@ -78,6 +88,7 @@ export function questionCard(question, editor) {
         iconButton("trash", "delete", () => editor.remove(index)),
       ),
     ),
+    doubts(question, editor, again),
     editor.notes.get(question) ?? [],
     labelled("text", prose(question, "text", { required: true })),
     pictures(question, editor.address, again),

@@ -1,7 +1,7 @@
 // For each type of question: its fields when new, and the controls for them.
 
 import { el } from "/static/web/kit.js";
-import { addButton, amount, choose, code, iconButton, labelled, line, list, prose, rows, say, tick } from "./fields.js";
+import { addButton, amount, choose, code, iconButton, labelled, list, prose, rows, say, tick } from "./fields.js";
 
 const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 const LANGUAGES = { python: "Python", c: "C", cpp: "C++", java: "Java" };
@@ -56,18 +56,36 @@ function verdict(question) {
 }
 
 function blanks(question, redraw) {
-  const accepted = (_, index) =>
+  const { answer, weights = [], tolerances = [] } = question;
+  const count = Math.max(answer.length, weights.length, tolerances.length);
+  const gaps = Array.from({ length: count }, (_, at) => ({ accepted: answer[at] ?? [], weight: weights[at], tolerance: tolerances[at] }));
+  const keyless = !answer.length && count > 0;
+
+  /** The paper has a list for each field, in which a blank has the same place. */
+  function store() {
+    const column = (key, usual) => (gaps.some((gap) => (gap[key] ?? usual) !== usual) ? gaps.map((gap) => gap[key] ?? usual) : undefined);
+    question.answer = keyless && gaps.every((gap) => !gap.accepted.length) ? [] : gaps.map((gap) => gap.accepted);
+    question.weights = column("weight", 1);
+    question.tolerances = column("tolerance", 0);
+  }
+
+  const cells = (gap, index) => [
     el(
       "label",
       { class: "field grow" },
       el("span", {}, say("accepted", { number: index + 1 })),
-      list(el("textarea", { rows: 1, class: "growing mono", required: true }), question.answer, index, "\n", "\n"),
-    );
+      list(el("textarea", { rows: 1, class: "growing mono", required: !keyless }), gap, "accepted", "\n", "\n"),
+    ),
+    labelled("weight", amount(gap, "weight", { placeholder: 1 }), "brief"),
+    labelled("tolerance", amount(gap, "tolerance", { placeholder: 0 }), "paper-share"),
+  ];
+  const gapRows = rows(gaps, "add_blank", () => ({ accepted: [] }), cells, () => redraw(store()));
+  gapRows.addEventListener("input", store);
   const cases = { undefined: say("case_review"), true: say("case_counts"), false: say("case_ignored") };
   const setCase = (value) => (question.case_sensitive = { true: true, false: false }[value]);
   return [
     el("small", {}, say("blank_advice")),
-    rows(question.answer, "add_blank", () => [], accepted, redraw),
+    gapRows,
     labelled("case", choose(cases, String(question.case_sensitive), setCase)),
     tick("any_order", question, "any_order"),
   ];
@@ -75,7 +93,7 @@ function blanks(question, redraw) {
 
 function short(question, redraw) {
   const point = (item) => [
-    labelled("point", line(item, "point", { required: true }), "grow"),
+    labelled("point", prose(item, "point", { rows: 1, required: true }), "grow"),
     labelled("points", amount(item, "points", { required: true }), "brief"),
   ];
   return [
@@ -84,17 +102,27 @@ function short(question, redraw) {
   ];
 }
 
+function fieldsOf(test) {
+  if ("call" in test) return ["call", ...(test.input ? ["input"] : []), "expect"];
+  return [...("code" in test ? ["code"] : []), "input", "output"];
+}
+
 function program(question, redraw) {
   const tests = (question.tests ??= []);
   const box = (test, key) => labelled(key, prose(test, key, { rows: 1, class: "growing mono", spellcheck: "false" }), "grow");
   const test = (item) => [
-    ...("call" in item ? ["call", "expect"] : ["input", "output"]).map((key) => box(item, key)),
+    ...fieldsOf(item).map((key) => box(item, key)),
     labelled("weight", amount(item, "weight", { placeholder: 1 }), "brief"),
     tick("hidden", item, "hidden"),
   ];
   const testRows = rows(tests, "add_test", () => ({ input: "", output: "" }), test, redraw);
   if (question.language === "python") {
-    testRows.lastChild.append(" ", addButton("add_call", () => redraw(tests.push({ call: "", expect: "" }))));
+    testRows.lastChild.append(
+      " ",
+      addButton("add_call", () => redraw(tests.push({ call: "", expect: "" }))),
+      " ",
+      addButton("add_code", () => redraw(tests.push({ code: "", input: "", output: "" }))),
+    );
   }
   return [
     labelled("language", choose(LANGUAGES, question.language, (value) => redraw((question.language = value)))),

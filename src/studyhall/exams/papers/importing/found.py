@@ -25,6 +25,11 @@ class Note:
     excerpt: str = ""
     question: str | None = None
 
+    @property
+    def shortened(self) -> str:
+        """The excerpt, which stays whole if it may be the only copy of what was left out."""
+        return self.excerpt if self.cause in _LEFT_OUT else self.excerpt[:_EXCERPT]
+
     def render(self, language: Language) -> str:
         place = translate("exams.paper_at_question", language, id=self.question) if self.question else ""
         return place + Message(f"exams.import_{self.cause}").render(language)
@@ -70,7 +75,7 @@ def assemble(name: str, title: str, found: list[Found], notes: list[Note]) -> Im
         fields = dict(item.fields)
         fields["id"] = fields["id"] if own_ids else str(len(questions) + 1)
         fields["to_check"] = [
-            {"cause": note.cause, "excerpt": note.excerpt[:_EXCERPT]}
+            {"cause": note.cause, "excerpt": note.shortened}
             for note in dict.fromkeys(item.notes)
             if note.cause in get_args(CheckCause)
         ]
@@ -79,11 +84,7 @@ def assemble(name: str, title: str, found: list[Found], notes: list[Note]) -> Im
             notes.append(Note(cause, item.source or str(fields.get("text") or "")[:_EXCERPT]))
             continue
         questions.append(question)
-        for note in dict.fromkeys(item.notes):
-            is_only_copy = note.cause in _LEFT_OUT
-            notes.append(
-                Note(note.cause, note.excerpt if is_only_copy else note.excerpt[:_EXCERPT], question.id)
-            )
+        notes += [Note(note.cause, note.shortened, question.id) for note in dict.fromkeys(item.notes)]
     if not questions:
         raise Refused("exams.import_no_questions", name=name)
     if any(item.fields.get("points") is None for item in found):
