@@ -71,12 +71,17 @@ def _as_read(draft: Draft, answer: Answer) -> Draft:
     """The draft, with what was repaired or in doubt when the answer was read from its sheet."""
     if answer.doubts and not answer.text.strip():
         cause, *others = answer.doubts
-        return Draft.unjudged(draft.max, cause, *map(_warning, others))
+        return Draft.unjudged(draft.max, cause, *map(_warning, (*others, *answer.cautions)))
     repairs = [
         Evidence(outcome="note", message=repair) for repair in answer.repairs if repair not in answer.doubts
     ]
     draft = draft.model_copy(update={"evidence": (*draft.evidence, *repairs)})
-    return draft.doubted(*map(_warning, answer.doubts)) if answer.doubts else draft
+    doubts = list(answer.doubts)
+    if draft.score != draft.max:  # full marks show that the reading cost the student nothing
+        doubts += answer.cautions
+        if answer.repairs and not doubts:
+            doubts.append(Message("exams.sheet_caution_repaired"))
+    return draft.doubted(*map(_warning, doubts)) if doubts else draft
 
 
 def _warning(doubt: Message) -> Evidence:

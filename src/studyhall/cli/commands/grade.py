@@ -66,12 +66,14 @@ def grade(
 def _entries(paths: Sequence[Path]) -> Iterator["Entry"]:
     """A folder's name may be all that says whose source files these are, so it stays in their path."""
     from studyhall.documents import Entry, collect, suffix_of
+    from studyhall.exams.sheets.linking import PROJECT_FOLDERS
     from studyhall.exams.sheets.sources import SOURCE_SUFFIXES
 
     for path in paths:
         folder = path.resolve() if path.is_dir() or path.suffix.lower() == ".zip" else path.parent
         for entry in collect([path]):
-            is_loose = suffix_of(entry.path) in SOURCE_SUFFIXES and "/" not in entry.path
+            top, _, below = entry.path.partition("/")
+            is_loose = suffix_of(entry.path) in SOURCE_SUFFIXES and (not below or top in PROJECT_FOLDERS)
             yield Entry(f"{folder.stem}/{entry.path}", entry.read) if is_loose and folder.stem else entry
 
 

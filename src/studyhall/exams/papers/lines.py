@@ -11,7 +11,11 @@ from studyhall.exams.papers.pictures import picture_from_address, picture_uri
 MARKDOWN_SUFFIXES = frozenset({".md", ".markdown"})
 PLAIN, BOLD, UNDERLINED, COLOURED = " buc"
 
-_FENCE = re.compile(r"((?:[^`~]{0,30}?[.:：、)）])?)([ \t]*)(`{3,}|~{3,})[ \t]*([\w+#]*)[^`]*")
+_FENCE = re.compile(r"((?:[^`~]{0,30}?[.:：、)）题\d])?)([ \t]*)(`{3,}|~{3,})[ \t]*([\w+#]*)[^`]*")
+_TYPED_FENCE = re.compile(
+    r"\s*(?:[·｀]{3}(?=[a-z+]+\s*$)|(?P<closing>[·｀]{3}\s*$))"
+)  # by a Chinese keyboard
+_LANGUAGES = {"python", "python3", "py", "c", "cpp", "c++", "java", "sql", "text"}
 _IMAGE = re.compile(
     r"!\[[^\]\n]{0,300}\]\(<?([^)>\s]+)[^)\n]{0,300}\)|<img\s[^>]{0,300}?src=\"([^\"]+)[^>]*>"
 )
@@ -38,6 +42,12 @@ class Line:
     """A data URI. Empty for a picture that cannot be shown."""
     rows: tuple[tuple[tuple["Line", ...], ...], ...] = ()
     """A table: the lines of each cell of each row."""
+    cell: int | None = None
+    """The number of the notebook's code cell that it is in."""
+    opens_block: bool = False
+    """It is the first line below a fence."""
+    inexact: bool = False
+    """Its marks or spaces may be other than were typed, which matters if it is code."""
 
     def __getitem__(self, part: slice) -> "Line":
         label = "" if part.start else self.label
@@ -117,20 +127,61 @@ def _look(run: Run) -> str:
     return COLOURED if run.colour or run.highlight else BOLD if run.bold else PLAIN
 
 
-def text_lines(text: str, *, markdown: bool = False) -> list[Line]:
-    lines: list[Line] = []
-    fence, language, margin = "", "", 0
-    for raw in _UNSEEN_OPENING.sub("", text).split("\n"):
-        if fence and raw.strip().startswith(fence):
-            fence = ""
-        elif fence:
-            lines.append(Line(raw[:margin].lstrip() + raw[margin:], fence=language))
-        elif opening := _FENCE.fullmatch(raw):
-            fence, language, margin = opening[3], opening[4].lower(), 0 if opening[1] else len(opening[2])
-            lines += _markdown_line(opening[1])
+def text_lines(text: str, *, markdown: bool = False, closed_only: bool = False) -> list[Line]:
+    lines = fenced([Line(raw) for raw in _UNSEEN_OPENING.sub("", text).split("\n")], closed_only=closed_only)
+    return list(_with_tables(list(_unmarked(lines)) if markdown else lines))
+
+
+def _unmarked(lines: list[Line]) -> Iterator[Line]:
+    for row, line in enumerate(lines):
+        is_sign = line.text.strip() == ">" and not lines[max(row - 1, 0)].text.startswith("> ")
+        yield from [line] if line.fence is not None or is_sign else _markdown_line(line.text)
+
+
+def fenced(lines: Iterable[Line], *, closed_only: bool = False) -> list[Line]:
+    """The lines without their fences, and marked as code between them.
+
+    With `closed_only`, a fence that is left open marks nothing, rather than all that follows.
+    """
+    done: list[Line] = []
+    inside: list[Line] = []
+    opening: re.Match[str] | None = None
+    for line in lines:
+        text = line.text
+        if (typed := _TYPED_FENCE.match(text)) and (opening or not typed["closing"]):
+            text = f"```{text[typed.end() :]}"
+        if opening is None:
+            opening = _FENCE.fullmatch(text) if line.fence is None else None
+            done.append(line[: opening.end(1)] if opening else line)
+            inside = _beside_fence(line, opening) if opening and closed_only else []
+        elif closed_only and (again := _FENCE.fullmatch(text)) and again[4].lower() in _LANGUAGES:
+            done += [*inside, line[: again.end(1)]]
+            inside, opening = _beside_fence(line, again), again
+        elif text.strip().startswith(opening[3]) or (closed_only and text.rstrip().endswith(opening[3])):
+            before, _, after = text.partition(opening[3])
+            done += _as_code([*inside, line[: len(before)]] if before.strip() else inside, opening)
+            done += [Line(rest)] if closed_only and (rest := after.strip("`~ \t")) else []
+            inside, opening = [], None
         else:
-            lines += _markdown_line(raw) if markdown else [Line(raw)]
-    return list(_with_tables(lines))
+            inside.append(line)
+    return [*done, *(_as_code(inside, opening) if opening and not closed_only else inside)]
+
+
+def _beside_fence(line: Line, opening: re.Match[str]) -> list[Line]:
+    """A program's first line, if it was begun on the line of the fence."""
+    rest = opening.string[opening.end(4) :]
+    if not rest.strip() or re.match(r'[:-]\S|\s*(?:\{|\w+=")', rest):
+        return []
+    return [
+        replace(line, text=rest.strip() if opening[4].lower() in _LANGUAGES else opening[4] + rest, looks="")
+    ]
+
+
+def _as_code(lines: list[Line], opening: re.Match[str]) -> Iterator[Line]:
+    margin = 0 if opening[1] else len(opening[2])
+    for row, line in enumerate(lines):
+        text = line.text[:margin].lstrip() + line.text[margin:]
+        yield replace(line, text=text, looks="", heading=False, fence=opening[4].lower(), opens_block=not row)
 
 
 def _markdown_line(raw: str) -> list[Line]:
@@ -140,7 +191,8 @@ def _markdown_line(raw: str) -> list[Line]:
     bare = re.sub(r"\\([_*.#])", r"\1", bare) if '"' not in bare and "'" not in bare else bare
     parts = _STRONG.split(re.sub(r"~~[^~]{1,500}~~", "", bare))
     looks = "".join((BOLD if index % 2 else PLAIN) * len(part) for index, part in enumerate(parts))
-    return [Line("".join(parts), looks, heading=bool(re.match(r"#{1,6} ", bare))), *pictures]
+    text = "".join(parts)
+    return [Line(text, looks, heading=bool(re.match(r"#{1,6} ", bare)), inexact=text != raw), *pictures]
 
 
 def _with_tables(lines: list[Line]) -> Iterator[Line]:

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 
 from rapidfuzz import fuzz
 
-from studyhall.core.language import LANGUAGES
+from studyhall.core.language import HAN, LANGUAGES
 from studyhall.core.messages import Message
-from studyhall.core.text import words
+from studyhall.core.text import fold, words
 from studyhall.exams.papers.labels import ANSWER_LABEL, POINTS_NOTE, leading_number
 from studyhall.exams.papers.lines import Line, text_lines, text_of
-from studyhall.exams.papers.notation import ways_to_split
+from studyhall.exams.papers.notation import gives_up, ways_to_split
 from studyhall.exams.papers.options import find_options
-from studyhall.exams.papers.schema import BlankQuestion, ChoiceQuestion, CodeQuestion, Question
+from studyhall.exams.papers.schema import BLANK, BlankQuestion, ChoiceQuestion, CodeQuestion, Question
 from studyhall.exams.sheets.code import read_code
 from studyhall.exams.sheets.numbers import fits, is_closed, take_bracketed
 from studyhall.exams.sheets.printed import ban_line, is_nothing, letters_of, subtract
@@ -24,17 +24,21 @@ from studyhall.exams.sheets.schema import Answer
 _LABEL_IN_LINE = re.compile(r"(?<=[\s。？?)）.])(?:答案?|Answer)[:：]")
 _LEFT_EMPTY = re.compile(r"[(（](?:空|跳过)[)）]")  # as survey tools export it
 _PLACEHOLDER = re.compile(
-    r"[(（\[【<]?(?:请?在此处?(?:作答|填写|输入|写).{0,8}|单击.{0,8}输入文字。?"
+    rf"[(（\[【<]?(?:请?在此处?(?:作答|填写|输入|写)(?:[你您]的)?(?:答案|代码|程序)?[。.:：…]*|单击[{HAN}]{{0,8}}输入文字。?"
     r"|(?:true|t|对) ?/ ?(?:false|f|错)|第\s*\d+\s*页.{0,10}|page \d+(?: of \d+)?"
-    r"|(?:click or tap here|(?:write|type|enter) your (?:answer|code)|your (?:answer|code) here).{0,20}"
+    r"|(?:click or tap here to enter text|(?:write|type|enter) your (?:answer|code)(?: here| below)?"
+    r"|your (?:answer|code) here)[.:…]*"
     r"|[-—\s]*(?:end of (?:the )?(?:paper|exam|quiz|test)|试卷结束|以下空白)[-—\s.]*)[)）\]】>]?",
     re.I,
 )
+_EITHER = re.compile(r"(?:true|t|对) ?/ ?(?:false|f|错)", re.I)
 _BOXED = re.compile(r"([☐□○☑☒■●]|\[[ xX]\])\s*([^☐□○☑☒■●\[\n]+)")
 _TICKED = re.compile(r"[☑☒■●√✓✔]|\[[xX]\]")
 _HINT = re.compile(
     r"[(（\[【](?:[多单]选题?|判断(?:题|对错)|true or false|(?:select|choose) [\w ]{1,30})[)）\]】]", re.I
 )
+_BLANK_NUMBER = re.compile(r"[(（]\d+[)）](?=\s*(?:_|＿|[(（]\d|$))")
+_WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 _REWORDED_RATIO = 65
 
 
@@ -52,7 +56,10 @@ class _Parts:
     own: list[Line] = field(default_factory=list)
 
 
-def read_region(question: Question, region: Region, *, from_word: bool) -> Reading:
+def read_region(
+    question: Question, region: Region, *, from_word: bool, program: Answer | None = None
+) -> Reading:
+    """`program` is the answer, if a notebook's cells gave it already."""
     lines = _without_placeholders(region.lines)
     if isinstance(question, CodeQuestion) and question.forbidden:
         printed = {ban_line(question.forbidden, language) for language in LANGUAGES}
@@ -70,17 +77,21 @@ def read_region(question: Question, region: Region, *, from_word: bool) -> Readi
     written = [line for line in _without_placeholders(below or []) if line.picture is None]
     own = [line for line in parts.own if line.picture is None]
     doubts, stray = [], ""
-    if is_nothing(text_of(written)):
+    if _is_unfilled(question, text_of(written)):
         written = own
     elif not is_nothing(text_of(own)) and not is_closed(question):
         stray = text_of(own)
         if not isinstance(question, CodeQuestion) or looks_like_code(stray):
             doubts.append(Message("exams.sheet_doubt_above"))
 
-    if isinstance(question, CodeQuestion):
+    if program:
+        answer = _beside_cells(program, "\n".join(filter(None, [stray, text_of(written)])))
+        stray = ""
+    elif isinstance(question, CodeQuestion):
         answer = read_code(question, written, from_word=from_word)
     elif is_closed(question) or isinstance(question, BlankQuestion):
-        answer, stray = _objective(question, parts.inline, written)
+        answer, more = _objective(question, parts.inline, written)
+        stray = "\n".join(filter(None, [stray, more]))
     else:
         kept = [line.text for line in written if line.is_empty or not _is_rule(line.text)]
         answer = Answer(text=textwrap.dedent("\n".join([*parts.inline, *kept])).strip())
@@ -91,7 +102,44 @@ def read_region(question: Question, region: Region, *, from_word: bool) -> Readi
     if pictures := [picture for picture in pictures if picture not in question.pictures]:
         doubts.append(Message("exams.sheet_doubt_picture"))
     answer = answer.model_copy(update={"pictures": tuple(filter(None, pictures))})
-    return Reading(answer.doubted(*doubts), stray)
+    if is_closed(question) and written is not own and any(fits(question, line.text) for line in own):
+        stray = "\n".join(filter(None, [text_of(own), stray]))
+    unread = _unread(question, lines, [answer.text, answer.original or "", stray, *parts.inline])
+    return Reading(answer.doubted(*doubts), "\n".join(filter(None, [stray, *unread])))
+
+
+def _beside_cells(program: Answer, text: str) -> Answer:
+    if not text:
+        return program
+    shown = program.model_copy(update={"original": f"{text}\n\n{program.original or program.text}"})
+    return shown.cautioned(Message("exams.sheet_caution_left_out")) if looks_like_code(text) else shown
+
+
+def _unread(question: Question, lines: list[Line], read: list[str]) -> list[str]:
+    """The lines with a word that is neither in what was read nor the paper's: the check on all the above."""
+    options = question.options.items() if isinstance(question, ChoiceQuestion) else ()
+    printed = [question.text, *(f"{letter} {text}" for letter, text in options)]
+    printed += [question.starter] if isinstance(question, CodeQuestion) else []
+    known = set(_WORD.findall(fold("\n".join([*printed, *read]))))
+    unread = []
+    for row, line in enumerate(lines):
+        text = _LABEL_IN_LINE.sub(" ", _HINT.sub("", POINTS_NOTE.sub("", line.text)))
+        label = ANSWER_LABEL.match(text)
+        text = _unlabelled(Line(text[label.end() :] if label else text.removeprefix("A:"))).text
+        if gives_up(text) or _PLACEHOLDER.fullmatch(text.strip()) or _BOXED.search(text):
+            continue
+        text = _EITHER.sub("", text)
+        new = set(_WORD.findall(fold(_BLANK_NUMBER.sub("", text)))) - known
+        if new and not (row == 0 and _resembles(question, line.text)):
+            unread.append(line.text.strip())
+    return unread
+
+
+def _is_unfilled(question: Question, text: str) -> bool:
+    """A blank's answer may be all punctuation, as `[]` and `;` are."""
+    if isinstance(question, BlankQuestion):
+        return bool(re.fullmatch(r"[\s_＿]*|[-—]{3,}|（\s*）|\(\s+\)", text)) and text != "_"
+    return is_nothing(text)
 
 
 def read_cell(question: Question, text: str) -> Answer:
@@ -181,6 +229,8 @@ def _without_stem(
         for at in range(position, min(position + 3, len(stem))) if line.text.strip() and not begun else ():
             if is_code and not labelled and stem[at].fence is not None:
                 continue  # code to complete is part of the answer
+            if is_code and not labelled and looks_like_code(line.text) > looks_like_code(stem[at].text):
+                continue  # `def add():` below "Add."
             if not letters_of(stem[at].text) and stem[at].text.split() == line.text.split():
                 position = at + 1
                 break
@@ -209,9 +259,20 @@ def _is_reworded(question: Question, text: str, *, labelled: bool) -> bool:
     if labelled or POINTS_NOTE.search(text):
         return True
     asks = bool(take_bracketed(question, text)[0]) or text.rstrip().endswith(("?", "？"))
-    return (
-        asks and fuzz.token_set_ratio(*(" ".join(words(t)) for t in (text, question.text))) >= _REWORDED_RATIO
-    )
+    return asks and _is_alike(text, question.text)
+
+
+def _is_alike(text: str, printed: str) -> bool:
+    return fuzz.token_set_ratio(*(" ".join(words(one)) for one in (text, printed))) >= _REWORDED_RATIO
+
+
+def _resembles(question: Question, text: str) -> bool:
+    """Whether the line is the question, worded otherwise, with nothing written after it."""
+    asked = POINTS_NOTE.sub("", text).rstrip()
+    notes = list(POINTS_NOTE.finditer(text))
+    if notes and not text[notes[-1].end() :].strip():
+        return not isinstance(question, BlankQuestion) or bool(BLANK.search(text))
+    return asked.endswith(("?", "？")) and _is_alike(text, question.text)
 
 
 def _without_bare_options(question: ChoiceQuestion, lines: list[Line], inline: list[str]) -> list[Line]:
@@ -249,7 +310,8 @@ def _objective(question: Question, inline: list[str], lines: list[Line]) -> tupl
         texts = [re.sub(r"[_＿]{3,}", "___", text) for text in texts]
         count = 1 if _fills_all(texts, question.blanks) else question.blanks
         own = "\n".join(texts[:count])
-        unfilled = not re.sub(r"[(（]\d+[)）]|___|[\s;；,，、]", "", own)
+        is_form = "___" in own or (question.blanks > 1 and _BLANK_NUMBER.search(own))
+        unfilled = is_form and not re.sub(r"___|[\s;；,，、]", "", _BLANK_NUMBER.sub("", own))
         return Answer(text="" if unfilled else own), "\n".join(texts[count:])
     if len(boxes := _BOXED.findall("\n".join(texts))) > 1:
         texts = [" ".join(word.strip() for box, word in boxes if box not in {"☐", "□", "○", "[ ]"})]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from studyhall.exams.papers.labels import ANSWER_LABEL, leading_number, section_of
 from studyhall.exams.papers.lines import Line, text_of, unfold
@@ -24,13 +24,36 @@ _LEADING_ANSWER = re.compile(r"\s*([(（\[【][^()（）]{0,12}[)）\]】]|_+[^_
 _LONGEST_SHARED = 2000
 
 
-def one_to_a_line(lines: Sequence[Line], index: QuestionIndex) -> Iterator[Line]:
+@dataclass
+class Changes:
+    """What was lost in bringing answers to one line each."""
+
+    aside: list[Line] = field(default_factory=list)
+    """What a table of answers holds besides them and the paper's own words."""
+    split: dict[int, tuple[Line, list[Line]]] = field(default_factory=dict)
+    """Each line that was rewritten and its parts, by the identity of the first."""
+
+    def undone(self, lines: list[Line]) -> list[Line]:
+        """A line whose parts all stayed in one answer, such as an array's `1, 2, 3`, is that line again."""
+        whole, row = [], 0
+        while row < len(lines):
+            line, parts = self.split.get(id(lines[row]), (lines[row], lines[row : row + 1]))
+            stayed = lines[row : row + len(parts)] == parts
+            whole.append(line if stayed else lines[row])
+            row += len(parts) if stayed else 1
+        return whole
+
+
+def one_to_a_line(lines: Sequence[Line], index: QuestionIndex, changes: Changes) -> Iterator[Line]:
     position = 0
     while position < len(lines):
         line = lines[position]
         if grid := _typed_grid(lines[position : position + 2]):
             line, position = grid, position + 1
-        yield from _table(line, index) if line.rows else _shared(line, index)
+        parts = list(_table(line, index, changes) if line.rows else _shared(line, index))
+        if not line.rows and parts != [line]:
+            changes.split[id(parts[0])] = line, parts
+        yield from parts
         position += 1
 
 
@@ -44,29 +67,43 @@ def _typed_grid(pair: Sequence[Line]) -> Line | None:
     return Line(rows=tuple(tuple((Line(text),) for text in row) for row in rows))
 
 
-def _table(table: Line, index: QuestionIndex) -> Iterator[Line]:
+def _table(table: Line, index: QuestionIndex, changes: Changes) -> Iterator[Line]:
     rows = [row for row in table.rows if row and not _is_scores(row)]
     columns: list[tuple[int, int]] = []
+    unheaded: set[int] = set()
     position = 0
     while position < len(rows):
         row, position = rows[position], position + 1
         texts = [text_of(cell) for cell in row]
         if _runs_across(texts, rows[position : position + 1], index):
             for text, cell in zip(texts, rows[position], strict=False):
-                yield from _answer(text, cell, index) if _is_number(text, index) else ()
+                if _is_number(text, index):
+                    yield from _answer(text, cell, index)
+                elif not text and cell is not rows[position][0]:
+                    changes.aside += cell
             position += 1
             yield END_OF_TABLE
         elif found := _answer_columns(texts):
             columns = found
+            known = {column for pair in found for column in pair}
+            unheaded = {
+                column
+                for column, text in enumerate(texts)
+                if column not in known and not (_NUMBER_HEADING.match(text) or _OTHER_HEADING.match(text))
+            }
         elif pairs := [
-            (texts[number], row[answer])
+            (number, answer)
             for number, answer in columns or _unheaded_columns(texts, index)
             if answer < len(row) and index.headed(texts[number]) is not None
         ]:
-            for text, cell in pairs:
-                yield from _answer(text, cell, index, sure=bool(columns))
+            for number, answer in pairs:
+                yield from _answer(texts[number], row[answer], index, sure=bool(columns))
+            answers = {answer for _, answer in columns or _unheaded_columns(texts, index)}
+            for column in sorted((unheaded | answers) - {answer for _, answer in pairs}):
+                if column < len(row) and index.headed(texts[column]) is None:
+                    changes.aside += row[column]
         elif not _NUMBER_HEADING.fullmatch(texts[0]):
-            yield from one_to_a_line(list(unfold(Line(rows=(row,)))), index)
+            yield from one_to_a_line(list(unfold(Line(rows=(row,)))), index, changes)
     if columns:
         yield END_OF_TABLE
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from pathlib import PurePosixPath
 
 from studyhall.core.text import fold
 from studyhall.exams.papers.labels import ANSWER_LABEL, leading_number
@@ -41,6 +42,12 @@ class QuestionIndex:
         if number and (number.style or not _BRACKETED.sub("", rest).strip()):
             return self.named(number.value)
         return next((at for at in self.opening(rest) if self.is_stem(at, rest)), None)
+
+    def in_file_name(self, path: str) -> int | None:
+        """The one question that a name such as `007_q3.txt` or `第3题.ipynb` spells out."""
+        words = re.split(r"[\s_-]+|(?=第)|(?<=题)", PurePosixPath(path).stem)
+        numbers = [number for word in words if (number := leading_number(word)) and number.style == "named"]
+        return self.named(numbers[0].value) if len(numbers) == 1 else None
 
     def opening(self, text: str) -> list[int]:
         """The questions that begin like this text."""

@@ -5,18 +5,22 @@ style of the numbers before it, and the numbers that follow.
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from studyhall.core.language import HAN
 from studyhall.exams.papers.labels import ANSWER_LABEL, Number, Section, leading_number, section_of
 from studyhall.exams.papers.lines import Line
-from studyhall.exams.papers.schema import BlankQuestion, CodeQuestion
+from studyhall.exams.papers.schema import BlankQuestion, CodeLanguage, CodeQuestion
 from studyhall.exams.sheets.compact import END_OF_TABLE, is_range
 from studyhall.exams.sheets.numbers import QuestionIndex, fits, is_closed
 from studyhall.exams.sheets.printed import letters_of
 from studyhall.exams.sheets.repair import looks_like_code
+from studyhall.exams.sheets.syntax import enclosures
 
 _LOOK_AHEAD = 40
 _LOOSE_STYLES = {"", ",", "=", "-"}
+_COUNTS = re.compile(r"\d\s*(?:分|小?题|points?|marks?|pts)")
+_MARGIN = re.compile(r"\s*(?:#+|//|/\*|[-*•])?")
 
 
 @dataclass
@@ -29,6 +33,12 @@ class Region:
     guessed: bool = False
     """Its number could as well go on with a list in the answer above."""
     misnumbered: bool = False
+    may_continue: bool = False
+    """What opened it is not plainly a heading, so its lines may be the rest of the answer above."""
+    mentioned: set[int] = field(default_factory=set)
+    """Other questions, whose numbers open lines of this region that were not taken for headings."""
+    passed_over: set[int] = field(default_factory=set)
+    """Those of them for which such a line could be the answer."""
     is_answered: bool = False
     """It holds more than the question's text and an answer's label."""
 
@@ -44,6 +54,14 @@ def _starts_list(line: Line, number: Number | None) -> bool:
     return bool(inner and inner.style and inner.value == "1")
 
 
+def _after_title(title: str) -> str:
+    """What follows a section's name, other than notes in brackets and its points."""
+    bare = re.sub(r"[(（][^()（）]*", "", title)
+    rest = "".join(re.split(rf"[:：，,。)）]|(?<=[{HAN}])\s", bare, maxsplit=1)[1:])
+    clauses = [clause for clause in re.split(r"(?<=[，,。;；)）])", rest) if not _COUNTS.search(clause)]
+    return "".join(clauses).strip(" )）:：。")
+
+
 class _Walk:
     def __init__(self, lines: list[Line], index: QuestionIndex) -> None:
         self.lines, self.index, self.questions = lines, index, index.questions
@@ -55,10 +73,17 @@ class _Walk:
         self.style: str | None = None
         self.listed: Number | None = None
         """The latest item of a list in the current answer."""
+        self.step: Number | None = None
+        """The same, within a program."""
         self.section: Section | None = None
         """A section in which no question has begun yet."""
         self.offset: int | None = None
         """The position of question 1, in a section that counts from 1 again."""
+        self.start = 0
+        """The row on which the current region begins."""
+        self.margins: set[str] = set()
+        """What stands before the numbers of the questions so far, such as `##` or nothing."""
+        self.enclosures: dict[CodeLanguage, list[int]] = {}
 
     def _number(self, line: Line) -> Number | None:
         if is_range(line.text):
@@ -73,23 +98,98 @@ class _Walk:
 
     def regions(self) -> list[Region]:
         for row, line in enumerate(self.lines):
-            if not (self._opens_by_stem(row) or self._opens_section(row) or self._opens_by_number(row)):
-                self._add(line)
+            above, margin = self.found[-1], self._margin(row)
+            is_plain, is_program = self._is_plain_heading(row), self._is_program(row)
+            if self._opens_by_stem(row):
+                is_plain = not is_program
+            elif is_program or not (self._opens_section(row) or self._opens_by_number(row)):
+                self._note_number(row)
+                self._add(line, is_program=is_program)
+                continue
+            runs_on = above.at is not None and not is_closed(self.questions[above.at])
+            self.found[-1].may_continue = runs_on and not is_plain
+            self.start = row
+            if self.found[-1].at is not None and (is_plain or not runs_on):
+                self.margins.add(margin)
         return self.found
 
-    def _add(self, line: Line) -> None:
+    def _margin(self, row: int) -> str:
+        found = _MARGIN.match(self.lines[row].text)
+        return found[0] if found else ""
+
+    def _is_plain_heading(self, row: int) -> bool:
+        """Whether the line, if it opens a region, does so in the manner of the headings before it."""
+        line, number = self.lines[row], self.numbers[row]
+        if number is None:
+            section = section_of(line.text)
+            is_styled = line.heading and self._margin(row) != "#"
+            return is_styled or bool(section and (section.type or "题" in section.title))
+        at = self._place(number)
+        if at is None or (at in self.seen and not self.found[-1].printed):
+            return False
+        if number.style == "named":
+            return True
+        in_list = number.follows(self.listed)
+        alike = number.style == self.style and self._margin(row) in self.margins
+        return alike and at > self.last and not in_list and bool(number.style)
+
+    def _is_program(self, row: int) -> bool:
+        """Whether the line is inside the current answer's program, or is one of its comments."""
+        line, number, current = self.lines[row], self.numbers[row], self.found[-1].at
+        question = None if current is None else self.questions[current]
+        if not isinstance(question, CodeQuestion) or line is END_OF_TABLE:
+            return False
+        if question.language not in self.enclosures:
+            texts = [line.text for line in self.lines]
+            self.enclosures[question.language] = enclosures(texts, question.language)
+        if self.enclosures[question.language][row] >= self.start:
+            return True
+        margin = self._margin(row)
+        at = self._place(number) if number else None
+        if not margin.strip().startswith(("#", "/")):
+            return False
+        if number is None:
+            return margin.strip() in {"#", "//"} and margin not in self.margins and "题" not in line.text
+        if at is None or at in self.seen:
+            return margin.strip() in {"#", "//", "/*"} or number.style != "named"
+        if margin[0].isspace() or self._claimed_later(row, at):
+            return True
+        if number.style == "named":
+            return False
+        return not margin.startswith("##") and (margin not in self.margins or number.follows(self.step))
+
+    def _note_number(self, row: int) -> None:
+        line, region = self.lines[row], self.found[-1]
+        number = self.numbers[row] or leading_number(line.text)
+        at = self._place(number) if number else None
+        if number is None or at is None or at == region.at or self._is_printed(line):
+            return
+        rest = line.text[number.end :]
+        is_item = self._is_listed(number) or number.follows(self.step)
+        is_ahead = at > self.last and (number.style or line.fence is None)
+        is_like_heading = number.style == self.style and not (is_item or self._margin(row))
+        if fits(self.questions[at], rest) and (number.style or rest.strip()):
+            region.passed_over.add(at)
+        elif number.style == "named" or is_ahead or is_like_heading:
+            region.mentioned.add(at)
+
+    def _add(self, line: Line, *, is_program: bool = False) -> None:
         region = self.found[-1]
         if region.lines or not region.printed:
             region.is_answered |= not (line.is_empty or ANSWER_LABEL.fullmatch(line.text))
         region.lines.append(line)
         label = ANSWER_LABEL.match(line.text)
         number = leading_number(line.text, label.end() if label else 0)
-        if number and number.style and (number.value == "1" or number.follows(self.listed)):
+        if not number or not number.style:
+            return
+        if is_program and (number.value == "1" or number.follows(self.step)):
+            self.step = number
+        elif not is_program and (number.value == "1" or number.follows(self.listed)):
             self.listed = number
 
     def _open(self, region: Region, line: Line, number: Number | None) -> bool:
         self.found.append(region)
-        self.listed = self.section = None
+        self.listed = self.step = self.section = None
         if region.at is not None:
             self.seen.add(region.at)
             self.last = region.at
@@ -132,10 +232,10 @@ class _Walk:
         self.listed = None
         if line is not END_OF_TABLE:
             self.section = section or Section(None, line.text)
-            if (answer := re.split("[:：]", line.text)[-1]) != line.text and re.fullmatch(
-                r"[A-H√×对错\s]+", answer
-            ):
-                self._add(Line(answer))
+            if not section or not (section.type or re.search("题|部分|(?i:part|section)", line.text)):
+                self._add(replace(line, heading=True))
+            elif rest := _after_title(section.title):
+                self._add(Line(rest))
         return True
 
     def _place(self, number: Number) -> int | None:
@@ -230,10 +330,14 @@ class _Walk:
         return Region(at, guessed=True) if number.style == self.style and not is_closed(question) else None
 
     def _claimed_later(self, row: int, at: int) -> bool:
-        """Whether the numbers below come back to this question, other than by a new list."""
+        """Whether the numbers below come back to this question, other than by a new list or in a comment."""
         counted = 0
         for later in range(row + 1, min(row + 10 * _LOOK_AHEAD, len(self.lines))):
             number = self.numbers[later]
+            margin = self._margin(later) if number else ""
+            is_comment = margin.strip().startswith(("#", "/")) and margin not in self.margins
+            if is_comment and number and number.style != "named":
+                continue
             if number and number.style not in _LOOSE_STYLES:
                 if number.value == "1" or (counted and number.value == str(counted + 1)):
                     counted += 1

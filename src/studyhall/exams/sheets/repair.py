@@ -45,7 +45,8 @@ _C_WORDS = frozenset(
 )
 _CODE_SIGN = re.compile(
     r"(?m)^\s*(?:#include|(?:def|class|import|from|for|while|if|public|int|void|return) .*[:;{)]\s*$"
-    r"|import \w+$|[\w.\[\]]+ ?[-+*]?= ?\S|[A-Za-z_][\w.]*[(（].*[)）];?\s*$)",
+    r"|def \w+\(.*\):|from [\w.]+ import [\w*(]|import \w+$"
+    r"|[\w.\[\]]+ ?[-+*]?= ?\S|[A-Za-z_][\w.]*[(（].*[)）];?\s*$)",
     re.I,
 )
 _PROSE = re.compile(

@@ -19,12 +19,15 @@ class Answer(BaseModel):
     repairs: tuple[Message, ...] = ()
     doubts: tuple[Message, ...] = ()
     """Why a person must look. With a doubt and no text, the answer is unjudged rather than worth 0."""
+    cautions: tuple[Message, ...] = Field(default=(), exclude_if=lambda cautions: not cautions)
+    """Why it may be other than what the student meant. Like a repair, this needs a person unless the answer
+    earns full marks. Left out when empty, since a stored sheet is known by the digest of its fields."""
     pictures: tuple[str, ...] = ()
     """Data URIs."""
 
     @property
     def is_empty(self) -> bool:
-        return not self.text.strip() and not self.doubts
+        return not (self.text.strip() or self.doubts or self.cautions)
 
     @property
     def says_something(self) -> bool:
@@ -33,6 +36,12 @@ class Answer(BaseModel):
     def doubted(self, *doubts: Message) -> Self:
         fresh = [doubt for doubt in doubts if doubt not in self.doubts]
         return self.model_copy(update={"doubts": (*self.doubts, *fresh)})
+
+    def cautioned(self, *cautions: Message) -> Self:
+        kept = list(self.cautions)
+        for caution in cautions:
+            kept += [caution] if caution not in (*self.doubts, *kept) else []
+        return self.model_copy(update={"cautions": tuple(kept)})
 
 
 class Sheet(BaseModel):
