@@ -105,3 +105,21 @@ def test_hidden_sheets_rows_and_columns_reach_no_student(school):
     assert "1 | Heaps are trees" in read
     assert load_workbook(io.BytesIO(download))["Quiz"]["C2"].value == "Heaps are trees"
     assert read_document("quiz.xlsx", original).text == read_document("quiz.xlsx", download).text
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_private"),
+    [
+        ([["期中成绩"], [], ["学号", "姓名", "第1题"], ["2024001", "Quokka", 9]], True),
+        ([["Name", "Total (100)"], ["Quokka", 91]], True),
+        ([["Student ID", *(f"Homework number {n}" for n in range(30))], ["Quokka", *range(30)]], True),
+        ([["Name", "Office hours"], ["Quokka", "Monday"]], False),
+        ([["Task", "Marks"], ["Quokka", 20]], False),
+    ],
+)
+def test_a_list_of_students_or_marks_is_added_hidden(school, tmp_path, rows, is_private):
+    (tmp_path / "list.xlsx").write_bytes(saved(book_of(Sheet1=rows)))
+    done = studyhall("ingest", "py", tmp_path / "list.xlsx")
+    assert ("hidden from students" in done.stderr) is is_private
+    assert search(school.teacher, "Quokka")["hits"]
+    assert bool(search(school.student, "Quokka")["hits"]) is not is_private

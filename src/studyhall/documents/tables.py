@@ -155,11 +155,14 @@ def _csv_rows(name: str, data: bytes) -> list[list[str]]:
     return rows
 
 
-def _regularity(text: str, separator: str) -> tuple[int, int]:
-    """How many of the first rows this separator splits into one number of cells, and that number."""
-    rows = islice(csv.reader(io.StringIO(text), delimiter=separator), 100)
+def _regularity(text: str, separator: str) -> tuple[float, int]:
+    """What share of the first rows this separator splits into one number of cells, and that number.
+
+    Their count would favour a wrong separator, which takes each line of a quoted program for a row.
+    """
+    rows = [row for row in islice(csv.reader(io.StringIO(text), delimiter=separator), 100) if row]
     widths = [len(row) for row in rows if len(row) > 1]
-    return max(((widths.count(width), width) for width in set(widths)), default=(0, 0))
+    return max(((widths.count(width) / len(rows), width) for width in set(widths)), default=(0, 0))
 
 
 def _unguarded(cell: str) -> str:

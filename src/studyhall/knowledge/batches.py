@@ -93,6 +93,8 @@ def _remarks(entry: Entry, outcome: Outcome) -> Iterator[Message]:
     if outcome.change == "added" and outcome.name != entry.path:
         key = "knowledge.kept_both_hidden" if document.hidden else "knowledge.kept_both"
         yield Message(key, {"name": entry.path, "new_name": outcome.name})
+    if outcome.lists_students:
+        yield Message("knowledge.lists_students", {"name": outcome.name})
     if outcome.change != "unchanged" and document.handout_id:
         yield Message("knowledge.hidden_parts", {"name": outcome.name})
     if document.unread_pages:

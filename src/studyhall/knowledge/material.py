@@ -17,6 +17,7 @@ from studyhall.encoder import Encoder
 from studyhall.jobs.service import JobService
 from studyhall.jobs.tables import Job
 from studyhall.knowledge import encoding
+from studyhall.knowledge.class_records import lists_students
 from studyhall.knowledge.arrivals import Arrival, Destination, SameName, by_key, destination, remember
 from studyhall.knowledge.changes import Change
 from studyhall.knowledge.drafts import draft_passages, shown_title
@@ -36,6 +37,8 @@ class Outcome:
     change: Effect
     name: str
     """What the file went by, which differs from its own name if that was in use."""
+    lists_students: bool = False
+    """It was hidden for that reason."""
 
 
 class MaterialService:
@@ -185,6 +188,7 @@ class MaterialService:
         reading = read()
         if not (drafts := draft_passages(reading.document)):
             raise Refused("documents.no_text", name=arrival.name)
+        lists_class = lists_students(reading.document)
         with self._db.read(course.tenant_id) as session:
             same = same_passages(session, expected.material.id, drafts) if expected.material else {}
         change = self.change(course.tenant_id, course.id)
@@ -206,6 +210,8 @@ class MaterialService:
             hold_files(session, (file_id, handout_id))
             material = place.material or Material(course_id=course.id, passages=0)
             material.key, material.name, material.hidden = arrival.key(place.name), place.name, place.hidden
+            is_private = place.material is None and not place.hidden and lists_class
+            material.hidden |= is_private
             material.file_id, material.handout_id, material.is_file = file_id, handout_id, file_id is not None
             material.digest, material.received_at = arrival.digest, arrival.sent_at
             material.confirmed_at = arrival.sent_at
@@ -213,7 +219,7 @@ class MaterialService:
             session.add(material)
             session.flush()
             publish(session, material, edition_id)
-            return Outcome(material, "replaced" if place.material else "added", place.name)
+            return Outcome(material, "replaced" if place.material else "added", place.name, is_private)
 
         return change.finish(show)
 
