@@ -1,5 +1,6 @@
 """What may be marked and published with no teacher looking."""
 
+import csv
 from importlib import import_module
 
 import pytest
@@ -7,6 +8,7 @@ from alembic.operations import Operations
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import select
 
+from studyhall.exams.sheets.identity import identity_in_line
 from studyhall.exams.tables import AnswerRow
 from tests.support.commands import INPUTS, json_lines, studyhall
 from tests.support.exams import SatExam, single
@@ -90,3 +92,37 @@ def test_an_upgrade_sends_unpublished_drafts_that_were_sure_back_to_review(schoo
     ):
         import_module("studyhall.db.migrations.versions.0009_unproved_drafts").upgrade()
     assert in_review(exam) == ([] if stage == "published" else ["1/2", "A stream.", "right"])
+
+
+@pytest.mark.usefixtures("no_encoder")
+def test_answers_to_a_question_that_import_doubted_wait_until_it_is_checked(school):
+    question = single("1", "tag")
+    exam = sat(school, [question | {"to_check": [{"cause": "check_key"}]}], ["A"], ["B"])
+    assert in_review(exam) == ["A", "B"]
+    paper = {"title": "Quiz", "questions": [question]}
+    exam.call("PUT", "/paper", {"paper": paper, "revision": exam.call("GET", "")["revision"]})
+    assert in_review(exam) == []
+
+
+@pytest.mark.usefixtures("no_encoder")
+def test_a_table_of_long_programs_keeps_its_commas(tmp_path):
+    program = (
+        '#include <stdio.h>\nint main(void) {\nint a, b;\nscanf("%d %d", &a, &b);\nprintf("%d", a + b);\n}'
+    )
+    with (tmp_path / "class.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([["student_id", "1"], ["2024001", program]])
+    assert graded("sum-c.yaml", tmp_path / "class.csv") == [(4, False)]
+
+
+@pytest.mark.usefixtures("no_encoder")
+def test_a_markdown_paper_and_sheet_are_read_as_they_are_shown(tmp_path):
+    (tmp_path / "p.md").write_text("1. n items have ____ subsets. (2 points)\n\nAnswer: 2<sup>n</sup>\n")
+    studyhall("paper", "import", tmp_path / "p.md", "-o", tmp_path / "p.yaml")
+    assert "2^n" in (tmp_path / "p.yaml").read_text()
+    (tmp_path / "s.md").write_text("学号：0042\n\n1. <del>2n</del> 2<sup>n</sup>\n")
+    assert graded(tmp_path / "p.yaml", tmp_path / "s.md") == [(2, False)]
+
+
+def test_a_question_number_is_no_part_of_the_student_number_before_it():
+    assert identity_in_line("学号：0042 6.可变").student_id == "0042"
+    assert identity_in_line("学号：2024 001").student_id == "2024001"

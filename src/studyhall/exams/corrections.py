@@ -18,8 +18,8 @@ from studyhall.exams.sheets.schema import Answer
 from studyhall.exams.tables import AnswerRow
 
 NEVER_ASKED = Answer(doubts=(Message("exams.added_after_hand_in"),))
-_NO_BEARING_ON_MARKS = {"tags", "pictures", "explanation", "solution", "to_check"}
-_NO_BEARING_ON_KEY = _NO_BEARING_ON_MARKS | {"text", "points"}
+_NO_BEARING_ON_MARKS = {"tags", "pictures", "explanation", "solution"}
+_NO_BEARING_ON_KEY = _NO_BEARING_ON_MARKS | {"text", "points", "to_check"}
 
 
 class QuestionChange(BaseModel):

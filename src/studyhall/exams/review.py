@@ -59,6 +59,10 @@ class Reviewed(BaseModel):
         return self.decision is None and (self.draft is None or self.draft.needs_review)
 
     @property
+    def is_drafted_full(self) -> bool:
+        return self.draft is not None and self.draft.score == self.draft.max
+
+    @property
     def urgency(self) -> tuple[bool, bool, float]:
         return self.decision is not None, not self.needs_review, self.draft.confidence if self.draft else 1
 
@@ -148,7 +152,10 @@ def _alike(question: Question, answers: Sequence[Reviewed], *, apart: bool) -> I
     groups: dict[Hashable, list[Reviewed]] = defaultdict(list)
     for answer in answers:
         was_asked = answer.answer != NEVER_ASKED
-        is_alone = apart or (was_asked and answer.answer.doubts) or answer.answer.pictures
+        in_doubt = (was_asked and answer.answer.doubts) or (
+            answer.answer.cautions and not answer.is_drafted_full
+        )
+        is_alone = apart or in_doubt or answer.answer.pictures
         # Answers that the teacher has marked differently stay apart.
         verdict = was_asked, answer.score, answer.earlier_score, answer.comment
         groups[answer.id if is_alone else (meanings[answer.id], verdict)].append(answer)

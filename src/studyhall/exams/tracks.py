@@ -50,6 +50,10 @@ class Tracks:
             log.exception("question %s could not be drafted", batch.question.id)
             failed = Draft.unjudged(batch.question.points, Message("exams.track_failed"))
             return dict.fromkeys(batch.answers, failed)
+        if batch.question.to_check:  # its key or its rules may not be the teacher's
+            unchecked = _warning(Message("exams.question_unchecked"))
+            answered = (key for key, answer in batch.answers.items() if answer.text.strip())
+            drafts |= {key: drafts[key].doubted(unchecked) for key in answered}
         return {key: _as_read(drafts[key], answer) for key, answer in batch.answers.items()}
 
     async def _draft_texts(self, batch: Batch, caller: Caller) -> dict[str, Draft]:

@@ -10,7 +10,19 @@ _HEADINGS = Headings(
         "name": (*NAME_COLUMNS["name"], *NAME_COLUMNS["first"], *NAME_COLUMNS["last"]),
         "private": (
             *("mark", "marks", "score", "grade", "total", "result", "final", "password", "phone"),
-            *("成绩", "分数", "得分", "总分", "总评", "总成绩", "平时成绩", "期末成绩", "密码", "电话", "手机号"),
+            *(
+                "成绩",
+                "分数",
+                "得分",
+                "总分",
+                "总评",
+                "总成绩",
+                "平时成绩",
+                "期末成绩",
+                "密码",
+                "电话",
+                "手机号",
+            ),
         ),
     }
 )

@@ -17,9 +17,9 @@ from studyhall.encoder import Encoder
 from studyhall.jobs.service import JobService
 from studyhall.jobs.tables import Job
 from studyhall.knowledge import encoding
-from studyhall.knowledge.class_records import lists_students
 from studyhall.knowledge.arrivals import Arrival, Destination, SameName, by_key, destination, remember
 from studyhall.knowledge.changes import Change
+from studyhall.knowledge.class_records import lists_students
 from studyhall.knowledge.drafts import draft_passages, shown_title
 from studyhall.knowledge.editions import publish, same_passages
 from studyhall.knowledge.files import hold_files, read_file, release_files

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from studyhall.documents import Block, Run, check_readable, decode_text, read_in_child, suffix_of
+from studyhall.documents.typography import without_tags
 from studyhall.exams.papers.pictures import picture_from_address, picture_uri
 
 MARKDOWN_SUFFIXES = frozenset({".md", ".markdown"})
@@ -189,7 +190,7 @@ def _markdown_line(raw: str) -> list[Line]:
     pictures = [Line(picture=picture_from_address(found[1] or found[2])) for found in _IMAGE.finditer(raw)]
     bare = re.sub(r"^ {0,3}(?:> |>$)+", "", _IMAGE.sub("", raw))
     bare = re.sub(r"\\([_*.#])", r"\1", bare) if '"' not in bare and "'" not in bare else bare
-    parts = _STRONG.split(re.sub(r"~~[^~]{1,500}~~", "", bare))
+    parts = _STRONG.split(without_tags(re.sub(r"~~[^~]{1,500}~~", "", bare)))
     looks = "".join((BOLD if index % 2 else PLAIN) * len(part) for index, part in enumerate(parts))
     text = "".join(parts)
     return [Line(text, looks, heading=bool(re.match(r"#{1,6} ", bare)), inexact=text != raw), *pictures]

@@ -50,7 +50,7 @@ def identity_in_line(text: str) -> Identity | None:
     if not values:
         return None
     number = re.match(
-        r"[A-Za-z0-9][A-Za-z0-9._-]*(?: \d{1,6}\b(?![-./:]\d))*",
+        r"[A-Za-z0-9][A-Za-z0-9._-]*(?: \d{1,6}\b(?![-./:]\d|[.、)] ?\S))*",
         unicodedata.normalize("NFKC", values.get("id", "")),
     )
     name = re.split(r"\s{2,}|[\t|(（]|\d", values.get("name", ""))[0].strip(FILLER)
