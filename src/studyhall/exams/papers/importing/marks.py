@@ -25,7 +25,7 @@ _WRONG = r"incorrect|wrong|not correct|错误?|不正确"
 _BEFORE_LETTER = re.compile(
     rf"\s*+(?P<bullet>{_BULLET})?"
     rf"(?P<mark>{_BOX}|[\[(（【](?i:{_RIGHT})[\])）】]|(?:{_SIGN}|[-*+=>#@!~_×]){{1,3}}|[xX](?=\s))?"
-    r"\s*+(?=[(（]?[A-Ha-hＡ-Ｈ]\s?[.．、)）:：])"
+    r"\s*+(?=[(（]?[A-Za-lＡ-Ｚ]\s?[.．、)）:：])"
 )
 _UNLETTERED = re.compile(rf"\s*(?P<bullet>{_BULLET})?(?:(?P<mark>{_BOX}|{_SIGN})\s*)?(?=\S)")
 _IN_A_ROW = re.compile(rf"(?<=\s)(?:{_SIGN})(?=[A-H][.．、)）])")

@@ -6,6 +6,7 @@ asking is plainly more of the question.
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from studyhall.core.text import sentences
@@ -13,6 +14,7 @@ from studyhall.exams.papers.importing.found import Note
 from studyhall.exams.papers.importing.gaps import GAP
 from studyhall.exams.papers.importing.programs import ASKS_FOR_CODE, is_listing
 from studyhall.exams.papers.importing.wording import EMPTY_GAP, asks, bare, questions
+from studyhall.exams.papers.labels import leading_number
 from studyhall.exams.papers.lines import COLOURED, UNDERLINED, Line, text_parts
 from studyhall.exams.papers.notation import CROSSES, TICKS
 from studyhall.exams.papers.schema import BLANK
@@ -26,6 +28,13 @@ _GUIDE = re.compile(
     r"|your (?:answer|program|code|function)|answer in|be brief|keep it|at (?:most|least)|include)\b)",
     re.I,
 )
+_ONLY_EXAMINERS_SAY = re.compile(
+    r"\W*(?:(?:please|briefly|now|then|also) )?"
+    r"(?:(?:explain|describe|give|justify|discuss|show|state|name|prove|draw|sketch|write (?:an?|your))\b"
+    r"|请(?!求)|试(?![验图])|并?(?:[简阐叙论]述|解释|举例说明|说明理由|[写画给]出|证明(?![:：])))",
+    re.I,
+)
+_LETTERED = re.compile(r"^\s*[(（]?[a-h](?:[)）]|\. )")
 _POINTER = re.compile(
     r"如下|以下|下[面列图表述]|[该此本这](?:段|个)?(?:程序|代码|函数)|如图|图中|程序|代码"
     r"|\b(?:below|following|this|these|shown|figure|picture|output|prints?|code|program)\b",
@@ -106,38 +115,72 @@ def _standing_out(stem: list[Line], text: str) -> str:
     return ""
 
 
+@dataclass(frozen=True)
+class _Unit:
+    """A sentence or a listing."""
+
+    text: str
+    row: int
+    is_code: bool = False
+    is_numbered: bool = False
+    is_lettered: bool = False
+
+
+def _units(text: str) -> list[_Unit]:
+    units: list[_Unit] = []
+    for language, part in text_parts(text):
+        for line in part.split("\n") if language is None else [part]:
+            row = len(units)
+            if language is not None or (row and is_listing(line)):
+                units.append(_Unit(line, row, is_code=True))
+                continue
+            is_lettered = bool(_LETTERED.match(line))
+            is_numbered = is_lettered or bool(leading_number(line))
+            line = _LETTERED.sub("", line)
+            worded = (
+                one for one in sentences(bare(line)) if re.search(r"[^\W_]", one) or EMPTY_GAP.search(one)
+            )
+            units += [
+                _Unit(sentence, row, is_numbered=is_numbered, is_lettered=is_lettered) for sentence in worded
+            ]
+    return units
+
+
 def _after_the_asking(text: str, kind: str) -> str:
-    units = [
-        (row, sentence, language is not None)
-        for language, part in text_parts(text)
-        for row, line in enumerate([part] if language is not None else part.split("\n"))
-        for sentence in ([line] if language is not None else sentences(bare(line)))
-        if re.search(r"[^\W_]", sentence) or EMPTY_GAP.search(sentence)
-    ]
-    has_asking = any(asks(sentence) for _, sentence, is_code in units if not is_code)
+    units = _units(text)
+    has_asking = any(asks(unit.text) for unit in units if not unit.is_code)
     if not has_asking and kind == "short" and len(units) == 1:  # a term and its definition, or a filled gap
-        defined = "".join(re.split(r"[:：]|——| [-–—] ", units[0][1], maxsplit=1)[1:]).strip()
-        return defined or _line_with(_SET_APART, units[0][1])
-    asked, pointed, guided = None, False, False
+        defined = "".join(re.split(r"[:：]|——| [-–—] ", units[0].text, maxsplit=1)[1:]).strip()
+        return defined or _line_with(_SET_APART, units[0].text)
+    asked: _Unit | None = None
+    pointed, guided_row = False, None
     suspects: list[str] = []
-    for place, (row, sentence, is_code) in enumerate(units):
-        if is_code or (row and is_listing(sentence)):
-            if asked is not None and not pointed and not BLANK.search(sentence):
-                suspects.append(sentence)
-            pointed = pointed and not is_code
-        elif questions(sentence) or (asks(sentence) and not suspects) or not (has_asking or place):
-            asked, suspects, guided = row, [], False
-            pointed = pointed or _points(sentence)
-            suspects += _tail(sentence)
+    for place, unit in enumerate(units):
+        sentence = unit.text
+        if unit.is_code:
+            suspects += [sentence] if asked and not pointed and not BLANK.search(sentence) else []
+            pointed = False
+        elif questions(sentence) or (not suspects and _asks_more(unit, asked)) or not (has_asking or place):
+            asked, suspects, pointed = unit, _tail(sentence), pointed or _points(sentence)
         elif asked is None or sentence.rstrip().endswith((":", "：")):
             pointed = pointed or _points(sentence)
-            guided = bool(_LABELLED_GUIDE.match(sentence) or _GUIDE.match(sentence))
         elif _LABELLED_GUIDE.match(sentence):
-            asked, guided = row, True
-        elif not (_GUIDE.match(sentence) or (guided and row == asked) or (pointed and _is_datum(sentence))):
-            is_same_statement = kind != "short" and row == asked and len(sentence) > 20
+            guided_row = unit.row
+        elif not (_GUIDE.match(sentence) or unit.row == guided_row or (pointed and _is_datum(unit))):
+            is_same_statement = kind != "short" and unit.row == asked.row and len(sentence) > 20
             suspects += [] if is_same_statement else [sentence]
     return "\n".join(suspects)
+
+
+def _asks_more(unit: _Unit, asked: _Unit | None) -> bool:
+    """Once a question has been asked, `Compare the two.` may as well be the first step of its answer."""
+    if not asks(unit.text) or asked is None:
+        return asks(unit.text)
+    is_part = unit.is_numbered and (
+        asked.is_numbered or _points(asked.text) or asked.text.endswith((":", "："))
+    )
+    goes_on = unit.row == asked.row and not questions(asked.text)
+    return is_part or goes_on or bool(_ONLY_EXAMINERS_SAY.match(unit.text))
 
 
 def _points(text: str) -> bool:
@@ -145,10 +188,10 @@ def _points(text: str) -> bool:
     return bool(_GIVEN_CODE.search(text) or (_POINTER.search(text) and not ASKS_FOR_CODE.search(text)))
 
 
-def _is_datum(text: str) -> bool:
-    """A row of a table, a rule of a grammar, or a lettered part with nothing written behind it."""
-    is_part = re.match(r"\W?[a-h][)）.]", text) and not re.search(r"[:：。]\s*\S|[。.]$", text[3:])
-    return bool(is_part or re.search(r" \| |→|::=", text))
+def _is_datum(unit: _Unit) -> bool:
+    """A row of a table, a rule of a grammar, or a brief part with nothing written behind it."""
+    is_part = unit.is_lettered and not re.search(r"[:：]\s*\S|[。.]$", unit.text)
+    return bool(is_part or re.search(r" \| |→|::=", unit.text))
 
 
 def _tail(sentence: str) -> list[str]:
