@@ -52,11 +52,11 @@ def test_it_opens_only_once_checked_and_takes_no_unchecked_question_later(school
     assert api("PUT", f"{exam}/paper", longer, status=422)["code"] == "exams.paper_unchecked"
 
 
-def test_the_field_is_not_for_students_and_clearing_it_regrades_nothing():
+def test_the_field_is_not_for_students_and_clearing_it_is_no_new_key():
     held, cleared = (paper_from_data("p", [one]) for one in (HELD, HELD | {"to_check": "false"}))
     assert not re.search("to_check|secret", held.for_students().model_dump_json())
     assert cleared.unchecked == []
-    assert change_between(*held.questions, *cleared.questions) is None
+    assert not change_between(*held.questions, *cleared.questions).has_new_key
 
 
 @pytest.mark.parametrize("route", ["papers/check", "exams"])
