@@ -9,6 +9,7 @@ from studyhall.documents import TABLE_SUFFIXES, Entry, suffix_of
 from studyhall.exams.papers.lines import Line
 from studyhall.exams.papers.pictures import picture_uri
 from studyhall.exams.papers.schema import Paper
+from studyhall.exams.sheets.byproducts import work_among
 from studyhall.exams.sheets.document import read_lines_as_sheet
 from studyhall.exams.sheets.files import DOCUMENT_SUFFIXES, read_contents
 from studyhall.exams.sheets.identity import Identity
@@ -25,7 +26,6 @@ MAX_CHARACTERS = 500_000
 MAX_LINES = 20_000
 _WORD = {".docx", ".docm", ".doc"}
 _PHOTOS = {".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp"}
-_BUILD_PRODUCTS = {".class", ".o", ".exe", ".pyc", ".iml"}
 
 
 def read_sheets(
@@ -41,7 +41,7 @@ def read_sheets(
     photos: list[Sheet] = []
     sources: list[Source] = []
     unread: list[Sheet] = []
-    for entry in entries:
+    for entry in work_among(entries):
         try:
             for found in _read_entry(index, entry):
                 if isinstance(found, Source):
@@ -73,7 +73,7 @@ def read_own_sheet(paper: Paper, entries: Iterable[Entry]) -> Sheet:
     index = QuestionIndex(paper)
     sheets: list[Sheet] = []
     sources: list[Source] = []
-    for entry in entries:
+    for entry in work_among(entries):
         found = [one for one in _read_entry(index, entry) if not isinstance(one, RowLeftOut)]
         if len(found) > 1:
             raise Refused("exams.sheet_several_students", name=entry.path)
@@ -91,8 +91,6 @@ def read_own_sheet(paper: Paper, entries: Iterable[Entry]) -> Sheet:
 
 def _read_entry(index: QuestionIndex, entry: Entry) -> Iterator[Sheet | Source | Refused]:
     suffix = suffix_of(entry.path)
-    if suffix in _BUILD_PRODUCTS:
-        return
     data = entry.read()
     if suffix in TABLE_SUFFIXES or suffix == ".xls":
         yield from read_class_table(index, entry.path, data)

@@ -22,7 +22,7 @@ from studyhall.exams.sheets.numbers import QuestionIndex
 from studyhall.exams.sheets.schema import Answer, Sheet
 
 _LANGUAGES: dict[str, CodeLanguage] = {
-    ".py": "python", ".c": "c", ".cpp": "cpp", ".cc": "cpp", ".cxx": "cpp", ".java": "java",
+    ".py": "python", ".pyw": "python", ".c": "c", ".cpp": "cpp", ".cc": "cpp", ".cxx": "cpp", ".java": "java",
     **dict.fromkeys(HEADER_SUFFIXES, "c"),
 }  # fmt: skip
 SOURCE_SUFFIXES = frozenset(_LANGUAGES)
