@@ -16,6 +16,8 @@ PAPER = sample_paper()
         ("1", "tuple", 2, False),
         ("1", "选B，因为元组不可变", 2, False),
         ("1", "B or C", 2, True),
+        ("1", "B不对", 2, True),
+        ("1", "B正确", 2, False),
         ("1", "BC", 0, False),
         ("1", "不会", 0, False),
         ("1", "看情况", None, True),
@@ -28,6 +30,7 @@ PAPER = sample_paper()
         ("5", "（1）len（）（2）def", 4, False),
         ("5", "\ndef", 2, False),
         ("5", "Len; def", 4, True),
+        ("5", "def\nlen", 0, True),
         ("5", "size; def", 2, False),
     ],
 )
@@ -81,7 +84,14 @@ def test_what_only_looks_like_the_key_earns_nothing(key, text):
         *[("2", "two"), ("2", "两"), ("二", "两"), ("two", "2"), ("0.333", "0.33"), ("255", "FF")],
         *[("True", "真"), ("True", "yes"), ("栈", "stack"), ("LIFO", "last in, first out"), ("<=", "≤")],
         *[("后进先出", "先进后出"), ("n(n-1)/2", "(n²-n)/2"), ("i += 1", "i++"), ("'a'", '"a"')],
-        *[("{1, 2}", "{2, 1}"), ("msg", "message"), ("1 2 3", "1,2,3"), ("10", "1010"), ("50", "0.5")],
+        *[
+            ("{1, 2}", "{2, 1}"),
+            ("msg", "message"),
+            ("栈", "棧"),
+            ("1 2 3", "1,2,3"),
+            ("10", "1010"),
+            ("50", "0.5"),
+        ],
     ],
 )
 def test_the_keys_value_in_another_spelling_is_never_surely_wrong(key, text):
@@ -157,3 +167,15 @@ def test_a_choice_given_by_its_wording(options, text, expected):
         id="1", text="?", points=2, options=dict(zip("ABC", options, strict=True)), answer="A"
     )
     assert verdict(grade_objective(question, text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("keys", "text", "expected"),
+    [
+        (["8", "16"], "1.8 2.16", "review"),
+        (["1 2", "3 4"], "1 2 3 4", "review"),
+        (["8", "16"], "18 6", "wrong"),
+    ],
+)
+def test_blanks_that_may_have_been_split_wrongly(keys, text, expected):
+    assert verdict(grade_objective(blank(*keys), text)) == expected

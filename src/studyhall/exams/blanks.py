@@ -55,6 +55,8 @@ def grade_blanks(question: BlankQuestion, text: str) -> Draft:
         ((way, *_match_all(question, way)) for way in fitting),
         key=lambda tried: (tried[2], sum(map(bool, tried[0])), sum(tried[1])),
     )
+    if count > 1 and text.count("\n") != count - 1:
+        matches = _doubting_the_split(question, parts, matches)
     evidence, warnings = [], []
     for number, (part, match) in enumerate(zip(parts, matches, strict=True), 1):
         key = "exams.objective_blank" if part else "exams.objective_blank_empty"
@@ -66,6 +68,19 @@ def grade_blanks(question: BlankQuestion, text: str) -> Draft:
     score = share_of(question.points, credit) if credit < 1 else question.points
     draft = Draft.certain(min(score, question.points), question.points, "rule", *evidence)
     return draft.doubted(*warnings) if warnings else draft
+
+
+def _doubting_the_split(question: BlankQuestion, parts: Sequence[str], matches: list[Match]) -> list[Match]:
+    """The text was split by a guess, so a part that holds a key, as `1.8` holds `8`, is not surely wrong."""
+    keys = [fold(key) for accepted in question.answer for key in accepted]
+    return [
+        Match.NEAR if match is Match.WRONG and any(_holds(fold(part), key) for key in keys) else match
+        for part, match in zip(parts, matches, strict=True)
+    ]
+
+
+def _holds(part: str, key: str) -> bool:
+    return part != key and bool(re.search(rf"(?<![a-z0-9]){re.escape(key)}(?![a-z0-9])", part))
 
 
 def _match_all(question: BlankQuestion, parts: Sequence[str]) -> tuple[list[Match], Fraction]:
@@ -83,10 +98,12 @@ def _match_all(question: BlankQuestion, parts: Sequence[str]) -> tuple[list[Matc
     else:
         matches = [_match(question, blank, part) for blank, part in enumerate(parts)]
         earned = [blank for blank in blanks if matches[blank] >= Match.BUT_FOR_CASE]
-        # With a blank left out and no place held for it, a right answer may have slipped forward.
-        for index, part in enumerate(() if all(parts) else parts):
-            if any(_match(question, blank, part) >= Match.NEAR for blank in blanks):
-                matches[index] = max(matches[index], Match.NEAR)
+        # A right answer may have slipped past an empty blank, or the order may not matter after all.
+        missed = [blank for blank in blanks if blank not in earned]
+        least = Match.BUT_FOR_CASE if all(parts) else Match.NEAR
+        for index in missed:
+            if any(_match(question, blank, parts[index]) >= least for blank in missed if blank != index):
+                matches[index] = Match.NEAR
     return matches, sum((weights[blank] for blank in earned), Fraction(0)) / sum(weights)
 
 
@@ -171,7 +188,9 @@ def _are_other_words(said: str, meant: str) -> bool:
         return truths[0].value != truths[1].value
     if _HAN_WORD.fullmatch(said) and _HAN_WORD.fullmatch(meant):
         has_numeral = any(unicodedata.numeric(character, -1) >= 0 for character in said + meant)
-        return not has_numeral and set(said).isdisjoint(meant)
+        # What GB 2312 lacks may be the traditional form of the key's character.
+        is_simplified = len((said + meant).encode("gb2312", "ignore")) == 2 * len(said + meant)
+        return is_simplified and not has_numeral and set(said).isdisjoint(meant)
     names = _NAME.fullmatch(said), _NAME.fullmatch(meant)
     if not names[0] or not names[1]:
         return False

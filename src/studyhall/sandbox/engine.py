@@ -56,6 +56,7 @@ class Engine(ABC):
         """With `until_slow`, the runs end with the first that is out of time."""
         plan = self.plan(program, cases, limits)
         runs: list[Run] = []
+        built = Run("finished")
         while len(runs) < len(cases):
             done_before = len(runs)
             try:
@@ -67,9 +68,9 @@ class Engine(ABC):
                         if runs[-1].ending == "not_compiled":
                             return Execution(compile_error=runs[-1].stderr.strip())
                         if until_slow and runs[-1].ending == "time_limit":
-                            return Execution(tuple(runs))
+                            return Execution(tuple(runs), warnings=built.stderr)
             except GuestLost:
                 # One case may leave its sandbox unfit for the next, which then gets a new one.
                 if len(runs) == done_before:
                     raise
-        return Execution(tuple(runs))
+        return Execution(tuple(runs), warnings=built.stderr)

@@ -55,3 +55,5 @@ class Execution:
     runs: tuple[Run, ...] = ()
     """One for each case, unless the program did not compile."""
     compile_error: str | None = None
+    warnings: str = ""
+    """What the compiler said of a program that did compile."""

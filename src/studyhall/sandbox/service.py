@@ -42,7 +42,7 @@ class Sandbox:
         with ThreadPoolExecutor(self.slots) as threads:
             parts = [first, *threads.map(execute, (rest[at : at + size] for at in range(0, len(rest), size)))]
         broken = next((part for part in parts if part.compile_error is not None), None)
-        return broken or Execution(tuple(run for part in parts for run in part.runs))
+        return broken or Execution(tuple(run for part in parts for run in part.runs), warnings=first.warnings)
 
     def engine(self) -> Engine:
         with self._choosing:

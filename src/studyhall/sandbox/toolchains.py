@@ -57,6 +57,8 @@ def plan_build(program: Program, compiler: Path, megabytes: int) -> Build:
     name, defaults = ("main.c", []) if program.language == "c" else ("main.cpp", ["-O2"])
     files = {name: program.source.rstrip("\n") + "\n"}
     command = [str(compiler), "-pipe", "-fdiagnostics-color=never", "-fmax-errors=5", *defaults]
+    if "-Werror" not in program.flags:  # it tells of a `long` that is read as an `int`
+        command.append("-Wformat")
     if program.setup.strip():  # in a file of its own, so that messages give the student's line numbers
         files["setup.h"] = program.setup + "\n"
         command += ["-include", "setup.h"]

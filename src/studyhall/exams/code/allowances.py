@@ -16,7 +16,20 @@ _PYTHON_PART = re.compile(
     r"""|#[^\n]*|\\\n|(?P<quote>"{3}|'{3}|["'])(?:\\.|.)*?(?:(?P=quote)|\Z)|(?P<open>[(\[{])|(?P<close>[)\]}])""",
     re.M | re.S,
 )
-_INVISIBLE = str.maketrans("\xa0\u3000\u2002\u2003", "    ", "\ufeff\u200b")
+_INVISIBLE = str.maketrans("\xa0\u3000\u2002\u2003", "    ", "\ufeff\u200b\x1a")
+_BOOL = re.compile(r"error: .*['‘](?:bool|true|false)['’]")
+_CPP_HEADERS = (
+    "algorithm",
+    "cctype",
+    "cfloat",
+    "climits",
+    "cmath",
+    "cstdio",
+    "cstdlib",
+    "cstring",
+    "ctime",
+    "string",
+)
 _PROMPT = re.compile(r"\binput\s*\(\s*[^\s)]")
 _OUT_OF_INPUT = re.compile(r"^EOFError|NoSuchElementException: No line found", re.M)
 _READS_A_KEY = re.compile(r"\b(?:getchar|f?getc|cin\s*\.\s*get)\s*\(")
@@ -92,6 +105,14 @@ def _without_magics(source: str) -> str:
 
 def _is_indented(source: str) -> bool:
     return all(line[0] in " \t" for line in source.split("\n") if line.strip())
+
+
+def forgiving_flags(language: CodeLanguage, error: str) -> tuple[str, ...]:
+    """They make GCC take what Visual Studio or Dev-C++ would: those bring more headers, and fewer names."""
+    if language == "c":
+        return ("-std=c11", "-fgnu89-inline", *(["-include", "stdbool.h"] if _BOOL.search(error) else []))
+    headers = (part for header in _CPP_HEADERS for part in ("-include", header))
+    return ("-std=gnu++14", "-fpermissive", "-O0", *headers) if language == "cpp" else ()
 
 
 def second_try(language: CodeLanguage, source: str, case: Case, run: Run) -> Case | None:

@@ -9,7 +9,9 @@ from studyhall.exams.drafts import Evidence
 from studyhall.exams.papers.schema import CodeLanguage, CodeQuestion, CodeTest
 from studyhall.sandbox import Run
 
-_NO_HEADER = re.compile(r"fatal error: (\S+): No such file|error: package ([\w.]+) does not exist")
+_NO_HEADER = re.compile(
+    r"fatal error: (\S+): No such file|error: package ([\w.]+) (?:does not exist|is not visible)"
+)
 _NO_MODULE = re.compile(r"^(?:ModuleNotFoundError|ImportError): No module named '([\w.]+)'", re.M)
 _NOT_IN_SANDBOX = re.compile(
     r"^(?:ImportError|FileNotFoundError|_tkinter\.TclError|urllib\.error\.URLError)\b"
@@ -28,6 +30,16 @@ _WINDOWS_NAME = re.compile(
 _WINDOWS_MACROS = {"min", "max"}
 """Its `stdlib.h` has them for C."""
 _WINDOWS_HABIT = re.compile(r"%I64\w|\b(?:fflush|rewind)\s*\(\s*stdin\s*\)")
+_OPENS_A_FILE = re.compile(
+    r'\b(?:freopen\s*\(\s*|ifstream\s+\w+\s*\(\s*)"([^"\n]{1,80})"|\bfopen\s*\(\s*"([^"\n]{1,80})"\s*,\s*"r'
+)
+# A function that returns nothing does no harm unless it is optimised. On Windows a `long` is an `int`.
+_UNPORTABLE = re.compile(
+    r"\.cpp:.*\[-Wreturn-type\]|expects argument of type ['‘](?:long )?(?:unsigned )?int( ?\*|)['’], "
+    r"but argument \d+ has type ['‘](?:long )?(?:unsigned )?int\1['’]"
+)
+_JAVA_DESKTOP = re.compile(r"\bJOptionPane\b|\bJFrame\b|\bSystem\.console\(\)")
+_JAVA_SHORT_MAIN = re.compile(r"\bvoid\s+main\s*\(\s*\)|\bIO\.(?:print|read)")
 _LOOSE_MAIN = re.compile(r"['‘]::main['’] must return")
 _NEWER_LANGUAGE = re.compile(
     r"preview feature|not supported in -source|only available (?:with|from) ['‘]?(?:-std|C\+\+)"
@@ -51,7 +63,9 @@ def doubt_of_build(language: CodeLanguage, source: str, error: str) -> Evidence 
             return _for_all("exams.code_windows_only", name=name)
     if _LOOSE_MAIN.search(error):
         return _for_all("exams.code_windows_only", name="void main")
-    return _for_all("exams.code_newer_language") if _NEWER_LANGUAGE.search(error) else None
+    if _NEWER_LANGUAGE.search(error) or (language == "java" and _JAVA_SHORT_MAIN.search(source)):
+        return _for_all("exams.code_newer_language")
+    return None
 
 
 def doubt_of_run(
@@ -62,10 +76,29 @@ def doubt_of_run(
     # A name that is not in the source could be an echo of a hidden input.
     if (missing := _NO_MODULE.search(errors)) and missing[1] in source:
         return _for_all("exams.code_lacks_library", name=missing[1])
-    if question.language in ("c", "cpp") and (habit := _WINDOWS_HABIT.search(source)):
-        return _for_all("exams.code_windows_only", name=habit[0])
     key = _doubt_of_ending(test, source, run, errors) or _doubt_of_result(question, test, source, run)
     return None if key is None else _for_teacher(key, number)
+
+
+def doubt_of_source(language: CodeLanguage, source: str, warnings: str) -> Evidence | None:
+    """What may fail any test here, in a program that works on its author's computer."""
+    if language == "java":
+        if _JAVA_SHORT_MAIN.search(source):
+            return _for_all("exams.code_newer_language")
+        desktop = _JAVA_DESKTOP.search(source)
+        return desktop and _for_all("exams.code_lacks_library", name=desktop[0])
+    if language == "python":
+        return None
+    if habit := _WINDOWS_HABIT.search(source):
+        return _for_all("exams.code_windows_only", name=habit[0])
+    if file := _OPENS_A_FILE.search(source):
+        return _for_all("exams.code_lacks_library", name=file[1] or file[2])
+    return _for_all("exams.code_other_compiler") if _is_unportable(source, warnings) else None
+
+
+def _is_unportable(source: str, said: str) -> bool:
+    """A Chinese character takes two bytes on Windows, and three here."""
+    return bool(_UNPORTABLE.search(said)) or ("initializer-string for" in said and not source.isascii())
 
 
 def waits_for_enter(number: int) -> Evidence:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from studyhall.core.errors import Unavailable
 from studyhall.core.lanes import Lane
 from studyhall.core.messages import Message
-from studyhall.exams.code.allowances import second_try, unwrap
+from studyhall.exams.code.allowances import forgiving_flags, second_try, unwrap
 from studyhall.exams.code.remarks import with_remarks
 from studyhall.exams.code.verdicts import Attempt, fault_of, judge
 from studyhall.exams.drafts import Draft, Evidence
@@ -81,6 +81,9 @@ class CodeGrader:
         if execution.compile_error is not None and (unwrapped := unwrap(source, question.language)):
             source = unwrapped.source
             execution = self._execute(question, source, cases)
+        if (error := execution.compile_error) and (flags := forgiving_flags(question.language, error)):
+            forgiven = self._execute(question, source, cases[:1], flags)
+            return Attempt(source, unwrapped, execution, {}, builds_elsewhere=forgiven.compile_error is None)
         again = {
             index: case
             for index, run in enumerate(execution.runs)
@@ -90,6 +93,8 @@ class CodeGrader:
         runs = self._execute(question, source, list(again.values())).runs if again else ()
         return Attempt(source, unwrapped, execution, dict(zip(again, runs, strict=False)))
 
-    def _execute(self, question: CodeQuestion, source: str, cases: Sequence[Case]) -> Execution:
-        program = Program(question.language, source, question.setup, question.compiler_flags)
+    def _execute(
+        self, question: CodeQuestion, source: str, cases: Sequence[Case], flags: tuple[str, ...] = ()
+    ) -> Execution:
+        program = Program(question.language, source, question.setup, (*flags, *question.compiler_flags))
         return self._sandbox.run(program, cases, Limits(question.time_limit, question.memory_limit))

@@ -12,7 +12,7 @@ from studyhall.core.language import language_of
 from studyhall.core.messages import Message, translate
 from studyhall.exams.code.allowances import Unwrapped
 from studyhall.exams.code.comparison import gives_expected
-from studyhall.exams.code.doubts import doubt_of_build, doubt_of_run, waits_for_enter
+from studyhall.exams.code.doubts import doubt_of_build, doubt_of_run, doubt_of_source, waits_for_enter
 from studyhall.exams.code.forbidden import forbidden_uses
 from studyhall.exams.drafts import Draft, Evidence, Outcome, share_of
 from studyhall.exams.papers.schema import CodeQuestion, CodeTest
@@ -31,6 +31,8 @@ class Attempt:
     execution: Execution
     second_tries: Mapping[int, Run]
     """By the index of the test."""
+    builds_elsewhere: bool = False
+    """It compiles only with more forgiving flags."""
 
 
 def judge(question: CodeQuestion, tests: Sequence[CodeTest], attempt: Attempt) -> Draft:
@@ -40,6 +42,8 @@ def judge(question: CodeQuestion, tests: Sequence[CodeTest], attempt: Attempt) -
         draft = Draft.certain(Decimal(0), question.points, "sandbox", refusal)
         if doubt := doubt_of_build(question.language, attempt.source, error):
             draft = draft.doubted(doubt)
+        elif attempt.builds_elsewhere:
+            draft = draft.doubted(Evidence(outcome="warning", message=Message("exams.code_other_compiler")))
     else:
         draft = _judge_runs(question, tests, attempt)
     if attempt.unwrapped is None:
@@ -54,6 +58,7 @@ def _judge_runs(question: CodeQuestion, tests: Sequence[CodeTest], attempt: Atte
     source, runs = attempt.source, list(attempt.execution.runs)
     faults = [fault_of(question, test, source, run) for test, run in zip(tests, runs, strict=True)]
     doubts: dict[int, Evidence] = {}
+    unportable = doubt_of_source(question.language, source, attempt.execution.warnings)
     allowed = []
     for index, test in enumerate(tests):
         again = attempt.second_tries.get(index)
@@ -67,7 +72,7 @@ def _judge_runs(question: CodeQuestion, tests: Sequence[CodeTest], attempt: Atte
             found = (
                 doubt_of_run(question, test, index + 1, source, run) for run in (runs[index], again) if run
             )
-            if doubt := next(filter(None, found), None):
+            if doubt := next(filter(None, found), unportable):
                 doubts[index] = doubt
 
     passed = {index for index, fault in enumerate(faults) if fault is None}

@@ -155,6 +155,8 @@ def _by_leading_letters(text: str, options: Mapping[str, str]) -> Read[frozenset
     other_option = _resembles_another(text, reason, letters, options)
     set_apart = found[1] is not None or reason.split()[0] in {"because", "since", "as"}
     set_apart &= reason.lstrip()[0] not in "=+*/%<>![&|^_"  # a variable, not a letter
+    if verdict := read_truth(reason):  # "B不对" may pick B, or rule it out
+        set_apart &= verdict.value
     sure = set_apart and named <= letters and not other_option and not _HEDGE.search(reason)
     return Read(letters, sure)
 
