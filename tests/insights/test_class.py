@@ -50,6 +50,12 @@ def exam(school, students):
     return SatExam(school, QUESTIONS, SHEETS)
 
 
+def publish(exam):
+    for group in exam.call("GET", "/review?uncertain=true"):
+        exam.call("POST", "/marks", {"answers": {one["id"]: one["version"] for one in group}, "score": 0})
+    exam.publish()
+
+
 def insights(school, view):
     return school.teacher.api("GET", f"/courses/py/insights/{view}")
 
@@ -60,7 +66,7 @@ def test_an_empty_course_has_every_page(school):
 
 
 def test_it_is_all_for_the_courses_teachers_only(school, exam):
-    exam.publish()
+    publish(exam)
     reports = [
         f"/courses/py/insights/{view}"
         for view in ("waiting", "points", "points/students.csv", "asked", "drafts")
@@ -87,7 +93,7 @@ def test_an_exam_is_analysed_mapped_and_compared_with_its_drafts(school, student
 
     exam.mark(students[5], "5", 1)
     exam.mark(students[0], "5", 2)
-    exam.publish()
+    publish(exam)
     mastery = insights(school, "points")
     points = [
         (point["name"], round(point["share"], 2), point["weak_students"]) for point in mastery["points"]
@@ -104,8 +110,9 @@ def test_an_exam_is_analysed_mapped_and_compared_with_its_drafts(school, student
     figures = ("key", "accepted", "marked", "raised", "lowered", "changed_share", "mean_change")
     assert [tuple(line[name] for name in figures) for line in trust["by_type"] + trust["by_confidence"]] == [
         ("single", 24, 0, 0, 0, None, None),
-        ("blank", 4, 2, 1, 0, 0.5, 0.5),
-        ("certain", 28, 2, 1, 0, 0.5, 0.5),
+        ("blank", 2, 4, 1, 0, 0.25, 0.5),
+        ("certain", 26, 2, 1, 0, 0.5, 0.5),
+        ("low", 0, 2, 0, 0, 0, None),
     ]
     assert insights(school, "waiting") == []
 
@@ -129,7 +136,7 @@ def test_short_answers_count_by_the_point_missed_and_an_unjudged_one_is_no_zero(
 
 
 def test_students_text_stays_text_in_pages_and_exports(school, exam):
-    exam.publish()
+    publish(exam)
     for view in ("", "/points"):
         page = school.teacher.page(f"/courses/py/insights{view}")
         assert "=1+&lt;b&gt;1" in page
@@ -155,7 +162,7 @@ def test_what_waits_is_listed_until_it_is_done(school, students):
     assert school.teacher.api("GET", "/insights/waiting") == {"py": 2}
     exam.mark(students[0], "5", 1)
     assert waiting() == {"questions": 1, "publishing": 1}
-    exam.publish()
+    publish(exam)
     school.student.api("POST", f"/exams/{exam.id}/appeals", {"question_id": "5", "reason": "A slip."})
     assert waiting() == {"questions": 1, "appeals": 1}
 
