@@ -52,7 +52,7 @@ class Roster:
         return {number: student.name for number, student in self._by_number.items()}
 
     def match(self, sheet: Sheet) -> Actor | None:
-        student = self._by_number.get(fold(sheet.student_id or "").strip())
+        student = None if sheet.conflict else self._by_number.get(fold(sheet.student_id or "").strip())
         name = _bare_name(sheet.name or "")
         # One student's number beside another's name is a slip in one of them.
         if student and name in self._by_name and name != _bare_name(student.name):
@@ -63,6 +63,7 @@ class Roster:
         number, name = (sheet.student_id or "").lstrip("0"), _bare_name(sheet.name or "")
         by_name, by_number = self._by_name.get(name, []), self._by_digits.get(number, []) if number else []
         possible = [self._by_number[one] for one in map(fold, sheet.possible_ids) if one in self._by_number]
+        possible = [] if sheet.conflict and not sheet.student_id else possible  # it may be a classmate's
         return next((found[0] for found in (by_name, by_number, possible) if len(found) == 1), None)
 
 

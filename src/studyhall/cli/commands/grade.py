@@ -64,17 +64,22 @@ def grade(
 
 
 def _entries(paths: Sequence[Path]) -> Iterator["Entry"]:
-    """A folder's name may be all that says whose source files these are, so it stays in their path."""
+    """A folder's name may be all that says whose files these are, so it stays in their path."""
     from studyhall.documents import Entry, collect, suffix_of
     from studyhall.exams.sheets.linking import PROJECT_FOLDERS
+    from studyhall.exams.sheets.owners import has_number, is_one_student_s
     from studyhall.exams.sheets.sources import SOURCE_SUFFIXES
 
     for path in paths:
         folder = path.resolve() if path.is_dir() or path.suffix.lower() == ".zip" else path.parent
-        for entry in collect([path]):
+        name = folder.name if folder.is_dir() else folder.stem
+        entries = list(collect([path]))
+        is_own = is_one_student_s(name, [entry.path for entry in entries])
+        for entry in entries:
             top, _, below = entry.path.partition("/")
-            is_loose = suffix_of(entry.path) in SOURCE_SUFFIXES and (not below or top in PROJECT_FOLDERS)
-            yield Entry(f"{folder.stem}/{entry.path}", entry.read) if is_loose and folder.stem else entry
+            is_loose = not below or top in PROJECT_FOLDERS or not (len(paths) == 1 or has_number(entry.path))
+            is_kept = is_own or (is_loose and suffix_of(entry.path) in SOURCE_SUFFIXES)
+            yield Entry(f"{name}/{entry.path}", entry.read) if is_kept and name else entry
 
 
 def _read(paper: "Paper", paths: Sequence[Path], refusals: Refusals) -> list["Sheet"]:
@@ -95,10 +100,13 @@ def _read(paper: "Paper", paths: Sequence[Path], refusals: Refusals) -> list["Sh
 
 def _check_students(sheets: Sequence["Sheet"], marks: "TeacherMarks", refusals: Refusals) -> None:
     for sheet in sheets:
-        if sheet.possible_ids and not sheet.student_id:
+        if sheet.conflict:
+            complain(f"{sheet.source}: {sheet.conflict.render(language())}")
+        elif sheet.possible_ids and not sheet.student_id:
             unclear = say("exams.sheet_number_unclear", numbers=", ".join(sheet.possible_ids))
             complain(f"{sheet.source}: {unclear}")
-    if assumed := sorted({sheet.student_id for sheet in sheets if sheet.student_id and sheet.possible_ids}):
+    unsure = [sheet for sheet in sheets if sheet.possible_ids and not sheet.conflict]
+    if assumed := sorted({sheet.student_id for sheet in unsure if sheet.student_id}):
         complain(say("exams.sheet_numbers_assumed", numbers=", ".join(assumed)))
     numbers = Counter(sheet.student_id for sheet in sheets if sheet.student_id)
     for student_id, count in numbers.items():
@@ -126,6 +134,7 @@ def _line(paper: "Paper", graded: "GradedSheet") -> dict[str, Any]:
         "student_id": sheet.student_id,
         "name": sheet.name,
         "possible_ids": sheet.possible_ids,
+        "conflict": sheet.conflict.render(language()) if sheet.conflict else None,
         "total": number(sum((draft.score or Decimal(0) for draft in graded.drafts.values()), Decimal(0))),
         "items": items,
         "unassigned": sheet.unassigned,
@@ -162,12 +171,14 @@ def _export(paper: "Paper", graded: Sequence["GradedSheet"], output: Path) -> No
     rows = []
     for one in graded:
         doubtful = [question.id for question in paper.questions if one.drafts[question.id].needs_review]
+        notes = [one.sheet.conflict.render(language())] if one.sheet.conflict else []
+        notes += [say("exams.grade_check", ids=", ".join(doubtful))] if doubtful else []
         rows.append(
             ResultRow(
                 one.sheet.student_id or "",
                 one.sheet.name or one.sheet.source,
                 {question_id: draft.score for question_id, draft in one.drafts.items()},
-                say("exams.grade_check", ids=", ".join(doubtful)) if doubtful else "",
+                " ".join(notes),
             )
         )
     kind: ExportKind = "csv" if output.suffix.lower() == ".csv" else "xlsx"

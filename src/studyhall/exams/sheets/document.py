@@ -45,7 +45,7 @@ def read_lines_as_sheet(
     )
     for region in regions:
         region.lines = changes.undone(region.lines)
-    identity = _take_identity(index.paper, regions) | identity_in(margins)
+    identity = _take_identity(index.paper, source, regions) | identity_in(margins)
     if all(region.at is None for region in regions):
         at = 0 if len(index.questions) == 1 else index.in_file_name(source)
         regions = [Region(at, [line for region in regions for line in region.lines])]
@@ -66,25 +66,29 @@ def read_lines_as_sheet(
     )
 
 
-def _take_identity(paper: Paper, regions: list[Region]) -> Identity:
+def _take_identity(paper: Paper, source: str, regions: list[Region]) -> Identity:
     """Removes the student's name and number from the regions, and with them the paper's title and rules."""
     labelled, alone = Identity(), Identity()
     advice = "".join(translate("exams.sheet_blank_advice", language) for language in LANGUAGES)
     printed = letters_of(paper.title + paper.instructions + advice)
     for region in regions:
         kept = []
+        written = [line for line in region.lines if line.text.strip()]
         for line in region.lines:
             outside = region.at is None and line.cell is None
             may_sign = outside or (
                 line.fence is None and region is regions[-1] and _SIGNATURE.match(line.text)
             )
+            unnumbered = len(regions) == 1 and (len(written) < 2 or line is not written[0])
             is_comment = line.cell is not None and region.at is None and line.text.startswith("#")
             if (may_sign or is_comment) and (found := identity_in_line(line.text)):
                 labelled |= found
                 kept += [line[more.start() :]] if (more := _ANSWER_IN_LINE.search(line.text)) else []
             elif outside and line.text.strip() and _is_printed(line.text, printed):
                 continue
-            elif outside and region is regions[0] and (found := identity_alone(line.text)):
+            elif (
+                outside and region is regions[0] and (found := identity_alone(line.text, source, unnumbered))
+            ):
                 alone |= found
             else:
                 kept.append(line)

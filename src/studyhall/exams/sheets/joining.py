@@ -10,6 +10,7 @@ from studyhall.documents import TABLE_SUFFIXES, suffix_of
 from studyhall.exams.papers.schema import CodeQuestion, Paper
 from studyhall.exams.sheets.linking import home_of
 from studyhall.exams.sheets.owners import bundle_of
+from studyhall.exams.sheets.paths import read_path
 from studyhall.exams.sheets.repair import looks_like_code
 from studyhall.exams.sheets.schema import Answer, Sheet
 from studyhall.exams.sheets.sources import SOURCE_SUFFIXES
@@ -31,7 +32,11 @@ def joined(paper: Paper, documents: list[Sheet], loose: list[Sheet], unread: lis
             sheets.append(sheet)
     for part in loose:
         places = owners[part.student_id or _folder(part)]
-        if len(places) == 1 and not _clash(sheets[places[0]], part):
+        if (
+            len(places) == 1
+            and not _clash(sheets[places[0]], part)
+            and not _are_two_people(sheets[places[0]], part)
+        ):
             sheets[places[0]] = merged(paper, sheets[places[0]], part)
         else:
             places.append(len(sheets))
@@ -67,6 +72,16 @@ def _clash(sheet: Sheet, part: Sheet) -> bool:
     return any(answer.text and sheet.answer(name).text for name, answer in part.answers.items())
 
 
+def _are_two_people(sheet: Sheet, part: Sheet) -> bool:
+    """Whether files that only a folder ties together are shown to be two students'."""
+    if part.student_id:
+        return False
+    if part.conflict or (sheet.conflict and not sheet.student_id):
+        return not part.name or part.name != sheet.name
+    ours, theirs = (set(read_path(one.source).people) for one in (sheet, part))
+    return bool(ours and theirs) and not ours & theirs
+
+
 def merged(paper: Paper, sheet: Sheet, part: Sheet) -> Sheet:
     answers, unassigned = {}, [*sheet.unassigned, *part.unassigned]
     for question in paper.questions:
@@ -95,6 +110,7 @@ def merged(paper: Paper, sheet: Sheet, part: Sheet) -> Sheet:
         student_id=sheet.student_id or part.student_id,
         name=sheet.name or part.name,
         possible_ids=(sheet if sheet.student_id or not part.student_id else part).possible_ids,
+        conflict=sheet.conflict or part.conflict,
         answers={name: answer for name, answer in answers.items() if not answer.is_empty},
         unassigned=tuple(unassigned),
     )

@@ -12,6 +12,9 @@ from pathlib import PurePosixPath
 
 from studyhall.core.text import fold
 from studyhall.documents import SOURCE_LANGUAGES, TABLE_SUFFIXES, suffix_of
+from studyhall.exams.sheets.conflicts import Claims, settled
+from studyhall.exams.sheets.files import DOCUMENT_SUFFIXES
+from studyhall.exams.sheets.names import is_named_in, is_personal
 from studyhall.exams.sheets.paths import Form, Number, form_of, opens_with_year, read_path
 from studyhall.exams.sheets.schema import Sheet
 
@@ -31,6 +34,13 @@ class _File:
 
 def with_owners(sheets: Sequence[Sheet], roster: Mapping[str, str]) -> list[Sheet]:
     """`roster` gives names by folded student number or login name. It is empty where there is no course."""
+    unsigned = [
+        sheet.model_copy(update={"student_id": None, "name": None, "possible_ids": ()}) for sheet in sheets
+    ]
+    return settled(list(map(Claims, sheets, _owned(unsigned, roster), _owned(sheets, roster))), roster)
+
+
+def _owned(sheets: Sequence[Sheet], roster: Mapping[str, str]) -> list[Sheet]:
     files = [_file(sheet) for sheet in sheets]
     batch = _Batch(files, roster)
     return [batch.owned(file) for file in files]
@@ -41,6 +51,27 @@ def bundle_of(sheet: Sheet) -> str:
     clues = read_path(sheet.source)
     unused = [one for one in clues.numbers if not (sheet.student_id or one.depth or one.form >= Form.TIME)]
     return clues.account or " ".join(f"{one.text} {one.name}" for one in unused)
+
+
+def has_number(path: str) -> bool:
+    return any(number.form <= Form.SHORT for number in read_path(path).numbers)
+
+
+def is_one_student_s(folder: str, paths: Sequence[str]) -> bool:
+    """Whether a folder that holds these files bears their student's number, rather than a class's."""
+    numbers = [number for number in read_path(f"{folder}/file").numbers if number.form <= Form.DATE]
+    if not any(one.alone or opens_with_year(one.text) for one in numbers if one.form != Form.COURSE):
+        return False
+    inner = [read_path(path) for path in paths]
+    if any(one.account or any(number.form <= Form.PLAIN for number in one.numbers) for one in inner):
+        return False
+    names = [PurePosixPath(path).name for path in paths if not PurePosixPath(path).name.startswith("__")]
+    documents = [
+        name for name in names if suffix_of(name) in DOCUMENT_SUFFIXES and "readme" not in fold(name)
+    ]
+    if any(suffix_of(name) in TABLE_SUFFIXES for name in names) or len(documents) > 1:
+        return any(number.form <= Form.PLAIN and is_personal(number.name) for number in numbers)
+    return any(number.form <= Form.PLAIN for number in numbers) or not any(map(has_number, paths))
 
 
 def _file(sheet: Sheet) -> _File:
@@ -62,7 +93,8 @@ class _Batch:
             for number in file.numbers:
                 holders[number.text].append((file, number))
         self._shared = {text for text, held in holders.items() if _is_shared(held, len(files))}
-        stated = [file.sheet.student_id for file in files if file.sheet.student_id]
+        sure = [file.sheet for file in files if file.sheet.student_id not in file.sheet.possible_ids]
+        stated = [sheet.student_id for sheet in sure if sheet.student_id]
         self._known_shapes = {_shape(number) for number in roster or stated}
         own = {
             number.text
@@ -128,9 +160,7 @@ class _Batch:
         return number.text in self._shared, number.form
 
     def _has_its_name(self, file: _File, number: Number) -> bool:
-        words = fold(self._roster[fold(number.text)]).replace(",", " ").split()
-        written = fold(f"{file.sheet.source} {file.sheet.name or ''}")
-        return bool(words) and all(word in written and not re.search(r"\d", word) for word in words)
+        return is_named_in(self._roster[fold(number.text)], f"{file.sheet.source} {file.sheet.name or ''}")
 
     def _is_credible(self, number: Number) -> bool:
         """Whether a number that looks like a date or a phone's is used as student numbers are."""

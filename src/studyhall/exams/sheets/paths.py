@@ -8,6 +8,7 @@ from enum import IntEnum
 from pathlib import PurePosixPath
 
 from studyhall.core.language import HAN
+from studyhall.exams.sheets.names import is_personal
 
 
 class Form(IntEnum):
@@ -50,6 +51,8 @@ class PathClues:
     name: str | None
     account: str
     """What a learning platform puts before the names of all of one student's files, or empty."""
+    people: tuple[str, ...]
+    """The personal names in it, from the file's own outwards."""
 
 
 NUMBER = re.compile(r"(?<![A-Za-z0-9])(?:[A-Za-z]{0,4}\d{3,20}[A-Za-z]?|[Ss]\d{1,2})(?![A-Za-z0-9])")
@@ -76,6 +79,7 @@ _SPELLED_OUT = re.compile(
     r"(?<![0-9a-f])(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32})"
     rf"|(?<!\d)(?:{_YEAR}([-._/ ])[01]?\d\1[0-3]?\d|[0-3]?\d([-._/])[0-3]?\d\2{_YEAR})(?!\d){_CLOCK}"
     rf"|(?<!\d)(?:20[1-3]\d-20[1-3]\d(?=-[12]\b|学年)|\d+(?:[班级年届]|[春秋]季?(?![{HAN}])))"
+    r"|(?<!\d)第?\d\d?(?:号机?|小?组)|(?<=\d{3})号"
     r"|(?<!\d)(?:1[3-9]\d([- ])\d{4}\3\d{4}|(?:\(\d{3}\) ?|\d{3}[-. ])\d{3}[-. ]\d{4})(?!\d)"
     r"|(?:(?<![a-z])(?:tel|phone|mobile|qq)|电话|手机号?)[ _:号-]{0,2}\+?\d{5,}"
     r"|(?<![^\W_])\+\d{1,3}(?:[ -]?\d){9,11}(?!\d)",
@@ -98,6 +102,7 @@ _CANVAS = re.compile(
     r"_(?:(?:question_\d+_)?(?P<file>[1-9]\d{2,})_|(?:text|link)$)"
 )
 _HAN_NAME = re.compile(rf"(?<![{HAN}])[{HAN}·]{{2,4}}(?![{HAN}])")
+_ABOUT_NAME = r"姓名|学号|同学|[一二三四五六七八九十]{1,2}[班组]|的?(?:作业|答卷|答案|实验报告)"
 _NOT_A_NAME = re.compile("[答卷题班]|作业|测验|考试|副本|期[中末]|[学考]号|学院|大学|实验|报告")
 _ASIDE = re.compile(r"\(\d\)|副本|copy|第.{1,3}题|(?<![^\W_])q?\d\d?(?![^\W_])", re.IGNORECASE)
 _LATIN_NAME = re.compile(r"[A-Z][a-z]+(?:[ _][A-Z][a-z]+)+")
@@ -112,18 +117,26 @@ def opens_with_year(number: str) -> bool:
     return re.fullmatch(r"[A-Za-z]{0,4}20[1-3]\d{4,}", number) is not None
 
 
+def is_like(one: str, other: str) -> bool:
+    """Whether one school may have given both, allowing for a slip in a long one."""
+    return len(one) == len(other) or (
+        abs(len(one) - len(other)) == 1 and len(one) > 5 and one[:3] == other[:3]
+    )
+
+
 def without_spelled_out(text: str) -> str:
     """Without dates such as `2024-03-05`, phone numbers in groups, classes and digests."""
     return _SPELLED_OUT.sub(" ", text)
 
 
 def han_name(text: str) -> str | None:
-    return next(_han_names(text), None)
+    return min(_han_names(text), key=lambda name: not is_personal(name), default=None)
 
 
 def read_path(path: str) -> PathClues:
     file = PurePosixPath(unicodedata.normalize("NFKC", path))
     numbers: list[Number] = []
+    people: list[str] = []
     name, account = None, ""
     for depth, part in enumerate((file.stem, *reversed(file.parent.parts))):
         part = part.removesuffix(".zip")[:_LONGEST_NAME]
@@ -135,8 +148,15 @@ def read_path(path: str) -> PathClues:
             account, part = canvas["account"], f"{part.partition('_')[0]} {part[canvas.end() :]}"
         bare = without_spelled_out(part)
         numbers += _numbers(bare, depth)
+        people += filter(is_personal, _han_names(bare))
         name = name or (han_name(bare) if depth == 0 else None)
-    return PathClues(tuple(numbers), name, account)
+    # In a student's folder, a file is named after its task.
+    is_task = not account and any(one.depth and one.form <= Form.PLAIN for one in numbers)
+    is_task &= not is_personal(name) or any(one.depth and is_personal(one.name) for one in numbers)
+    is_task &= not any(one.form <= Form.SHORT for one in numbers if not one.depth)
+    if is_task:
+        name, people = None, [one for one in people if one != name or people.count(one) > 1]
+    return PathClues(tuple(numbers), name, account, tuple(people))
 
 
 def _is_from_canvas(found: re.Match[str]) -> bool:
@@ -178,11 +198,13 @@ def _is_device_s_date(before: str, number: str) -> bool:
 def _name_beside(before: str, after: str) -> str | None:
     """In `软件工程-2024001-张三`, as 学习通 writes it, the name is the one that follows."""
     following, preceding = han_name(after), [*_han_names(before)]
+    if personal := [name for name in preceding if is_personal(name)]:
+        following, preceding = following if is_personal(following) else None, personal
     if following and (after.lstrip(FILLER).startswith(following) or not preceding):
         return following
     return preceding[-1] if preceding else None
 
 
 def _han_names(text: str) -> Iterator[str]:
-    names = _HAN_NAME.findall(re.sub(_DEVICE, " ", text, flags=re.IGNORECASE))
+    names = _HAN_NAME.findall(re.sub(rf"{_DEVICE}|{_ABOUT_NAME}", " ", text, flags=re.IGNORECASE))
     return (name for name in names if not _NOT_A_NAME.search(name))

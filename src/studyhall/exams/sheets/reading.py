@@ -14,7 +14,7 @@ from studyhall.exams.sheets.document import read_lines_as_sheet
 from studyhall.exams.sheets.files import DOCUMENT_SUFFIXES, read_contents
 from studyhall.exams.sheets.identity import Identity
 from studyhall.exams.sheets.joining import joined, merged
-from studyhall.exams.sheets.linking import Source
+from studyhall.exams.sheets.linking import Source, home_of
 from studyhall.exams.sheets.numbers import QuestionIndex
 from studyhall.exams.sheets.owners import with_owners
 from studyhall.exams.sheets.paths import read_path
@@ -62,9 +62,10 @@ def read_sheets(
 
 
 def _owned(source: Source, alone: Sheet) -> Source:
-    identity = Identity(alone.student_id, alone.name, alone.possible_ids)
+    identity = Identity(alone.student_id, alone.name, alone.possible_ids, alone.conflict)
+    apart = f"{home_of(source.path)} {alone.name or source.path}" if alone.conflict else None
     return replace(
-        source, identity=identity, owner=alone.student_id or read_path(source.path).account or None
+        source, identity=identity, owner=alone.student_id or read_path(source.path).account or apart
     )
 
 

@@ -52,6 +52,8 @@ class Sheet(BaseModel):
     name: str | None = None
     possible_ids: tuple[str, ...] = ()
     """The numbers that may be the student's, if that is in doubt. `student_id` is one of them, or None."""
+    conflict: Message | None = Field(default=None, exclude_if=lambda conflict: conflict is None)
+    """How the file's name and contents disagree about the student. A person decides whose it is."""
     answers: dict[str, Answer] = Field(default_factory=dict)
     """By question id. A question plainly left out has no entry."""
     unassigned: tuple[str, ...] = ()

@@ -18,6 +18,7 @@ from studyhall.exams.sheets.bundles import bundle
 from studyhall.exams.sheets.cells import Cells, tested_names
 from studyhall.exams.sheets.identity import Identity, identity_in
 from studyhall.exams.sheets.linking import HEADER_SUFFIXES, Links, Source
+from studyhall.exams.sheets.names import is_personal
 from studyhall.exams.sheets.numbers import QuestionIndex
 from studyhall.exams.sheets.schema import Answer, Sheet
 
@@ -72,7 +73,9 @@ def read_sources(
 
 def _are_several_students(sources: Sequence[Source], sheet: Sheet) -> bool:
     """Whether rival programs share a number only because it is their class's."""
-    names = {source.identity.name for source in sources} - {None}
+    names = {
+        name for source in sources if (name := source.identity.name) and (name.isascii() or is_personal(name))
+    }
     has_rivals = any(_TWICE in answer.doubts for answer in sheet.answers.values())
     return has_rivals and (len(names) > 1 or len(sheet.unassigned) >= _MOST_ATTEMPTS)
 
@@ -136,6 +139,7 @@ class _Reader:
             student_id=identity.student_id,
             name=identity.name,
             possible_ids=tuple(dict.fromkeys(identity.possible_ids)),
+            conflict=identity.conflict,
             answers={name: answer for name, answer in answers.items() if not answer.is_empty},
             unassigned=tuple(dict.fromkeys(unassigned)),
         )
