@@ -24,8 +24,8 @@ from studyhall.exams.papers.importing.weighted import (
 _OPENING = re.compile(r"[{｛]\s*+([0-9.,]*+)\s*+([:：]?)\s*+([A-Za-z_]{2,20}+)\s*+(?:[:：]|(?=[=%]))")
 _ANSWER = re.compile(
     r"\s*+(?:(?P<right>=)|%(?P<weight>-?[0-9.,]++)%)?"
-    r"(?P<text>(?:(?<=[=%])[~#}](?=[~#}]))?(?:\\[~#}]|&#|[^~#}])*+)"
-    r"(?:#(?P<feedback>(?:\\[~}]|[^~}])*+))?(?P<end>[~}]?)"
+    r"(?P<text>(?:(?<=[=%])[~#}](?=[~#}]))?(?>(?:\\[~#}]|&#|[^~#}])*))"
+    r"(?:#(?P<feedback>(?>(?:\\[~}]|[^~}])*)))?(?P<end>[~}]?)"
 )
 _KINDS = {
     "text": "SHORTANSWER|SA|MW",

@@ -16,7 +16,8 @@ HTML, AUTO, PLAIN, MARKDOWN = "html", "moodle_auto_format", "plain_text", "markd
 
 _TAG = re.compile(
     r"<(?P<end>/?)(?P<name>[A-Za-z][\w:-]*+)"
-    r"""(?P<rest>(?:\s*+[\w:-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>"']++))?+)*+)\s*+(?P<alone>/?)>"""
+    r"""(?P<rest>(?>(?:\s*+[\w:-]++(?>(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>"']++))?))*))"""
+    r"\s*+(?P<alone>/?)>"
 )
 _MARKUP = re.compile(rf"<!--.*?(?:-->|\Z)|{_TAG.pattern}|&#?\w{{1,32}};|[<&]", re.S)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|(\w{1,32}));")

@@ -27,7 +27,7 @@ _NOUN = (
 )
 _NUMBERED = r"(?:(?:answer|solution)(?: to| for)?(?: question| q)? ?|ans ?|答案?|(?-i:A)(?=\d+[:：]))"
 _OTHER_LABEL = re.compile(
-    r"(?:<details[^>]*>|<summary>|<!--|[\s>#*_`(（【\[•-])*+(?:"
+    r"(?>(?:<details[^>]*>|<summary>|<!--|[\s>#*_`(（【\[•-])*)(?:"
     rf"(?:{_NOUN}|(?:correct|right)(?: option| choice)?s?)"
     r"(?:[*_`]{0,2}\s?[:：](?:[*_`]{1,2}(?=\s))?|[】\]][:：]?|</summary>)"
     r"|(?:answer|solution|答案)[*_`]{1,2}$"
