@@ -49,6 +49,8 @@ class Line:
     """It is the first line below a fence."""
     inexact: bool = False
     """Its marks or spaces may be other than were typed, which matters if it is code."""
+    styles: frozenset[str] = frozenset()
+    """A word for each style in its paragraph, good only for telling one style from another."""
 
     def __getitem__(self, part: slice) -> "Line":
         label = "" if part.start else self.label
@@ -87,7 +89,8 @@ def unfold(table: Line) -> Iterator[Line]:
         cells = [cell for cell in row if cell]
         if len(cells) > 1 and all(len(cell) == 1 and cell[0].text for cell in cells):
             looks = "   ".join(line.looks.ljust(len(line.text)) for (line,) in cells)
-            yield Line(" | ".join(line.text for (line,) in cells), looks)
+            styles = frozenset(style for (line,) in cells for style in line.styles)
+            yield Line(" | ".join(line.text for (line,) in cells), looks, styles=styles)
         else:
             for line in (line for cell in cells for line in cell):
                 yield from unfold(line) if line.rows else [line]
@@ -115,11 +118,16 @@ def _paragraph_lines(block: Block) -> Iterator[Line]:
         fence=block.language if block.kind == "code" and block.language else None,
         indent=block.indent,
         in_box=block.origin == "text_box",
+        styles=frozenset(_style(run) for run in runs[bool(block.label) :] if run.text.strip()),
     )
     start = 0
     for text in whole.text.split("\n"):
         yield whole[start : start + len(text)]
         start += len(text) + 1
+
+
+def _style(run: Run) -> str:
+    return f"{run.bold:d}{run.italic:d}{run.underline:d}{run.colour}{run.highlight}"
 
 
 def _look(run: Run) -> str:

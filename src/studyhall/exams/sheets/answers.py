@@ -16,10 +16,11 @@ from studyhall.exams.papers.options import find_options
 from studyhall.exams.papers.schema import BLANK, BlankQuestion, ChoiceQuestion, CodeQuestion, Question
 from studyhall.exams.sheets.code import read_code
 from studyhall.exams.sheets.numbers import fits, is_closed, take_bracketed
-from studyhall.exams.sheets.printed import ban_line, is_nothing, letters_of, subtract
+from studyhall.exams.sheets.printed import EITHER, ban_line, is_nothing, letters_of, subtract
 from studyhall.exams.sheets.regions import Region
 from studyhall.exams.sheets.repair import looks_like_code
 from studyhall.exams.sheets.schema import Answer
+from studyhall.exams.sheets.touched import is_touched
 
 _LABEL_IN_LINE = re.compile(r"(?<=[\s。？?)）.])(?:答案?|Answer)[:：]")
 _LEFT_EMPTY = re.compile(r"[(（](?:空|跳过)[)）]")  # as survey tools export it
@@ -31,7 +32,6 @@ _PLACEHOLDER = re.compile(
     r"|[-—\s]*(?:end of (?:the )?(?:paper|exam|quiz|test)|试卷结束|以下空白)[-—\s.]*)[)）\]】>]?",
     re.I,
 )
-_EITHER = re.compile(r"(?:true|t|对) ?/ ?(?:false|f|错)", re.I)
 _BOXED = re.compile(r"([☐□○☑☒■●]|\[[ xX]\])\s*([^☐□○☑☒■●\[\n]+)")
 _TICKED = re.compile(r"[☑☒■●√✓✔]|\[[xX]\]")
 _HINT = re.compile(
@@ -104,6 +104,8 @@ def read_region(
     answer = answer.model_copy(update={"pictures": tuple(filter(None, pictures))})
     if is_closed(question) and written is not own and any(fits(question, line.text) for line in own):
         stray = "\n".join(filter(None, [text_of(own), stray]))
+    if answer.is_empty and is_touched(question, region.lines):
+        answer = answer.cautioned(Message("exams.sheet_caution_touched"))
     unread = _unread(question, lines, [answer.text, answer.original or "", stray, *parts.inline])
     return Reading(answer.doubted(*doubts), "\n".join(filter(None, [stray, *unread])))
 
@@ -128,7 +130,9 @@ def _unread(question: Question, lines: list[Line], read: list[str]) -> list[str]
         text = _unlabelled(Line(text[label.end() :] if label else text.removeprefix("A:"))).text
         if gives_up(text) or _PLACEHOLDER.fullmatch(text.strip()) or _BOXED.search(text):
             continue
-        text = _EITHER.sub("", text)
+        if isinstance(question, CodeQuestion):
+            text = re.sub(r"^\s*\d+(?=\W+\S)", "", text)  # an editor's line number
+        text = EITHER.sub("", text)
         new = set(_WORD.findall(fold(_BLANK_NUMBER.sub("", text)))) - known
         if new and not (row == 0 and _resembles(question, line.text)):
             unread.append(line.text.strip())
@@ -209,6 +213,11 @@ def _without_paper(question: Question, lines: list[Line], *, printed: bool, labe
     while rest and (rest[0].is_empty or POINTS_NOTE.fullmatch(rest[0].text.strip())):
         rest.pop(0)
     stem = [line for line in text_lines(question.text) if line.text.strip()]
+    if (
+        not (printed or labelled or isinstance(question, CodeQuestion))
+        and len(text_of(rest).split("\n")) == 1
+    ):
+        stem = stem[:1]  # a lone line is the answer, though the question may list it
     own = _without_stem(question, stem, rest, parts.inline, labelled=labelled)
     if own and rest and own[0] is rest[0] and _is_reworded(question, own[0].text, labelled=labelled):
         parts.inline += take_bracketed(question, own.pop(0).text)[0]

@@ -201,7 +201,7 @@ def _is_left_empty(answer: str) -> bool:
 
 def _in_a_row(line: Line, index: QuestionIndex) -> list[Line]:
     """`1、B  2、A C  3、正确`"""
-    parts, start, number = [], 0, leading_number(line.text)
+    parts, start, number = list[Line](), 0, leading_number(line.text)
     for place in (found.start() for found in _NEXT_NUMBER.finditer(line.text)):
         at = index.named(number.value) if number else None
         following = leading_number(line.text, place)
@@ -217,7 +217,10 @@ def _in_a_row(line: Line, index: QuestionIndex) -> list[Line]:
         else:
             next_fits = fits(index.questions[later], (rest.split() or [""])[0])
             splits = isinstance(question, BlankQuestion) and alike and (later == at + 1 or next_fits)
-            splits = splits and not (rest[:1].isdigit() and line.text[following.end - 1] == ".")
+            if rest[:1].isdigit() and line.text[following.end - 1] == ".":  # `5.1024` may be a value
+                is_tight = line.text[number.end - 1] == "." and later == at + 1
+                is_full = isinstance(question, BlankQuestion) and len(answer.split()) >= question.blanks
+                splits = splits and is_tight and is_full and bool(parts)
         if splits and later != at:
             parts.append(line[start : start + len(line.text[start:place].rstrip(" \t\u3000,，;；|"))])
             start, number = place, following

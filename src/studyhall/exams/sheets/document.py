@@ -4,8 +4,9 @@ import re
 
 from studyhall.core.language import LANGUAGES
 from studyhall.core.messages import Message, translate
+from studyhall.documents import suffix_of
 from studyhall.exams.papers.labels import POINTS_NOTE
-from studyhall.exams.papers.lines import Line
+from studyhall.exams.papers.lines import MARKDOWN_SUFFIXES, Line
 from studyhall.exams.papers.schema import Paper
 from studyhall.exams.sheets.compact import Changes, one_to_a_line
 from studyhall.exams.sheets.identity import (
@@ -15,6 +16,7 @@ from studyhall.exams.sheets.identity import (
     identity_in_line,
     labels_beside,
 )
+from studyhall.exams.sheets.numbering import renumbered, without_stars
 from studyhall.exams.sheets.numbers import QuestionIndex
 from studyhall.exams.sheets.printed import letters_of
 from studyhall.exams.sheets.regions import Region, find_regions
@@ -40,9 +42,10 @@ def read_lines_as_sheet(
 ) -> Sheet:
     """`unread` says why the file may hold more than these lines."""
     changes = Changes()
-    regions = find_regions(
-        list(one_to_a_line([labels_beside(line) for line in lines], index, changes)), index
-    )
+    lines = [labels_beside(without_stars(line)) for line in lines]
+    is_markdown = suffix_of(source) in {*MARKDOWN_SUFFIXES, ".ipynb"}
+    guessed = renumbered(lines, index, markdown=is_markdown) if index.in_file_name(source) is None else None
+    regions = find_regions(list(one_to_a_line(guessed or lines, index, changes)), index)
     for region in regions:
         region.lines = changes.undone(region.lines)
     identity = _take_identity(index.paper, source, regions) | identity_in(margins)
@@ -54,6 +57,12 @@ def read_lines_as_sheet(
         following = next((r.at for r in regions[position + 1 : position + 9] if r.at is not None), None)
         sorting.add(region, len(index.questions) if following is None else following)
     sorting.add(Region(None, changes.aside), len(index.questions))
+    kept = {line.text for region in regions for line in region.lines}
+    signed = [line for line in lines if _SIGNATURE.match(line.text) and line.text not in kept]
+    for line in (*margins, *(line for line in signed if not _ANSWER_IN_LINE.search(line.text))):
+        sorting.add_aside(line.text)
+    if guessed:
+        sorting.is_guessed(Message("exams.sheet_caution_numbering"))
     if unread:
         sorting.may_be_anywhere(unread)
     return Sheet(

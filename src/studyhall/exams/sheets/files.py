@@ -7,14 +7,17 @@ from dataclasses import dataclass, field, replace
 from studyhall.core.errors import Refused
 from studyhall.core.messages import Message
 from studyhall.documents import Document, check_readable, decode_text, read_in_child, suffix_of
-from studyhall.documents.office import Package
+from studyhall.documents.office import Element, Package
 from studyhall.exams.papers.lines import MARKDOWN_SUFFIXES, Line, block_lines, fenced, text_lines
 from studyhall.exams.sheets.notebook import notebook_lines
+from studyhall.exams.sheets.styles import with_styles
 
 _TYPED = {".txt", *MARKDOWN_SUFFIXES}
 DOCUMENT_SUFFIXES = frozenset({".docx", ".docm", ".doc", ".pdf", ".html", ".htm", ".ipynb", *_TYPED})
 
-_UNREAD_IN_HTML = re.compile(rb"<(?:img|svg|canvas|input|select|iframe|object|embed)\b", re.I)
+_UNREAD_IN_HTML = re.compile(
+    rb"<(?:img|svg|canvas|input|select|iframe|object|embed)\b|background|bgcolor", re.I
+)
 _UNREAD_IN_WORD = ("contentPart", "commentReference", "altChunk", "checkBox", "ddList", "relIds", "chart")
 _WORD_SHAPES = ("wsp", "oval", "polyline")
 
@@ -43,12 +46,15 @@ def read_contents(path: str, data: bytes) -> Contents:
             raise
         return Contents([Line(picture="")])
     lines = _with_fences(block_lines(document.blocks))
+    body = _word_body(document, data)
     if document.format == "pdf":  # its line breaks and indents are worked out from positions
         lines = [replace(line, inexact=True) for line in lines]
+    elif body is not None:
+        lines = with_styles(lines, body)
     elif document.format == "html":
         kept = {text for block in document.blocks if block.kind == "code" for text in block.text.split("\n")}
         lines = [replace(line, inexact=line.text not in kept) for line in lines]
-    return Contents(lines, list(block_lines(document.margins)), _unread(document, data))
+    return Contents(lines, list(block_lines(document.margins)), _unread(document, data, body))
 
 
 def _with_fences(lines: Iterable[Line]) -> list[Line]:
@@ -61,23 +67,25 @@ def _with_fences(lines: Iterable[Line]) -> list[Line]:
     return fenced(inside, closed_only=True)
 
 
-def _unread(document: Document, data: bytes) -> Message | None:
+def _word_body(document: Document, data: bytes) -> Element | None:
+    package = Package(document.name, data) if document.format == "docx" else None
+    return package.xml(package.main_part()) if package else None
+
+
+def _unread(document: Document, data: bytes, body: Element | None) -> Message | None:
     if document.hidden:
         return Message("exams.sheet_doubt_hidden")
     if (
         document.format == "pdf"
         or (document.format == "html" and _UNREAD_IN_HTML.search(data))
-        or (document.format == "docx" and _has_marks(Package(document.name, data)))
+        or (body is not None and _has_marks(body))
     ):
         return Message("exams.sheet_doubt_marks")
     return None
 
 
-def _has_marks(package: Package) -> bool:
+def _has_marks(root: Element) -> bool:
     """Ink, comments, form fields, diagrams, and shapes such as a ring round an option."""
-    root = package.xml(package.main_part())
-    if root is None:
-        return False
     shapes = root.iter(*(f"{{*}}{name}" for name in _WORD_SHAPES))
     return any(root.find(f".//{{*}}{name}") is not None for name in _UNREAD_IN_WORD) or any(
         shape.find(".//{*}txbxContent") is None for shape in shapes

@@ -11,6 +11,7 @@ from studyhall.exams.papers.schema import CodeQuestion, Paper
 from studyhall.exams.sheets.linking import home_of
 from studyhall.exams.sheets.owners import bundle_of
 from studyhall.exams.sheets.paths import read_path
+from studyhall.exams.sheets.remarks import remarked
 from studyhall.exams.sheets.repair import looks_like_code
 from studyhall.exams.sheets.schema import Answer, Sheet
 from studyhall.exams.sheets.sources import SOURCE_SUFFIXES
@@ -104,7 +105,7 @@ def merged(paper: Paper, sheet: Sheet, part: Sheet) -> Sheet:
         is_named = is_code and PurePosixPath(source.source).name in kept.text
         if kept.text and (other.pictures or is_named or (is_code and other.doubts and not other.text)):
             kept = kept.cautioned(_other_file(source))
-        answers[question.id] = kept
+        answers[question.id] = remarked(kept, *other.doubts, *other.cautions)
     return Sheet(
         source=sheet.source,
         student_id=sheet.student_id or part.student_id,
@@ -138,9 +139,9 @@ def _beside_others(paper: Paper, sheets: list[Sheet], unread: list[Sheet]) -> It
 def _affected(paper: Paper, sheet: Sheet, file: Sheet, *, is_unread: bool) -> Iterable[tuple[str, Answer]]:
     for question in paper.questions:
         answer, other = sheet.answer(question.id), file.answer(question.id)
-        may_hold = is_unread or other.says_something or file.unassigned
-        if (may_hold and not answer.text) or (is_unread and question.type == "code"):
-            yield question.id, answer.cautioned(_other_file(file))
+        if is_unread or ((other.says_something or file.unassigned) and not answer.text):
+            answer = answer.cautioned(_other_file(file))
+        yield question.id, remarked(answer, *other.doubts, *other.cautions)
 
 
 def _other_file(file: Sheet) -> Message:

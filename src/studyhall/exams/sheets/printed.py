@@ -7,16 +7,21 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from studyhall.core.language import Language
+from studyhall.core.language import HAN, Language
 from studyhall.core.messages import translate
 from studyhall.core.text import fold
 from studyhall.exams.papers.labels import POINTS_NOTE
 
 SAME_RATIO = 88
 LONGEST_LINE = 3000
+EITHER = re.compile(r"(?:true|t|对) ?/ ?(?:false|f|错)", re.I)
 _GAP = re.compile(r"[_＿]{3,}|（\s*）|\(\s+\)")
 _WORD_END = re.compile(r"\w{0,2}(?=\s*(?:[^\w\s]|_|$))")
 _SHORTEST_INEXACT = 8
+_MOST_WORDS_IN_FORMULA = 2
+_IN_FORMULA = re.compile(r"[-+*/^<>=%&\d]")
+_SIGNIFICANT = re.compile(r"[-+*/^<>=%&]|[^\W_]")
+_DASHES = str.maketrans("–—−", "---")
 _NOTHING = re.compile(r"[\s_＿()（）\[\]【】.。…?？:：|]*|[-=*—]{3,}")
 
 
@@ -42,10 +47,16 @@ def is_nothing(text: str) -> bool:
     return bool(_NOTHING.fullmatch(text))
 
 
+def is_either(text: str) -> bool:
+    return bool(EITHER.fullmatch(text.strip()))
+
+
 def subtract(printed: str, text: str) -> Insertions | None:
     """What `text` holds besides the line `printed`. None if it does not hold that line."""
     text = POINTS_NOTE.sub("", text)
     pieces = _pieces(printed)
+    if not _has_signs(printed, text):
+        return None
     kept = [(c, at) for at, character in enumerate(text[:LONGEST_LINE]) for c in letters_of(character)]
     letters = "".join(character for character, _ in kept)
     between, position, cursor = [], 0, 0
@@ -72,6 +83,27 @@ def subtract(printed: str, text: str) -> Insertions | None:
         between.append(_without(head[::-1], text[cursor:start][::-1])[::-1].strip())
         cursor = len(text) - len(_without(tail, text[end:]))
     return Insertions(between[0], between[1:], text[cursor:].strip())
+
+
+def _has_signs(printed: str, text: str) -> bool:
+    """In a formula or a line of code, signs count: `210` is not `2^10`, nor `++i` `i++`."""
+    return all(formula in _with_signs(text[:LONGEST_LINE]) for formula in _formulas(printed))
+
+
+def _with_signs(text: str) -> str:
+    return "".join(_SIGNIFICANT.findall(fold(text).translate(_DASHES)))
+
+
+@lru_cache(maxsize=4096)
+def _formulas(printed: str) -> list[str]:
+    """The stretches between its gaps, if the line has too few words to be known by them."""
+    printed = POINTS_NOTE.sub("", printed).replace("`", "").removeprefix("- ").removeprefix("* ")
+    is_worded = len(re.findall(rf"[{HAN}]|[^\W\d_]{{3,}}", printed)) > _MOST_WORDS_IN_FORMULA
+    return (
+        []
+        if is_worded
+        else [_with_signs(piece) for piece in _GAP.split(printed) if _IN_FORMULA.search(fold(piece))]
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -13,13 +13,13 @@ from studyhall.exams.papers.lines import Line
 from studyhall.exams.papers.schema import BlankQuestion, CodeLanguage, CodeQuestion
 from studyhall.exams.sheets.compact import END_OF_TABLE, is_range
 from studyhall.exams.sheets.numbers import QuestionIndex, fits, is_closed
-from studyhall.exams.sheets.printed import letters_of
+from studyhall.exams.sheets.printed import is_either, letters_of
 from studyhall.exams.sheets.repair import looks_like_code
 from studyhall.exams.sheets.syntax import enclosures
 
 _LOOK_AHEAD = 40
 _LOOSE_STYLES = {"", ",", "=", "-"}
-_COUNTS = re.compile(r"\d\s*(?:分|小?题|points?|marks?|pts)")
+_COUNTS = re.compile(r"\d\s*(?:分|points?|marks?|pts)|(?<![第\d])\d+\s*小?题")
 _MARGIN = re.compile(r"\s*(?:#+|//|/\*|[-*•])?")
 
 
@@ -217,6 +217,15 @@ class _Walk:
     def _opens_section(self, row: int) -> bool:
         line = self.lines[row]
         section = section_of(line.text) if line.fence is None else None
+        above = self.found[-1].at
+        is_mixed = len(line.styles) > 1 or len(set(line.looks)) > 1
+        if (
+            is_mixed
+            and above is not None
+            and self.questions[above].type == "true_false"
+            and is_either(line.text)
+        ):
+            return False  # one of the two is marked
         below = next((r for r in range(row + 1, len(self.lines))[:5] if not self.lines[r].is_empty), None)
         number = self.numbers[below] if below is not None else None
         # An answer may have its own 一、二、, and a program its comments.
@@ -288,6 +297,8 @@ class _Walk:
             in_comment = line.text.lstrip().startswith(("#", "/")) and at == current
             return None if in_comment else Region(at)
         plain = fits(question, rest) and (len(rest) < 12 or not self._is_listed(number))
+        if not number.style and self._claimed_later(row, at):
+            return None  # `2n` below question 1
         if plain and (number.style or at not in self.seen or at == self.last + 1):
             return Region(at)
         if number.style in _LOOSE_STYLES or (rest[:1].isdigit() and line.text[number.end - 1] in ".:"):

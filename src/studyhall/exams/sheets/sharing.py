@@ -1,5 +1,6 @@
 """Programs that lean on code which stands elsewhere in the sheet."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
@@ -10,6 +11,9 @@ from studyhall.exams.sheets.cells import Cells, tested_names
 from studyhall.exams.sheets.code import is_given
 from studyhall.exams.sheets.regions import Region
 from studyhall.exams.sheets.schema import Answer
+
+_PRINTS = re.compile(r"\b(?:print|stdout)\b")
+_MISPLACED = Message("exams.sheet_caution_misplaced")
 
 
 def take_cells(questions: Sequence[Question], regions: Sequence[Region]) -> dict[int, Answer]:
@@ -60,3 +64,32 @@ def borrowing(questions: Sequence[Question], answers: Mapping[int, Answer]) -> I
     for at, program in programs.items():
         if names := program.undefined() & defined:
             yield at, Message("exams.sheet_caution_borrowed", {"name": min(names)})
+
+
+def misplaced(questions: Sequence[Question], answers: Mapping[int, Answer]) -> Iterator[tuple[int, Message]]:
+    """The code questions whose program may stand under another's number, and those others."""
+    programs = {at: question for at, question in enumerate(questions) if isinstance(question, CodeQuestion)}
+    texts = {at: answers[at].original or answers[at].text for at in programs if answers[at].text}
+    tested = {at: tested_names(question) for at, question in programs.items()} if texts else {}
+    defined = {at: set(re.findall(r"(?:def|class) (\w+)", text)) for at, text in texts.items()}
+    lacking = [
+        at
+        for at, question in programs.items()
+        if at not in texts
+        or (question.language == "python" and not (tested[at] & defined[at] or _PRINTS.search(texts[at])))
+        or (tested[at] and not tested[at] & defined[at])
+    ]
+    for at, text in texts.items():
+        if programs[at].language != "python":
+            holds_more = len(re.findall(r"\bmain\s*\(", text)) > 1
+        elif tested[at]:
+            holds_more = bool(re.search(r"\b(?:input\(|stdin)", text))
+        else:
+            holds_more = bool(re.search(r"(?m)^\S.{0,80}input\(", text.partition("print(")[2]))
+        for other in lacking:
+            if other == at or programs[other].language != programs[at].language:
+                continue
+            takes_nothing = not any(test.input for test in programs[other].tests)
+            prints = bool(tested[at] and takes_nothing and _PRINTS.search(text))
+            if tested[other] & defined[at] or (not tested[other] and (holds_more or prints)):
+                yield from ((place, _MISPLACED) for place in (other, at))

@@ -3,16 +3,27 @@
 import re
 from collections.abc import Mapping
 
+from studyhall.core.language import HAN
 from studyhall.core.messages import Message
 from studyhall.exams.papers.lines import text_of
-from studyhall.exams.papers.schema import CodeQuestion
+from studyhall.exams.papers.schema import BlankQuestion, CodeQuestion
 from studyhall.exams.sheets.answers import read_region
-from studyhall.exams.sheets.cells import tested_names
 from studyhall.exams.sheets.numbers import QuestionIndex, fits, is_closed
+from studyhall.exams.sheets.printed import letters_of
 from studyhall.exams.sheets.regions import Region
+from studyhall.exams.sheets.remarks import (
+    Concern,
+    about_any,
+    hinted_in,
+    is_sentence,
+    named_in,
+    numbered_in,
+    remarked,
+)
 from studyhall.exams.sheets.repair import looks_like_code
 from studyhall.exams.sheets.schema import Answer
-from studyhall.exams.sheets.sharing import borrowing
+from studyhall.exams.sheets.sharing import borrowing, misplaced
+from studyhall.exams.sheets.syntax import bare, foreign_line
 
 UNASSIGNED = Message("exams.sheet_doubt_unassigned")
 _PICTURE = Message("exams.sheet_doubt_picture")
@@ -20,6 +31,7 @@ _SOME_PICTURE = Message("exams.sheet_doubt_some_picture")
 _ELSEWHERE = Message("exams.sheet_caution_elsewhere")
 _LEFT_OUT = Message("exams.sheet_caution_left_out")
 _BOUNDARY = Message("exams.sheet_doubt_boundary")
+_PROSE = re.compile(rf"[{HAN}]|(?i:question) |(?:\b[A-Za-z]{{1,20}}\d?,? ){{4}}")
 _MOST_SKIPPED = 20
 
 
@@ -37,6 +49,8 @@ class Sorting:
         self._anywhere: Message | None = None
         """The same, of every question."""
         self._cautions: list[tuple[int, Message]] = []
+        self._remarks: list[Concern] = []
+        self._about_any: list[Concern] = []
         self._code_astray = self._strays_at_end = False
         self._last = -1
         self._loose_pictures: tuple[str, ...] | None = None
@@ -58,16 +72,33 @@ class Sorting:
     def may_be_anywhere(self, cause: Message) -> None:
         self._anywhere = self._anywhere or cause
 
+    def add_aside(self, text: str) -> None:
+        """A line that is no answer, such as the student's name or a footer, may yet name a question."""
+        if len(self.questions) > 1 and (named := list(named_in(self.index, text))):
+            self.unassigned.append(text)
+            self._remarks += named
+
+    def is_guessed(self, cause: Message) -> None:
+        """No answer is sure to be under its own question."""
+        self._cautions += [(at, cause) for at in range(len(self.questions))]
+
     def _add_loose(self, region: Region, following: int) -> None:
         text, anywhere = text_of(region.lines), self._anywhere
         self._stray(text, following, misnumbered=region.misnumbered)
         is_title = all(line.heading for line in region.lines if line.text.strip())
         if is_title and not looks_like_code(text):
             self._anywhere = anywhere
+        elif self._last >= 0 or following == len(self.questions):
+            self._note_loose(text)
+        else:  # above the first question, where a school prints its own notices
+            self._remarks += hinted_in(self.index, text, options=True)
         if pictures := [line.picture for line in region.lines if line.picture is not None]:
             self._loose_pictures = tuple(filter(None, pictures))
             self._suspects.update(range(self._last + 1, following))
             self.may_be_anywhere(_SOME_PICTURE)
+
+    def _note_loose(self, text: str) -> None:
+        self._about_any = self._about_any or list(about_any(self.index, text))
 
     def _add_answer(self, region: Region, at: int, following: int) -> None:
         question = self.questions[at]
@@ -83,20 +114,47 @@ class Sorting:
             answer = earlier.doubted(Message("exams.sheet_doubt_twice"))
         elif not answer.text:
             pictures = earlier.pictures + answer.pictures
-            answer = earlier.doubted(*answer.doubts).model_copy(update={"pictures": pictures})
+            answer = earlier.doubted(*answer.doubts).cautioned(*answer.cautions)
+            answer = answer.model_copy(update={"pictures": pictures})
         self.found[at] = answer.doubted(*earlier.doubts).cautioned(*earlier.cautions)
         if reading.stray:
             self._stray(reading.stray, following)
             self._cautions.append((at, _LEFT_OUT))
+            self._note_loose(reading.stray if following == len(self.questions) else "")
+            self._remarks += hinted_in(self.index, reading.stray, options=False)
+        self._weigh_remarks(at, reading.answer, following)
         if any(line.cell is not None for line in region.lines) and not isinstance(question, CodeQuestion):
             self._cautions.append((at, Message("exams.sheet_caution_output")))
         if _PICTURE in answer.doubts:
             self.may_be_anywhere(_SOME_PICTURE)
             if following == len(self.questions):
                 self._loose_pictures = answer.pictures
-        if answer.text and not is_closed(question):
+        if answer.text and not fits(question, answer.text):
             for skipped in range(at + 1, min(following, at + _MOST_SKIPPED)):
                 self._weigh_skipped(at, skipped, answer)
+
+    def _weigh_remarks(self, at: int, answer: Answer, following: int) -> None:
+        """An answer, or what was trimmed off a program, may speak of another question."""
+        question = self.questions[at]
+        is_program = isinstance(question, CodeQuestion)
+        given = question.text + (question.starter if isinstance(question, CodeQuestion) else "")
+        own = "\n".join(line for line in answer.text.split("\n") if line.strip() not in given)
+        found = list(named_in(self.index, own, in_code=is_program))
+        for line in _trimmed(answer):
+            named = [one for one in named_in(self.index, line) if one[0] != at]
+            is_closing = following == len(self.questions) and (answer.original or "").rstrip().endswith(line)
+            if named or (is_closing and is_sentence(line)):
+                self.unassigned.append(line)
+                self._note_loose("" if named else line)
+                found += named
+        if isinstance(question, CodeQuestion):  # a sentence that was run with the program
+            foreign = foreign_line(answer.text, question.language) or ""
+            self._note_loose(
+                foreign if following == len(self.questions) and answer.text.endswith(foreign) else ""
+            )
+            statements = bare(own, question.language).split("\n")
+            found += named_in(self.index, "\n".join(line for line in statements if _PROSE.search(line)))
+        self._remarks += [one for one in found if one[0] != at]
 
     def _weigh_skipped(self, at: int, skipped: int, answer: Answer) -> None:
         """A question whose number is missing may have been answered below the one before it."""
@@ -105,23 +163,28 @@ class Sorting:
         is_next, is_program = skipped == at + 1, isinstance(question, CodeQuestion)
         if isinstance(other, CodeQuestion):
             likely = looks_like_code(text) and not is_program
-            possible = is_program and is_next and _holds_another_program(text, other)
-            self._cautions += [(at, Message("exams.sheet_caution_blocks"))] if possible else []
+            possible = False
         elif is_closed(other):
             likely, possible = False, any(fits(other, line) for line in lines[1:][-_MOST_SKIPPED:])
         else:
             likely = is_next and question.type == other.type == "short" and bool(re.search(r"\n\s*\n", text))
             possible = is_next and bool(answer.original or answer.cautions if is_program else lines[1:])
         number = rf"(?<=[\s。；;.])(?:Q|第)?{re.escape(other.id)}(?:[.、．:：)）](?!\d)|题)"
+        if is_closed(question) or isinstance(question, BlankQuestion):  # it holds more than was asked for
+            wanted = question.blanks if isinstance(question, BlankQuestion) else 1
+            is_numbered = re.search(rf"[\s,，;；、。]{re.escape(other.id)}[\s.,，=-]\s*\S", text)
+            possible |= bool(is_numbered) or (is_next and len(re.split(r"[\s,，;；、]+", text)) > wanted)
         if likely:
             self._suspects.add(skipped)
         elif possible or (not is_program and any(re.search(number, line) for line in lines)):
             self._if_empty[skipped] = Message("exams.sheet_caution_run_on")
+            self._cautions += [(at, _BOUNDARY)] if isinstance(question, BlankQuestion) else []
 
     def _stray(self, text: str, following: int, *, misnumbered: bool = False) -> None:
         if not text:
             return
         self.unassigned.append(text)
+        self._remarks += [*named_in(self.index, text), *numbered_in(self.index, text)]
         self.may_be_anywhere(UNASSIGNED)
         self._strays_at_end |= misnumbered or following == len(self.questions)
         self._suspects.update(range(self._last + 1, following))
@@ -141,16 +204,25 @@ class Sorting:
             elif cause := self._if_empty.get(at) or self._anywhere:
                 found[at] = Answer(cautions=(cause,))
         astray = [(at, Message("exams.sheet_caution_code_astray")) for at in programs if found[at].text]
-        for at, caution in [*self._cautions, *astray, *borrowing(self.questions, found)]:
+        for at, caution in [
+            *self._cautions,
+            *astray,
+            *borrowing(self.questions, found),
+            *misplaced(self.questions, found),
+        ]:
             if at in found:
                 found[at] = found[at].cautioned(caution)
+        for at, remark in (*self._remarks, *self._about_any):
+            found[at] = remarked(found[at], remark)
         return {self.questions[at].id: answer for at, answer in found.items() if not answer.is_empty}
 
 
-def _holds_another_program(code: str, other: CodeQuestion) -> bool:
-    """It has the other question's function, starts twice, or reads again after it has printed."""
-    if other.language != "python":
-        return len(re.findall(r"\bmain\s*\(", code)) > 1
-    after_output = code.partition("print(")[2]
-    defined = set(re.findall(r"(?:def|class) (\w+)", code))
-    return bool(defined & tested_names(other) or re.search(r"(?m)^\S.{0,80}input\(", after_output))
+def _trimmed(answer: Answer) -> list[str]:
+    """The lines of prose that were under the question but are not in its program."""
+    kept = {letters_of(line) for line in answer.text.split("\n")}
+    lines = (line.strip() for line in (answer.original or "").split("\n"))
+    return [
+        line
+        for line in lines
+        if letters_of(line) and letters_of(line) not in kept and not looks_like_code(line)
+    ]

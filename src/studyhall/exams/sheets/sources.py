@@ -4,33 +4,38 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import reduce
+from operator import or_
 from pathlib import PurePosixPath
 
 from studyhall.core.errors import Refused
 from studyhall.core.messages import Message
 from studyhall.documents import decode_text, suffix_of
 from studyhall.exams.code.forbidden import forbidden_uses
-from studyhall.exams.papers.labels import leading_number
 from studyhall.exams.papers.lines import Line
 from studyhall.exams.papers.schema import CodeLanguage, CodeQuestion
 from studyhall.exams.sheets.bundles import bundle
-from studyhall.exams.sheets.cells import Cells, tested_names
+from studyhall.exams.sheets.cells import tested_names
 from studyhall.exams.sheets.identity import Identity, identity_in
 from studyhall.exams.sheets.linking import HEADER_SUFFIXES, Links, Source
 from studyhall.exams.sheets.names import is_personal
 from studyhall.exams.sheets.numbers import QuestionIndex
+from studyhall.exams.sheets.placing import COMMENT, by_comments, by_number, comments_of, plainly_named
+from studyhall.exams.sheets.remarks import named_in, numbered_in, remarked
 from studyhall.exams.sheets.schema import Answer, Sheet
+from studyhall.exams.sheets.sharing import misplaced
 
 _LANGUAGES: dict[str, CodeLanguage] = {
     ".py": "python", ".pyw": "python", ".c": "c", ".cpp": "cpp", ".cc": "cpp", ".cxx": "cpp", ".java": "java",
     **dict.fromkeys(HEADER_SUFFIXES, "c"),
 }  # fmt: skip
 SOURCE_SUFFIXES = frozenset(_LANGUAGES)
+_READS = re.compile(r"\b(?:input|stdin|\w*scanf\w*|cin|f?get(?:s|c|char|line)|System\.in|console|readln)\b")
+_CPP = re.compile(r"\b(?:std|class|iostream|template|new)\b")
 _MOST_NAMED = 10
 _MOST_ATTEMPTS = 3
+_ELSEWHERE = Message("exams.sheet_caution_elsewhere")
 _TWICE = Message("exams.sheet_doubt_twice")
-_COMMENT = re.compile(r"\s*(?:#(?!include|define)|//|/?\*)")
 
 
 @dataclass(frozen=True)
@@ -40,13 +45,15 @@ class _Offer:
     source: Source
     answer: Answer
     rank: tuple[bool, ...]
+    is_guess: bool = False
+    """Only a number in its path, which may be a lab's, ties it to the question."""
 
 
 def open_source(index: QuestionIndex, path: str, data: bytes) -> Source:
     if not any(isinstance(question, CodeQuestion) for question in index.questions):
         raise Refused("exams.sheet_no_code_question", name=path)
     code = decode_text(path, data) if data else ""
-    comments = [Line(text) for text in code.split("\n")[:20] if _COMMENT.match(text)]
+    comments = [Line(text) for text in code.split("\n")[:20] if COMMENT.match(text)]
     return Source(path, code, _LANGUAGES[suffix_of(path)], identity_in(comments))
 
 
@@ -78,6 +85,10 @@ def _are_several_students(sources: Sequence[Source], sheet: Sheet) -> bool:
     }
     has_rivals = any(_TWICE in answer.doubts for answer in sheet.answers.values())
     return has_rivals and (len(names) > 1 or len(sheet.unassigned) >= _MOST_ATTEMPTS)
+
+
+def _which(source: Source) -> Message:
+    return Message("exams.sheet_doubt_which", {"name": source.path})
 
 
 class _Reader:
@@ -113,27 +124,20 @@ class _Reader:
         return tested | {at for at in self._questions if at == named}
 
     def sheet(self, sources: Sequence[Source]) -> Sheet:
-        offers: dict[int, list[_Offer]] = defaultdict(list)
-        unclear: dict[int, list[Message]] = defaultdict(list)
-        unassigned, identity = [], Identity()
-        for source in sources:
-            identity |= source.identity
-            fitting = {at: q for at, q in self._questions.items() if q.language == source.language}
-            found = dict(self._offers(source, fitting))
-            for at, offer in found.items():
-                offers[at].append(offer)
-            if not found and source.code.strip():
-                unassigned.append(source.code)
-                for at in self._questions if source.is_header else fitting or self._questions:
-                    unclear[at].append(Message("exams.sheet_doubt_which", {"name": source.path}))
-        answers = {}
+        identity = reduce(or_, (source.identity for source in sources), Identity())
+        offers = self._all_offers(sources)
+        placed = {offer.source for some in offers.values() for offer in some}
+        unclear = [source for source in sources if source not in placed and source.code.strip()]
+        unassigned, found = [source.code for source in unclear], {}
         for at, question in self._questions.items():
+            which = [_which(source) for source in unclear if at in self._open_to(source)][:_MOST_NAMED]
             if offers[at]:
                 answer, others = self._best(question, offers[at])
                 unassigned += others
-                answers[question.id] = answer.cautioned(*unclear[at][:_MOST_NAMED])
+                found[at] = answer.cautioned(*which)
             else:
-                answers[question.id] = Answer(doubts=tuple(unclear[at][:_MOST_NAMED]))
+                found[at] = Answer(doubts=tuple(which))
+        answers = self._guarded(sources, offers, found)
         return Sheet(
             source=next((source for source in sources if source.has_main), sources[0]).path,
             student_id=identity.student_id,
@@ -144,23 +148,108 @@ class _Reader:
             unassigned=tuple(dict.fromkeys(unassigned)),
         )
 
-    def _offers(self, source: Source, fitting: dict[int, CodeQuestion]) -> Iterator[tuple[int, _Offer]]:
+    def _fitting(self, source: Source) -> dict[int, CodeQuestion]:
+        return {at: q for at, q in self._questions.items() if q.language == source.language}
+
+    def _open_to(self, source: Source) -> dict[int, CodeQuestion]:
+        return self._questions if source.is_header else self._fitting(source) or self._questions
+
+    def _all_offers(self, sources: Sequence[Source]) -> dict[int, list[_Offer]]:
+        offers: dict[int, list[_Offer]] = {at: [] for at in self._questions}
+        for source in sources:
+            for at, offer in self._offers(
+                source, sources[:_MOST_NAMED] if source in sources[:_MOST_NAMED] else [source]
+            ):
+                offers[at].append(offer)
+        # One file and one question may be left over. Full marks will show that they belong together.
+        leading = [max(offer.rank for offer in some) if some else () for some in offers.values()]
+        placed = {
+            offer.source
+            for some, rank in zip(offers.values(), leading, strict=True)
+            for offer in some
+            if offer.rank == rank or not offer.is_guess
+        }
+        left = [s for s in sources if s not in placed and s.code.strip() and not (s.is_header or s.is_test)]
+        free = [at for at in self._fitting(left[0]) if not offers[at]] if len(left) == 1 else []
+        if len(free) == 1:
+            offers = {at: [o for o in some if o.source is not left[0]] for at, some in offers.items()}
+            answer = Answer(text=left[0].code, cautions=(_which(left[0]),))
+            offers[free[0]] = [_Offer(left[0], self._joined(self._questions[free[0]], left, answer), ())]
+        return offers
+
+    def _offers(self, source: Source, fellows: Sequence[Source]) -> Iterator[tuple[int, _Offer]]:
         if not source.code.strip() or (source.is_header and "{" not in source.bare):
             return
-        spelled = self._spelled_out(source) & (fitting or self._questions).keys()
-        if (named := _by_name(self._index, source.path, fitting or self._questions)) is not None:
-            answers = {named: Answer(text=source.code)}
+        fitting, whole = self._fitting(source), Answer(text=source.code)
+        questions = fitting or self._questions
+        spelled, is_guess = self._spelled_out(source) & questions.keys(), False
+        named = next(iter(questions)) if len(questions) == 1 else plainly_named(self._index, source)
+        divided = by_comments(self._index, source, fitting)
+        numbered = by_number(self._index, source, fellows, questions)
+        if named is not None and named in questions and not (named in divided and len(divided) > 1):
+            answers = {named: whole}
+        elif numbered is not None and not spelled and len(divided) < 2:
+            answers, is_guess = {numbered: whole}, True
         else:
-            answers = _by_comments(self._index, source, fitting)
-            answers |= {at: Answer(text=source.code) for at in spelled - answers.keys()}
+            answers = dict.fromkeys(spelled, whole) | divided
         for at, answer in answers.items():
             answer = self._joined(self._questions[at], [source], answer)
             if not fitting:
                 answer = answer.doubted(Message("exams.sheet_doubt_language", {"name": source.path}))
-            yield (
-                at,
-                _Offer(source, answer, (bool(fitting), not source.is_test, at in spelled, source.has_main)),
-            )
+            elif source.language == "cpp" and self._is_named_for_c(source):
+                answer = answer.doubted(_which(source))
+            is_able = at in spelled or self._could_pass(self._questions[at], source)
+            rank = (bool(fitting), is_able, not source.is_test, at in spelled, source.has_main)
+            yield at, _Offer(source, answer, rank, is_guess)
+
+    def _is_named_for_c(self, source: Source) -> bool:
+        named = plainly_named(self._index, source)
+        return any(at == named and question.language == "c" for at, question in self._questions.items())
+
+    def _could_pass(self, question: CodeQuestion, source: Source) -> bool:
+        """Not if the tests type something and it reads nothing, like an IDE's sample or a lone class."""
+        if not any(test.input.strip() for test in question.tests) or _READS.search(question.setup):
+            return True
+        files = [source, *(use.source for use in self._links.needed_by([source]))]
+        starts = source.has_main or source.language == "python"
+        return starts and any(_READS.search(file.bare) or "open(0" in file.bare for file in files)
+
+    def _guarded(
+        self, sources: Sequence[Source], offers: dict[int, list[_Offer]], found: dict[int, Answer]
+    ) -> dict[str, Answer]:
+        """No mark is sure while a file that went to another question may hold this one's answer."""
+        questions = self._index.questions
+        answers = {at: found.get(at, Answer()) for at in range(len(questions))}
+        causes = list(misplaced(questions, answers))
+        for at, some in offers.items():
+            for offer in some[:_MOST_NAMED]:
+                others = [other for other in self._may_answer(offer, at, len(some) > 1) if other != at]
+                causes += [(other, _which(offer.source)) for other in others if not offers[other]]
+                if offer.is_guess and any(not offers[other] for other in others):
+                    causes.append((at, _which(offer.source)))
+        for at, cause in causes:
+            answers[at] = answers[at].cautioned(cause)
+        for source in sources[:_MOST_NAMED]:
+            comments = comments_of(source)
+            for at, cause in named_in(self._index, comments, in_code=True):
+                if not any(offer.source is source for offer in offers.get(at, ())):
+                    answers[at] = remarked(answers[at], cause)
+            for at, _ in numbered_in(self._index, comments):
+                if at not in offers:
+                    answers[at] = answers[at].cautioned(_ELSEWHERE)
+        return {questions[at].id: answer for at, answer in answers.items()}
+
+    def _may_answer(self, offer: _Offer, at: int, has_rival: bool) -> set[int]:
+        """The questions that a file may answer as well as, or instead of, the one that it went to."""
+        source, named = offer.source, plainly_named(self._index, offer.source)
+        places = {named} & self._questions.keys()
+        if offer.is_guess:
+            places |= self._fitting(source).keys()
+        elif has_rival:
+            places |= {other for other in self._fitting(source) if not self._tested[other]}
+        if source.language == "cpp" and named != at and not _CPP.search(source.bare):  # Visual Studio's C
+            places |= {other for other, question in self._questions.items() if question.language == "c"}
+        return {place for place in places if place is not None}
 
     def _joined(self, question: CodeQuestion, roots: Sequence[Source], answer: Answer) -> Answer:
         files = list(dict.fromkeys([*roots, *(use.source for use in self._links.needed_by(roots))]))
@@ -192,45 +281,3 @@ class _Reader:
             answer = answer.doubted(_TWICE)
         left = [Message("exams.sheet_caution_other_file", {"name": o.source.path}) for o in others]
         return answer.cautioned(*left[:_MOST_NAMED]), [offer.source.code for offer in others]
-
-
-def _by_name(index: QuestionIndex, path: str, questions: dict[int, CodeQuestion]) -> int | None:
-    if len(questions) == 1:
-        return next(iter(questions))
-    file = PurePosixPath(path)
-    for name in (file.stem, *[folder for folder in reversed(file.parent.parts) if folder != "src"][:1]):
-        ordinal = re.search("第.{1,3}题", name)
-        words = [name, *re.split(r"[\s_-]+", name), *re.findall(r"(?<!\d)0?(\d{1,2})(?!\d)", name)]
-        places = {index.named(word) for word in words} | {index.headed(ordinal[0]) if ordinal else None}
-        if len(named := [at for at in questions if at in places]) == 1:
-            return named[0]
-    return None
-
-
-def _by_comments(
-    index: QuestionIndex, source: Source, questions: dict[int, CodeQuestion]
-) -> dict[int, Answer]:
-    """Divides a file at comments such as `# Question 7`. What stands above the first is shared."""
-    texts = source.code.split("\n")
-    marks = []
-    for row, (text, code) in enumerate(zip(texts, source.bare.split("\n"), strict=True)):
-        number = (
-            leading_number(text) if _COMMENT.match(text) and not (text[0].isspace() or code.strip()) else None
-        )
-        if number and (at := index.named(number.value)) is not None and at in questions:
-            marks.append((row, at, number.style == "named"))
-    # Beside `# Question 7`, a `# 2. print` is a step of the program.
-    is_plain = any(named for *_, named in marks)
-    starts = {row: at for row, at, named in marks if named == is_plain}
-    edges = [0, *starts, len(texts)]
-    parts = ["\n".join(texts[start:end]) for start, end in pairwise(edges)]
-    cells, answers = Cells(parts) if source.language == "python" else None, {}
-    for at in dict.fromkeys(starts.values()):
-        own = [part for part, place in enumerate(starts.values(), 1) if place == at]
-        text = "\n".join(filter(None, [parts[0], *(parts[part] for part in own)]))
-        tested = tested_names(questions[at])
-        if cells and Cells([text]).undefined() & cells.defined():
-            text = cells.program([0, *own], tested).text
-        is_cut = len(set(starts.values())) > 1 or not is_plain
-        answers[at] = Answer(text=text, cautions=(Message("exams.sheet_caution_divided"),) if is_cut else ())
-    return answers
