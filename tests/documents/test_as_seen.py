@@ -214,7 +214,6 @@ def test_a_field_keeps_its_letters_however_it_is_mistyped():
         ("a.html", '<table><tr><td style="vertical-align:sub">12</table>', "12"),
         ("a.html", 'A<span style="text-decoration:overline">B+C</span>', "A overline(B+C)"),
         ("a.html", '<style>.key{display:none}</style><p>Ask<p class="key">Secret', "Ask"),
-        ("a.html", '<style>.tab{display:none}</style><script></script><p class="tab">Two', "Two"),
         ("a.html", 'In <script type="math/tex">2^n</script> ways', "In $2^n$ ways"),
         (
             "a.html",

@@ -11,6 +11,9 @@ Origin = Literal["body", "text_box", "header", "footer", "notes"]
 HiddenCause = Literal["colour", "tiny", "off_page", "invisible"]
 Shift = Literal["", "^", "_", "note"]
 
+UNREAD = "\ufffd"
+"""Stands for a sign that is drawn but cannot be read."""
+
 
 @dataclass(frozen=True, slots=True)
 class Run:
@@ -98,6 +101,10 @@ class Document:
     @property
     def text(self) -> str:
         return plain_text(self.blocks)
+
+    @property
+    def pages_with_unread_signs(self) -> tuple[int, ...]:
+        return tuple(sorted({block.page for block in self.blocks if block.page and UNREAD in block.text}))
 
 
 def plain_text(blocks: Iterable[Block]) -> str:

@@ -50,12 +50,21 @@ def is_symbol_font(font: str) -> bool:
     return _signs(font) is not None
 
 
-def in_font(text: str, font: str, *, private_only: bool = False) -> str:
+def in_font(text: str, font: str) -> str:
     """What `text` shows in `font`. A picture that has no character becomes a bullet."""
     if (signs := _signs(font)) is None:
         return text
-    codes = _PRIVATE if private_only else _ANY_CODE
-    return codes.sub(lambda found: signs.get(ord(found[0]) & 0xFF, "•"), text)
+    return _ANY_CODE.sub(lambda found: signs.get(ord(found[0]) & 0xFF, "•"), text)
+
+
+def in_fonts(text: str, *, plain: str, accented: str, private: str) -> str:
+    """Office gives a run one font for ASCII, one for the rest of Latin-1, and one for private codes."""
+    private = next(filter(is_symbol_font, (private, accented, plain)), "")
+
+    def sign(found: re.Match[str]) -> str:
+        return in_font(found[0], plain if found[0].isascii() else accented if found[0] <= "\xff" else private)
+
+    return _ANY_CODE.sub(sign, text) if private else text
 
 
 def without_font(text: str) -> str:

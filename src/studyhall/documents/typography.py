@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
 
-from studyhall.documents.formulas import script
+from studyhall.documents.formulas import fraction, script
 from studyhall.documents.model import Run, Shift, join_runs
 
 _CONTEXT = 40  # characters on each side
@@ -24,7 +24,7 @@ _WORD_START = re.compile(r"[0-9A-Za-zΑ-ω]")
 
 def as_read(runs: Iterable[Run]) -> tuple[Run, ...]:
     """No run that comes back is struck or shifted."""
-    groups = [list(same) for _, same in groupby(_unstruck(runs), lambda run: run.shift)]
+    groups = _with_fractions([list(same) for _, same in groupby(_unstruck(runs), lambda run: run.shift)])
     texts = ["".join(run.text for run in group) for group in groups]
     read: list[Run] = []
     before = ""
@@ -36,6 +36,20 @@ def as_read(runs: Iterable[Run]) -> tuple[Run, ...]:
         read += group
         before = (before + text)[-_CONTEXT:]
     return join_runs(read)
+
+
+def _with_fractions(groups: list[list[Run]]) -> list[list[Run]]:
+    """Raised text, a slash and lowered text are how a fraction is typed."""
+    read: list[list[Run]] = []
+    for group in groups:
+        read.append(group)
+        if [one[0].shift for one in read[-3:]] == ["^", "", "_"]:
+            above, slash, below = ("".join(run.text for run in one) for one in read[-3:])
+            if slash.strip() in ("/", "⁄", "∕"):
+                space = " " if len(read) > 3 and _WORD_START.match(read[-4][-1].text[-1]) else ""
+                text = space + fraction(above, below).text + below[len(below.rstrip()) :]
+                read[-3:] = [[replace(read[-2][0], text=text)]]
+    return read
 
 
 def without_tags(line: str) -> str:

@@ -100,6 +100,10 @@ def _remarks(entry: Entry, outcome: Outcome) -> Iterator[Message]:
     if document.unread_pages:
         unread = {"name": outcome.name, "pages": listed(list(map(str, document.unread_pages)))}
         yield Message("knowledge.unread_pages", unread)
+    if pages := outcome.pages_with_unread_signs:
+        yield Message(
+            "knowledge.unread_signs", {"name": outcome.name, "pages": listed(list(map(str, pages)))}
+        )
 
 
 def listed(names: list[str]) -> str:

@@ -39,6 +39,7 @@ class Outcome:
     """What the file went by, which differs from its own name if that was in use."""
     lists_students: bool = False
     """It was hidden for that reason."""
+    pages_with_unread_signs: tuple[int, ...] = ()
 
 
 class MaterialService:
@@ -219,7 +220,8 @@ class MaterialService:
             session.add(material)
             session.flush()
             publish(session, material, edition_id)
-            return Outcome(material, "replaced" if place.material else "added", place.name, is_private)
+            effect: Effect = "replaced" if place.material else "added"
+            return Outcome(material, effect, place.name, is_private, reading.document.pages_with_unread_signs)
 
         return change.finish(show)
 

@@ -1,9 +1,10 @@
-"""A Word document without its hidden text, hidden formulas and hidden drawings."""
+"""A Word document without its hidden or blacked-out text, hidden formulas and hidden drawings."""
 
 from collections.abc import Iterator
 
 from studyhall.documents.office import Element, Package
-from studyhall.documents.word.styles import Styles, is_on
+from studyhall.documents.word.runs import why_hidden
+from studyhall.documents.word.styles import Styles, is_on, setting
 from studyhall.documents.word.xml import M, W, local_name
 
 _TEXT_PARTS = ("header", "footer", "footnotes", "endnotes")
@@ -26,8 +27,10 @@ def word_handout(package: Package) -> bytes | None:
 def _hidden(root: Element, styles: Styles) -> Iterator[tuple[Element, Element]]:
     for run in root.iter(W + "r", M + "r"):
         paragraph = next(run.iterancestors(W + "p"), run)
-        is_hidden = is_on(styles.run(run, styles.of_paragraph(paragraph)), "vanish")
+        look = styles.run(run, styles.of_paragraph(paragraph))
+        is_blacked_out = setting(look, "highlight") == "black" and why_hidden(look, None) == "colour"
         for content in run.iterchildren("{*}*"):
+            is_hidden = is_on(look, "vanish") or (is_blacked_out and local_name(content) == "t")
             if local_name(content) in _CONTENT and (is_hidden or _is_switched_off(content)):
                 yield run, content
 

@@ -1,4 +1,4 @@
-"""A workbook without its hidden sheets, rows and columns. Formulas may need those, so they become values."""
+"""A workbook without hidden sheets, rows, columns and cells. Formulas may need them, so become values."""
 
 import io
 import warnings
@@ -13,9 +13,12 @@ from studyhall.documents.workbooks import worksheets
 def workbook_handout(name: str, data: bytes) -> bytes | None:
     sheets = worksheets(name, data)
     for sheet in sheets:
-        for _ in sheet.rows() if sheet.is_visible else ():
+        for _ in sheet.rows(as_shown=True) if sheet.is_visible else ():
             pass
-    if not any(sheet.hidden_rows or sheet.hidden_columns or not sheet.is_visible for sheet in sheets):
+    if not any(
+        sheet.hidden_rows or sheet.hidden_columns or sheet.concealed or not sheet.is_visible
+        for sheet in sheets
+    ):
         return None
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -32,6 +35,9 @@ def workbook_handout(name: str, data: bytes) -> bytes | None:
             for row, column in list(page._cells):
                 if row - 1 in sheet.hidden_rows or column - 1 in sheet.hidden_columns:
                     del page._cells[row, column]
+                elif (left := sheet.concealed.get((row - 1, column - 1))) is not None:
+                    cell = page._cells[row, column]
+                    cell.value, cell.data_type = left or None, "s" if left else "n"
         for chart in book.chartsheets:
             book.remove(chart)
         book.active = 0

@@ -77,6 +77,12 @@ def _continues(group: list[Line], line: Line, leading: float, page_width: float)
     unfinished = not last.text.endswith(_SENTENCE_END)
     if last.text.endswith((",", "，", "、")) or (unfinished and re.match(r"[a-z]+[ ,.]", line.text)):
         return True
+    is_title = (
+        not re.search(r"[.!?:;,。！？：；，、][\"”’)）]?$", line.text)
+        and line.box.width < 0.8 * last.box.width
+    )
+    if is_title and last.text.endswith(tuple(".!?。！？")):
+        return False  # a paragraph's last line would end its sentence
     return _is_full(last, line, page_width) and not (_FIELD.match(first.text) and _FIELD.match(line.text))
 
 

@@ -17,7 +17,7 @@ _PAGE_NUMBER = re.compile(
     r"(?:[ ,，]*(?:/|of|共) ?\d{1,4}(?: ?页)?)?[-–—· ]*",
     re.IGNORECASE,
 )
-_ICON = re.compile("[\ue000-\uf8ff\ufffd] ?")
+_ICON = re.compile("[\ue000-\uf8ff] ?")
 _BULLET_ICON = re.compile("^[\uf06c\uf06e\uf075\uf076\uf0a7\uf0b2\uf0b7\uf0d8\uf0fc]")
 
 

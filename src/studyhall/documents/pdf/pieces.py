@@ -11,6 +11,8 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from studyhall.documents.layout import Box
+from studyhall.documents.model import UNREAD
+from studyhall.documents.pdf.composites import composed
 from studyhall.documents.pdf.glyphs import Glyph, Style, sign_of
 from studyhall.documents.pdf.rules import with_rules
 from studyhall.documents.pdf.scripts import with_scripts
@@ -18,6 +20,8 @@ from studyhall.documents.pdf.stacks import with_stacks
 from studyhall.documents.text import is_monospace
 
 _BOLD = re.compile(r"bold|black|heavy|demi|cmbx|sfbx|-medi$", re.IGNORECASE)
+_TALL = frozenset("()[]{}⟨⟩⌊⌋⌈⌉√∑∏∐∫∮∪∩∧∨⊕⊗")
+_TALLEST_LINE = 1.6  # in font sizes; a font of signs makes room for its tallest in each
 _THICKEST_RULE = 12  # points
 _WIDE_GAP = 0.8  # in font sizes; wider than any space between words
 
@@ -44,7 +48,7 @@ class Page:
     def pieces(self) -> list[Piece]:
         """In the order in which they are drawn."""
         pieces: list[Piece] = []
-        glyphs = with_rules(list(self._glyphs()), list(self._rules()), list(self._strike_outs()))
+        glyphs = with_rules(composed(self._glyphs()), list(self._rules()), list(self._strike_outs()))
         for glyph in with_scripts(with_stacks(glyphs)):
             text, box, style = glyph.text, glyph.box, glyph.style
             if pieces and pieces[-1].style == style and _follows(pieces[-1], box):
@@ -95,9 +99,11 @@ class Page:
     def _glyphs(self) -> Iterator[Glyph]:
         text_page = self.page.get_textpage()
         handle, rectangle, space, line = text_page.raw, raw.FS_RECTF(), "", -math.inf
+        right, was_hung = -math.inf, False
         looks: dict[int, tuple[Style, str, float]] = {}
         for index, character in _characters(text_page):
-            if character.isspace():
+            is_code = raw.FPDFText_HasUnicodeMapError(handle, index) == 1
+            if character.isspace() and not (is_code and character != " "):
                 space = " "
             elif owner := raw.FPDFText_GetTextObject(handle, index):
                 address = ctypes.addressof(owner.contents)
@@ -108,7 +114,17 @@ class Page:
                 raw.FPDFText_GetLooseCharBox(handle, index, rectangle)
                 box = self._shown(rectangle.left, rectangle.bottom, rectangle.right, rectangle.top)
                 is_unused_hyphen = character == "\xad" and box.width < 0.1 * style.size
-                sign = sign_of(character, font, opens_line=abs(baseline - line) > style.size / 2).strip()
+                opens_line = abs(baseline - line) > style.size / 2
+                sign = sign_of(character, font, opens_line=opens_line, is_code=is_code).strip()
+                level = (
+                    self._level(handle, index, baseline, style) if sign in _TALL and style.upright else None
+                )
+                if (level or was_hung) and abs(box.left - right) < 0.15 * style.size:
+                    space = ""  # pdfium takes a change of height for a space
+                right, was_hung = box.right, bool(level)
+                baseline = level or baseline
+                if level or (style.upright and box.height > _TALLEST_LINE * style.size):
+                    box = box._replace(top=baseline - 0.75 * style.size, bottom=baseline + 0.25 * style.size)
                 if sign and not is_unused_hyphen:
                     yield Glyph(space + sign, box, style, baseline)
                 space, line = "" if sign else " ", baseline
@@ -118,6 +134,13 @@ class Page:
         x, y = ctypes.c_double(), ctypes.c_double()
         raw.FPDFText_GetCharOrigin(handle, index, x, y)
         return self._shown(x.value, y.value, x.value, y.value).top
+
+    def _level(self, handle: Any, index: int, baseline: float, style: Style) -> float | None:
+        """TeX's large signs hang from their origin. The line that such a one belongs to passes its middle."""
+        left, right, bottom, top = edges = [ctypes.c_double() for _ in range(4)]
+        raw.FPDFText_GetCharBox(handle, index, *edges)
+        ink = self._shown(left.value, bottom.value, right.value, top.value)
+        return ink.middle + 0.25 * style.size if baseline < ink.top + 0.2 * ink.height else None
 
     def _style(self, handle: Any, index: int, owner: Any) -> tuple[Style, str]:
         """And the name of its font."""
@@ -163,8 +186,8 @@ def _characters(text_page: pdfium.PdfTextPage) -> Iterator[tuple[int, str]]:
         if high and 0xDC00 <= code < 0xE000:  # a character beyond U+FFFF comes as two halves
             code = 0x10000 + (high - 0xD800) * 0x400 + code - 0xDC00
         if not (high := code if 0xD800 <= code < 0xDC00 else 0):
-            is_known = code == 2 or 8 < code < 0xD800 or 0xE000 <= code < 0x110000
-            yield index, chr(code) if is_known else "\ufffd"
+            is_known = code == 2 or 8 < code < 14 or 31 < code < 0xD800 or 0xE000 <= code < 0x110000
+            yield index, chr(code) if is_known else UNREAD
 
 
 def _is_seen(path: pdfium.PdfObject) -> bool:

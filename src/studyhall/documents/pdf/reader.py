@@ -1,5 +1,6 @@
 """A PDF as blocks. Pages with no text of their own are read by OCR, if that is switched on."""
 
+import io
 import threading
 from dataclasses import dataclass
 from itertools import groupby
@@ -11,8 +12,9 @@ from studyhall.core.errors import Refused, TooLarge
 from studyhall.documents import limits, ocr
 from studyhall.documents.archives import corrupt
 from studyhall.documents.layout import Box
-from studyhall.documents.model import Document, Hidden
+from studyhall.documents.model import UNREAD, Document, Hidden
 from studyhall.documents.pdf.blocks import pdf_blocks
+from studyhall.documents.pdf.fonts import with_true_signs
 from studyhall.documents.pdf.glyphs import Style
 from studyhall.documents.pdf.lines import Line, page_lines, without_running_heads
 from studyhall.documents.pdf.pieces import Page, Piece
@@ -38,16 +40,27 @@ def read_pdf(name: str, data: bytes) -> Document:
     with _PDFIUM:
         try:
             with pdfium.PdfDocument(data) as pdf:
-                return _document(name, pdf)
+                if len(pdf) > limits.PDF_PAGES:
+                    raise TooLarge("documents.too_many_pages", name=name, limit=limits.PDF_PAGES)
+                if (mended := with_true_signs(_decrypted(pdf, data))) is None:
+                    return _document(name, pdf)
+                with pdfium.PdfDocument(mended) as copy:
+                    return _document(name, copy if len(copy) == len(pdf) else pdf)
         except pdfium.PdfiumError as error:
             if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
                 raise Refused("documents.locked", name=name) from None
             raise corrupt(name) from None
 
 
+def _decrypted(pdf: pdfium.PdfDocument, data: bytes) -> bytes:
+    """A file that only forbids printing opens without a password, yet is encrypted."""
+    if raw.FPDF_GetSecurityHandlerRevision(pdf) < 0:
+        return data
+    pdf.save(copy := io.BytesIO(), flags=raw.FPDF_REMOVE_SECURITY)
+    return copy.getvalue()
+
+
 def _document(name: str, pdf: pdfium.PdfDocument) -> Document:
-    if len(pdf) > limits.PDF_PAGES:
-        raise TooLarge("documents.too_many_pages", name=name, limit=limits.PDF_PAGES)
     pages = [_read_page(pdf, index) for index in range(len(pdf))]
     lines = without_running_heads([page.lines for page in pages], [page.height for page in pages])
     unread = [
@@ -87,7 +100,7 @@ def _read_page(pdf: pdfium.PdfDocument, index: int) -> _Read:
         elif sum(map(str.isalnum, text := "".join(piece.text for piece in same).strip())) > 2:
             hidden.append(Hidden(text, cause, index + 1))
     text = "".join(piece.text for piece in seen)
-    garbled = sum(not character.isprintable() or character == "\ufffd" for character in text) > len(text) / 3
+    garbled = sum(not character.isprintable() or character == UNREAD for character in text) > len(text) / 3
     lines = [] if garbled else page_lines(seen, page.dots())
     pictured = len(lines) < 6 and page.has_pictures()
     page.page.close()

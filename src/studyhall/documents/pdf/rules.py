@@ -90,7 +90,16 @@ class _Ruled:
             beside = (glyph for glyph in (before, self._neighbour(below[-1], 1)) if glyph)
             if _WORDS.search(self._text(below)) and all(abs(one.baseline - line) > 3 for one in beside):
                 return  # a heading or a total, under a line of its own width
+            sign = self._neighbour(below[0] - 1, -1) if before else None
+            if before and sign and sign.text.endswith("√") and before.centre < sign.box.right:
+                # The degree was drawn after the sign, in whose crook it sits.
+                sign.text = sign.space + formulas.root(self._text(below), before.text).text
+                sign.box, before.text = sign.box._replace(right=rule.right), ""
+                for index in below:
+                    self._glyphs[index].text = ""
+                return
             if before and before.text.endswith("√"):
+                self._glyphs[below[0]].text = self._glyphs[below[0]].text.lstrip()
                 text = formulas.root(self._text(below)).text.removeprefix("√")
             else:
                 text = formulas.named("overline", self._text(below)).text

@@ -1,8 +1,8 @@
-"""What stands one above the other in a formula: binomials, accents, a sum's limits and a root's degree."""
+"""What stands one above the other in a formula: binomials, matrices, accents, limits and a root's degree."""
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from studyhall.documents import formulas
 from studyhall.documents.formulas import Term
@@ -18,7 +18,9 @@ _ACCENTS = "^ˆ~˜˙"  # which also stand on the letters of words
 def with_stacks(glyphs: list[Glyph]) -> list[Glyph]:
     """Each reader may change what has been read, and returns how many glyphs it took."""
     readers = (
-        {"(": _binomial, "√": _root} | dict.fromkeys("∑∏", _limits) | dict.fromkeys(_BARS + _ACCENTS, _accent)
+        {"(": _binomial, "[": _matrix, "√": _root, "∫": _bounds}
+        | dict.fromkeys("∑∏", _limits)
+        | dict.fromkeys(_BARS + _ACCENTS, _accent)
     )
     read: list[Glyph] = []
     index = 0
@@ -46,6 +48,25 @@ def _binomial(read: list[Glyph], glyphs: list[Glyph]) -> int:
         return 0
     term = formulas.fenced("(", formulas.stack(_text(upper), _text(lower)), ")")
     _add(read, " " + term.text, glyphs[: end + 1])
+    return end + 1
+
+
+def _matrix(read: list[Glyph], glyphs: list[Glyph]) -> int:
+    """Its first row stands above the line of its brackets, and its last below."""
+    end = next((index for index, glyph in enumerate(glyphs) if glyph.text[-1] == "]"), 0)
+    if end < 3 or abs(glyphs[0].baseline - glyphs[end].baseline) > 1:
+        return 0
+    line, size = glyphs[0].baseline, glyphs[1].style.size
+    if min(line - glyphs[1].baseline, glyphs[end - 1].baseline - line) < 0.4 * size:
+        return 0
+    rows = [[[glyphs[1]]]]
+    for before, glyph in pairwise(glyphs[1:end]):
+        if glyph.baseline - rows[-1][0][0].baseline > 0.8 * size:
+            rows.append([[]])
+        elif glyph.box.left - before.box.right > 0.6 * size:
+            rows[-1].append([])
+        rows[-1][-1].append(glyph)
+    _add(read, f" [{formulas.grid(map(_text, cells) for cells in rows).text}]", glyphs[: end + 1])
     return end + 1
 
 
@@ -81,6 +102,23 @@ def _limits(read: list[Glyph], glyphs: list[Glyph]) -> int:
     for body in glyphs[len(after) + 1 :][:1]:
         body.text = " " + body.text.lstrip()
     return len(after) + 1
+
+
+def _bounds(read: list[Glyph], glyphs: list[Glyph]) -> int:
+    """Those of a tall integral sign stand too far from the line to pass for a power and an index."""
+    sign, size = glyphs[0], glyphs[0].style.size
+
+    def is_bound(glyph: Glyph) -> bool:
+        return (
+            glyph.style.size < 0.85 * size and 0.6 * size < abs(glyph.baseline - sign.baseline) < 1.6 * size
+        )
+
+    if not (bounds := list(takewhile(is_bound, glyphs[1:]))):
+        return 0
+    below = _text(glyph for glyph in bounds if glyph.baseline > sign.baseline)
+    above = _text(glyph for glyph in bounds if glyph.baseline < sign.baseline)
+    _add(read, " " + formulas.scripted(Term("∫"), below, above).text, [sign, *bounds])
+    return len(bounds) + 1
 
 
 def _root(read: list[Glyph], glyphs: list[Glyph]) -> int:

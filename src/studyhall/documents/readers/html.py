@@ -2,49 +2,47 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import groupby
 
 from lxml import etree
 
-from studyhall.documents.colours import TINY_POINTS, WHITE, Colour, blends_in, notable, parse_colour
-from studyhall.documents.formulas import script
 from studyhall.documents.model import (
+    UNREAD,
     Block,
     Cell,
     Document,
     Hidden,
     HiddenCause,
     Run,
-    Shift,
     table_block,
 )
 from studyhall.documents.office import Element
+from studyhall.documents.readers import declarations
+from studyhall.documents.readers.list_labels import item_labels
+from studyhall.documents.readers.looks import SHIFTS, Look, look_of, look_within
 from studyhall.documents.readers.mathml import mathml_text
 from studyhall.documents.symbols import in_font
 from studyhall.documents.text import decode_text, line_joint, tidy
 from studyhall.documents.typography import as_read
 
 _SKIPPED = {"head", "script", "style", "template", "noscript", "nav", "svg", "iframe", "button", "select"}
+_OF_HEAD = {"title", "meta", "link", "base", *_SKIPPED}
 _BLOCKS = {
     "p", "div", "section", "article", "main", "aside", "header", "footer", "blockquote", "figure",
     "figcaption", "dl", "dt", "dd", "details", "summary", "hr", "form", "address", "center", "body",
 }  # fmt: skip
-_STYLES = {
-    "b": "bold", "strong": "bold", "i": "italic", "em": "italic", "u": "underline", "ins": "underline",
-    "del": "strike", "code": "monospace", "kbd": "monospace", "tt": "monospace",
-}  # fmt: skip
-_SHIFTS: dict[str, Shift] = {"sup": "^", "super": "^", "sub": "_"}
-_NAMED_COLOURS = {"white": "FFFFFF", "black": "000000", "red": "FF0000", "green": "008000", "blue": "0000FF"}
-_POINTS_PER_UNIT = {"px": 0.75, "pt": 1.0, "em": 12.0, "rem": 12.0, "%": 0.12, "": 1.0}
 # Permalinks, line numbers, and the drawing of a formula that is also given as MathML or TeX.
 _FURNITURE = {"headerlink", "anchor", "hash-link", "linenos", "lineno", "katex-html", "MathJax_Preview"}
 _LINE_BREAK = "\u2028"  # stands for <br> until the white space around it has been collapsed
 _OLD_STRIKE = re.compile(r"<(/?)(?:s|strike)(?=[\s>])", re.IGNORECASE)
+_FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|bmp)$|^(?:image|img|图片)[\d _-]*$", re.IGNORECASE)
+_FORMULA_CLASS = re.compile(r"(?<![a-z])(?:(?:la)?tex|math|formula|equation)(?![a-z])", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\n\f]+")
 
 
 def read_html(name: str, data: bytes) -> Document:
-    root = parse_html(decode_text(name, data))
+    root = parse_html(decode_text(name, data, declarations.of_web_page(data)))
     main = root.xpath("//main | //*[@role='main']")
     reader = HtmlReader()
     blocks = reader.read(main[0] if isinstance(main, list) and len(main) == 1 else root)  # type: ignore[arg-type]
@@ -58,6 +56,9 @@ def parse_html(text: str) -> Element:
     root = etree.fromstring(text.encode(errors="replace") or b" ", parser)
     if root is None:
         return etree.Element("html")
+    if strays := [inner for inner in root.iterfind("head/*") if inner.tag not in _OF_HEAD]:
+        body = root.find("body")  # with no <body> tag, the parser leaves newer elements in the head
+        (etree.SubElement(root, "body") if body is None else body)[:0] = strays
     if root.find(".//style") is not None:
         from studyhall.documents.readers.stylesheets import apply_stylesheets
 
@@ -65,47 +66,42 @@ def parse_html(text: str) -> Element:
     return root
 
 
-@dataclass(frozen=True)
-class _Context:
-    style: Run = Run("")  # noqa: RUF009 (it is frozen)
-    background: Colour | None = WHITE
-    depth: int = 0
-    font: str = ""
-    is_overlined: bool = False
-    """Unlike the rest, it is not handed down."""
-
-
 class HtmlReader:
     def __init__(self) -> None:
         self.hidden: list[Hidden] = []
         self._blocks: list[Block] = []
         self._runs: list[Run] = []
+        self._unseen: list[Hidden] = []
         self._shape = Block("paragraph", "")
         """What the text that is being gathered will become."""
 
-    def read(self, element: Element, context: _Context | None = None) -> tuple[Block, ...]:
-        self._children(element, context or _Context())
+    def read(self, element: Element) -> tuple[Block, ...]:
+        self._children(element, look_within(element))
         self._flush()
         return tuple(self._blocks)
 
-    def _children(self, element: Element, context: _Context) -> None:
+    def _children(self, element: Element, context: Look) -> None:
         self._add(element.text, context)
         for inner in element:
             if isinstance(inner.tag, str):
                 self._element(inner, context)
             self._add(inner.tail, context)
 
-    def _element(self, element: Element, outer: _Context) -> None:
+    def _element(self, element: Element, outer: Look) -> None:
         tag = element.tag
         if tag == "script" and element.get("type", "").startswith("math/tex"):
             self._add(f"${element.text or ''}$", outer)
         if tag in _SKIPPED or _FURNITURE.intersection(element.get("class", "").split()):
             return
-        context, cause = _styled(element, outer)
-        if cause and "mathml" not in element.get("class", ""):  # that is hidden where a picture shows it
+        context, cause = look_of(element, outer)
+        if "mathml" in element.get("class", ""):  # it is hidden where a picture shows it
+            context, cause = outer, None
+        if cause:
             self._hide(element, cause)
         elif tag == "math":
             self._add(mathml_text(element), context)
+        elif tag == "img":
+            self._add(_picture_text(element), replace(context, font=""))
         elif tag == "br":
             self._add(_LINE_BREAK, context)
         elif tag in ("pre", "table", "ul", "ol"):
@@ -117,8 +113,11 @@ class HtmlReader:
             self._flush()
             self._children(element, context)
             self._flush()
-        elif outer.style.shift and tag in _SHIFTS:
-            self._add(script(_SHIFTS[tag], _text(element)), outer)
+        elif (
+            context.style.shift != outer.style.shift
+            and next(element.iterdescendants(*SHIFTS), None) is not None
+        ):
+            self._nested_script(element, context)
         elif context.is_overlined:
             follows_word = self._runs and self._runs[-1].text[-1:].isalnum()
             self._add(" overline(" if follows_word else "overline(", outer)
@@ -127,31 +126,38 @@ class HtmlReader:
         else:
             self._children(element, context)
 
+    def _nested_script(self, element: Element, context: Look) -> None:
+        """What is raised or lowered within it is spelt first, as if it stood on the line."""
+        reader = HtmlReader()
+        reader._children(element, replace(context, style=replace(context.style, shift="")))
+        reader._flush()
+        self.hidden += reader.hidden
+        self._runs.append(replace(context.style, text=" ".join(block.text for block in reader._blocks)))
+
     def _hide(self, element: Element, cause: HiddenCause) -> None:
         if text := " ".join(_text(element).split()):
             self.hidden.append(Hidden(text, cause))
 
-    def _block(self, element: Element, context: _Context, shape: Block) -> None:
+    def _block(self, element: Element, context: Look, shape: Block) -> None:
         self._flush()
         self._shape = shape
         self._children(element, context)
         self._flush()
         self._shape = Block("paragraph", "")
 
-    def _list(self, element: Element, context: _Context) -> None:
+    def _list(self, element: Element, context: Look) -> None:
         context = replace(context, depth=context.depth + 1)
-        start = element.get("start", "1")
-        number = int(start) if re.fullmatch("[0-9]{1,9}", start) else 1
+        looks = {item: look_of(item, context) for item in element.iterchildren("li")}
+        shown = [item for item, (_, cause) in looks.items() if not cause]
+        labels = dict(zip(shown, item_labels(element, shown), strict=True))
         for inner in element.iterchildren("*"):
-            if inner.tag == "li" and not _styled(inner, context)[1]:
-                label = inner.get("data-label") or (f"{number}." if element.tag == "ol" else "•")
-                self._block(inner, context, Block("item", "", level=context.depth, label=label))
-                number += 1
+            if inner in labels:
+                self._block(inner, looks[inner][0], Block("item", "", context.depth, labels[inner]))
             else:
                 self._element(inner, context)
             self._add(inner.tail, context)
 
-    def _code(self, element: Element, context: _Context) -> None:
+    def _code(self, element: Element, context: Look) -> None:
         classes = " ".join(part.get("class", "") for part in (element, *element.iterchildren("code")))
         language = re.search(r"(?:language|lang)-([\w+#]+)", classes)
         code = "".join(run.text for run in as_read(_code_runs(element, context)))
@@ -159,7 +165,7 @@ class HtmlReader:
             self._flush(keep_empty_item=True)
             self._blocks.append(Block("code", text, language=language[1].lower() if language else ""))
 
-    def _table(self, element: Element, context: _Context) -> None:
+    def _table(self, element: Element, context: Look) -> None:
         for caption in element.iterchildren("caption"):
             self._block(caption, context, Block("paragraph", ""))
         grid: list[list[Cell]] = []
@@ -176,30 +182,34 @@ class HtmlReader:
         if (table := table_block(grid)).text:
             self._blocks.append(table)
 
-    def _rows(self, parent: Element, outer: _Context) -> Iterator[tuple[Element, _Context]]:
+    def _rows(self, parent: Element, outer: Look) -> Iterator[tuple[Element, Look]]:
         for part in parent.iterchildren("tr", "thead", "tbody", "tfoot"):
-            context, cause = _styled(part, outer)
-            if cause and cause != "colour":  # a row of white text has its background set in each cell
+            context, cause = look_of(part, outer)
+            if cause:
                 self._hide(part, cause)
             elif part.tag == "tr":
                 yield part, context
             else:
                 yield from self._rows(part, context)
 
-    def _cell(self, element: Element, outer: _Context) -> Cell:
+    def _cell(self, element: Element, outer: Look) -> Cell:
         reader = HtmlReader()
         reader._element(element, outer)
         reader._flush()
         self.hidden += reader.hidden
         return Cell(tuple(reader._blocks))
 
-    def _add(self, text: str | None, context: _Context) -> None:
-        if text:
+    def _add(self, text: str | None, context: Look) -> None:
+        if text and text.strip() and (cause := context.why_unseen):
+            self._unseen.append(Hidden(text, cause))
+        elif text:
             self._runs.append(replace(context.style, text=in_font(text, context.font)))
 
     def _flush(self, *, keep_empty_item: bool = False) -> None:
         runs = as_read(_collapsed(self._runs)) if self._runs else ()
-        self._runs = []
+        for cause, same in groupby(self._unseen, lambda unseen: unseen.cause):
+            self.hidden.append(Hidden(" ".join(" ".join(unseen.text for unseen in same).split()), cause))
+        self._runs, self._unseen = [], []
         if runs or (keep_empty_item and self._shape.label):
             self._blocks.append(replace(self._shape, text="".join(run.text for run in runs), runs=runs))
             self._shape = Block("paragraph", "")
@@ -224,59 +234,29 @@ def _collapsed(runs: list[Run]) -> list[Run]:
     return result
 
 
-def _styled(element: Element, context: _Context) -> tuple[_Context, HiddenCause | None]:
-    if flag := _STYLES.get(element.tag):
-        context = replace(context, style=replace(context.style, **{flag: True}))  # type: ignore[arg-type]
-    if (shift := _SHIFTS.get(element.tag)) and not context.style.shift:
-        is_note = shift == "^" and bool(
-            element.xpath("parent::a[starts-with(@href, '#')] | .//a[starts-with(@href, '#')]")
-        )
-        context = replace(context, style=replace(context.style, shift="note" if is_note else shift))
-    if context.is_overlined:
-        context = replace(context, is_overlined=False)
-    if not element.attrib:
-        return context, None
-    rules = (
-        rule.lower().replace("!important", "").partition(":") for rule in element.get("style", "").split(";")
-    )
-    css = {name.strip(): setting.strip() for name, _, setting in rules}
-    context = _typeset(element, css, context)
-    if behind := css.get("background-color") or css.get("background") or element.get("bgcolor"):
-        context = replace(context, background=_colour(behind))
-    if colour := _colour(css.get("color") or element.get("color", "")):
-        context = replace(context, style=replace(context.style, colour=notable(colour)))
-    if colour and context.background and blends_in(colour, context.background):
-        return context, "colour"
-    size = re.fullmatch(r"(\d{1,4}(?:\.\d+)?|\.\d+)(px|pt|r?em|%|)", css.get("font-size", ""))
-    if size and float(size[1]) * _POINTS_PER_UNIT[size[2]] < TINY_POINTS:
-        return context, "tiny"
-    invisible = {("display", "none"), ("visibility", "hidden"), ("opacity", "0"), ("color", "transparent")}
-    return context, "invisible" if invisible & css.items() or "hidden" in element.attrib else None
+def _code_runs(element: Element, context: Look) -> Iterator[Run]:
+    def seen(text: str | None) -> Run:
+        return replace(context.style, text="" if context.why_unseen else text or "")
 
-
-def _typeset(element: Element, css: dict[str, str], context: _Context) -> _Context:
-    lines = css.get("text-decoration-line") or css.get("text-decoration", "")
-    style = replace(context.style, strike=True) if "line-through" in lines else context.style
-    if (shift := _SHIFTS.get(css.get("vertical-align", ""))) and not style.shift and element.tag != "td":
-        style = replace(style, shift=shift)
-    font = (css.get("font-family") or element.get("face") or context.font).partition(",")[0]
-    return replace(context, style=style, font=font, is_overlined="overline" in lines)
-
-
-def _code_runs(element: Element, context: _Context) -> Iterator[Run]:
-    yield replace(context.style, text="\n" if element.tag == "br" else element.text or "")
+    yield seen("\n" if element.tag == "br" else element.text)
     for inner in element:
         if isinstance(inner.tag, str) and not _FURNITURE.intersection(inner.get("class", "").split()):
-            look, cause = _styled(inner, context)
-            yield from () if cause == "invisible" else _code_runs(inner, look)
-        yield replace(context.style, text=inner.tail or "")
+            look, cause = look_of(inner, context)
+            yield from () if cause else _code_runs(inner, look)
+        yield seen(inner.tail)
 
 
-def _colour(text: str) -> Colour | None:
-    if channels := re.match(r"rgba?\((\d{1,3})[, ]+(\d{1,3})[, ]+(\d{1,3})", text):
-        red, green, blue = (min(int(channel), 255) for channel in channels.groups())
-        return red, green, blue
-    return parse_colour(_NAMED_COLOURS.get(text.lower(), text))
+def _picture_text(picture: Element) -> str:
+    """The description of a formula, or of a picture that stands among words."""
+    alt = " ".join(picture.get("alt", "").split())
+    if picture.get("aria-hidden") == "true" or _FILE_NAME.search(alt):
+        return ""
+    previous, parent = picture.getprevious(), picture.getparent()
+    before = (previous.tail if previous is not None else parent.text if parent is not None else "") or ""
+    beside = before.rpartition("\n")[2] + (picture.tail or "").partition("\n")[0]
+    if _FORMULA_CLASS.search(picture.get("class", "")):
+        return alt or UNREAD
+    return alt if beside.strip() or re.search(r"\\[a-z]{2}|[=^]", alt) else ""
 
 
 def _text(element: Element) -> str:

@@ -13,6 +13,7 @@ from markdown_it.token import Token
 
 from studyhall.documents.model import Document
 from studyhall.documents.readers.html import HtmlReader, parse_html
+from studyhall.documents.readers.markdown_formulas import keep_formulas
 from studyhall.documents.text import decode_text
 
 _FRONT_MATTER = re.compile(
@@ -31,9 +32,10 @@ _KNOWN_TAGS = frozenset(
     mover munder munderover mfenced menclose mphantom mtable mtr mtd
     """.split()  # noqa: SIM905
 )
-_LITERAL = re.compile(
-    r"_{3,}|__[a-z]+(?:_[a-z]+)*__|\$\$[^$]{1,2000}\$\$|\$(?=\S)[^$\n]{1,300}(?<=\S)\$(?!\d)"
-)
+_CLOSING_TAG = re.compile(r"</([a-z][a-z0-9]*)\s*>")
+_NEVER_CLOSED = {"br", "hr", "img", "source", "li", "td", "th", "tr", "dt", "dd", "mspace"}
+_OPENING_TAG = re.compile(r"<\w+((?:\s+[\w:.-]+)*)\s*/?>")  # whose attributes have no values
+_SWITCHES = {"hidden", "open", "reversed", "controls", "markdown", "nowrap", "noshade", "autoplay", "loop"}
 _STRUCK = re.compile(r"~~(?=[^\s~])[^~`]{1,500}(?<=\S)~~")
 
 
@@ -45,8 +47,8 @@ def parse_markdown(name: str, text: str) -> Document:
     title = ""
     if front := _FRONT_MATTER.match(text):
         title, text = _title(front[1]), text[front.end() :]
-    reader = HtmlReader()
-    blocks = reader.read(parse_html(_parser().render("\n".join(_plain_lines(text)))))
+    reader, closed = HtmlReader(), set(_CLOSING_TAG.findall(text))
+    blocks = reader.read(parse_html(_parser().render("\n".join(_plain_lines(text)), {"closed": closed})))
     return Document(name, "markdown", blocks, tuple(reader.hidden), title)
 
 
@@ -89,23 +91,12 @@ def _plain_lines(text: str) -> Iterator[str]:
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    parser.inline.ruler.before("emphasis", "literal", _literal)
+    parser.use(keep_formulas)
     parser.inline.ruler.before("strikethrough", "struck_chinese", _struck_chinese)
     parser.add_render_rule("html_inline", _html)
     parser.add_render_rule("html_block", _html)
     parser.add_render_rule("list_item_open", _list_item)
     return parser
-
-
-def _literal(state: StateInline, silent: bool) -> bool:
-    """Blanks (`____`), names such as `__init__` and formulas are not emphasis."""
-    found = _LITERAL.match(state.src, state.pos, state.posMax)
-    if found is None:
-        return False
-    if not silent:
-        state.pending += found[0]
-    state.pos = found.end()
-    return True
 
 
 def _struck_chinese(state: StateInline, silent: bool) -> bool:
@@ -121,11 +112,15 @@ def _struck_chinese(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _html(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
-    """`List<String>` and `<stdio>` are text, though they look like tags."""
+def _html(_renderer: Any, tokens: Sequence[Token], index: int, _options: Any, env: Any) -> str:
+    """`List<String>`, `<stdio>` and the middle of `a<b and c>d` are text, though they look like tags."""
     html = tokens[index].content
     tag = _TAG.match(html.lstrip())
-    if tag is None or tag[1] in _KNOWN_TAGS:
+    if tag is None:
+        return html
+    bare = None if tokens[index].block else _OPENING_TAG.fullmatch(html)
+    is_text = bare and (set(bare[1].split()) - _SWITCHES or tag[1] not in _NEVER_CLOSED | env["closed"])
+    if tag[1] in _KNOWN_TAGS and not is_text:
         return html
     return f"<p>{escape(html)}</p>" if tokens[index].block else escape(html)
 

@@ -30,7 +30,7 @@ from studyhall.documents.model import (
 )
 from studyhall.documents.office import Element
 from studyhall.documents.readers.slide_visibility import is_hidden, remove_unseen_shapes
-from studyhall.documents.symbols import in_font
+from studyhall.documents.symbols import in_fonts
 from studyhall.documents.text import is_monospace, tidy, with_drawn_hyphens
 from studyhall.documents.typography import as_read
 from studyhall.documents.word.formulas import formula_text
@@ -159,9 +159,9 @@ def _run(part: Element) -> Run:
     text = with_drawn_hyphens(part.findtext("{*}t") or "")
     if look is None:
         return Run(tidy(text))
-    for tag in ("sym", "latin"):
-        if (font := look.find(A + tag)) is not None:
-            text = in_font(text, font.get("typeface", ""), private_only=tag == "sym")
+    fonts = {local_name(font): font.get("typeface", "") for font in look.iterchildren(A + "latin", A + "sym")}
+    latin = fonts.get("latin", "")
+    text = in_fonts(text, plain=latin, accented=latin, private=fonts.get("sym", ""))
     height = integer(look.get("baseline", "").removesuffix("%"))
     shift: Shift = "^" if height > 0 else "_" if height < 0 else ""
     return Run(tidy(text), strike=look.get("strike", "noStrike") != "noStrike", shift=shift)

@@ -43,13 +43,16 @@ def _filled(cells: list[str]) -> Row:
 def _seen_rows(name: str, sheet: Worksheet) -> list[Row]:
     """A merged cell's text is in each row and column that it covers, so that every row stands alone."""
     rows: list[Row] = []
-    for index, row in enumerate(map(_filled, sheet.rows())):
+    for index, row in enumerate(map(_filled, sheet.rows(as_shown=True))):
         if row and (index >= limits.TABLE_ROWS or max(row) >= limits.TABLE_COLUMNS):
             raise TooLarge(
                 "documents.table_too_large", name=name, rows=limits.TABLE_ROWS, columns=limits.TABLE_COLUMNS
             )
         if row:
             rows += [*({} for _ in range(index - len(rows))), row]
+    for (index, column), seen in sheet.concealed.items():
+        if index < len(rows) and rows[index].pop(column, "") and (left := tidy(seen).strip()):
+            rows[index][column] = left
     rows = [
         {}
         if index in sheet.hidden_rows

@@ -5,7 +5,7 @@ import re
 from studyhall.documents.colours import TINY_POINTS, Colour, blends_in, notable, parse_colour
 from studyhall.documents.model import HiddenCause, Run, Shift
 from studyhall.documents.office import Element
-from studyhall.documents.symbols import in_font
+from studyhall.documents.symbols import in_font, in_fonts
 from studyhall.documents.text import NOT_IN_XML, is_monospace
 from studyhall.documents.word.styles import Properties, is_on, setting
 from studyhall.documents.word.xml import W, integer, local_name
@@ -24,9 +24,8 @@ def characters(element: Element, look: Properties) -> str:
     """The text that one child of a run stands for."""
     name = local_name(element)
     if name == "t":
-        return in_font(
-            element.text or "", setting(look, "rFonts", "ascii") or setting(look, "rFonts", "hAnsi") or ""
-        )
+        plain, accented = (setting(look, "rFonts", codes) or "" for codes in ("ascii", "hAnsi"))
+        return in_fonts(element.text or "", plain=plain or accented, accented=accented or plain, private="")
     if name == "sym" and re.fullmatch("[0-9A-Fa-f]{2,4}", code := element.get(W + "char", "")):
         return in_font(NOT_IN_XML.sub("", chr(int(code, 16))), element.get(W + "font", ""))
     if name == "ruby":
@@ -76,6 +75,8 @@ def why_hidden(look: Properties, background: Colour | None) -> HiddenCause | Non
     if font_size(look) < TINY_POINTS or integer(setting(look, "w"), 100) < 20:
         return "tiny"
     colour, behind = parse_colour(setting(look, "color")), _marking(look) or background
+    if colour is None and setting(look, "highlight") == "black":
+        return "colour"  # automatic text turns white on dark shading, but not under a highlight
     return "colour" if colour and behind and blends_in(colour, behind) else None
 
 
