@@ -11,12 +11,13 @@ _LITERAL = re.compile(
     r"|\\begin\{([a-z]+\*?)\}[^`]{1,2000}?\\end\{\1\}"
 )
 _BRACKETED = re.compile(r"\\\(([^`]{1,300}?)\\\)|\\\[([^`]{1,2000}?)\\\]")
-# Editors also put a backslash before ordinary brackets, and then before `_` and `*` too.
-_OF_TEX = re.compile(r"[*^_=+<>\n]|\\[A-Za-z]")
-_OF_PROSE = re.compile(r"\\[_*]|\]\(")
+# Editors also put a backslash before ordinary brackets, and then before other punctuation too.
+_OF_TEX = re.compile(r"[\w)}\]]\s*(?:\*\*?|[\^=+<>-])\s*[\w({\\]|\b[A-Za-z]_[\w{]|\\[A-Za-z]{2}")
+_OF_PROSE = re.compile(r"\\[_*+.#-]|\]\(|[(\[\s]\*+\w|(?<![\\\w])[A-Za-z]{4}(?![^{}]*\})")
 _OPENING = re.compile(r"\\\[|\\begin\{[a-z]+\*?\}")
 _MOST_LINES = 60
 _BEFORE_OPERATOR = re.compile(r"[0-9A-Za-zΑ-ω)\]²³]")
+_OPERATOR = re.compile(r"(?!(?<=[)\]])\*\*[A-Z][a-z]{2})\*")  # but not `(1)**Term**`
 _AFTER_OPERATOR = re.compile(r"[0-9A-Za-zΑ-ω(√]|\[(?![^\]]{0,200}\]\()|-[0-9A-Za-z]")
 _IN_BOLD = re.compile(r"(?<![0-9A-Za-z*)\]])\*{2,3}[^\s*][^*=]*$")
 
@@ -74,9 +75,10 @@ def _literal(state: StateInline, silent: bool) -> bool:
 def _emphasis(state: StateInline, silent: bool) -> bool:
     """Stars between two operands multiply. They may only end bold text, as in `**A**synchronous`."""
     start, known = state.pos, len(state.delimiters)
+    follows_operand = _BEFORE_OPERATOR.match(state.pending[-1:]) and _OPERATOR.match(state.src, start)
     if not emphasis.tokenize(state, silent):
         return False
-    if start and _BEFORE_OPERATOR.match(state.src, start - 1) and _AFTER_OPERATOR.match(state.src, state.pos):
+    if follows_operand and _AFTER_OPERATOR.match(state.src, state.pos):
         bold = _IN_BOLD.search(state.src, max(start - 80, 0), start) if state.pos - start > 1 else None
         is_power = state.src[state.pos] in "-0123456789" and " " in (bold[0] if bold else "")
         for delimiter in state.delimiters[known:]:
