@@ -119,7 +119,7 @@ Strings are mutable.
 `__len__` is called by ____, and `__str__` by ____.
 ![](figure.png)
 
-Answer: len; str or print
+Answer: len; str (or print)
 
 ## Question 4
 What does this print?

@@ -437,3 +437,41 @@ def test_any_text_is_imported_or_refused(text, form):
     for name, content in (("a.gift", text), ("a.xml", f"<quiz>{xml('cloze', text, form=form)}</quiz>")):
         with contextlib.suppress(Refused):
             assert all("\ufdd1" not in q.text and "\ufdef" not in q.text for q in read(name, content)[0])
+
+
+@pytest.mark.parametrize(
+    ("attributes", "labels"),
+    [
+        ('type="I"', ["I.", "II."]),
+        ('type="a" start="3"', ["c.", "d."]),
+        ('style="list-style-type: lower-roman" start="9"', ["ix.", "x."]),
+        ("reversed", ["2.", "1."]),
+        ("", ["1.", "2."]),
+    ],
+)
+def test_a_list_keeps_the_labels_that_options_refer_to(attributes, labels):
+    question, _ = one("essay", f"<p>Which?</p><ol {attributes}><li>one</li><li>two</li></ol>")
+    assert [line.split()[0] for line in question.text.split("\n")[1:]] == labels
+
+
+@pytest.mark.parametrize(
+    ("html", "cause"),
+    [
+        ("<p>What does the underlined line do?</p><pre>x = 1\n<u>y = x</u></pre>", "styling"),
+        ('<p>解释红色的语句。</p><p>x = 1; <span style="color: #f00">y = x</span></p>', "styling"),
+        ("<p>Explain the line in bold.</p><p>x = 1; <strong>y = x</strong></p>", "styling"),
+        ('<p>Explain <span style="text-decoration: underline">y = x</span>.</p>', "emphasis"),
+    ],
+)
+def test_a_style_that_is_lost_is_named(html, cause):
+    question, notes = one("essay", html)
+    assert (notes[cause], held(question)) == ("y = x", {cause} - {"emphasis"})
+
+
+@pytest.mark.parametrize(
+    ("key", "right", "wrong"),
+    [("3.5", "3.50", "3.5001"), ("8", "8.0", "9"), ("0", "0.00", "1e-9"), ("2e-16", "0.2e-15", "3e-16")],
+)
+def test_a_number_with_no_tolerance_is_compared_by_value(key, right, wrong):
+    question, _ = one("numerical", "How much?", answers((key, 100, "<tolerance>0</tolerance>")))
+    assert (sure_score(question, right), sure_score(question, wrong)) == (1, 0)

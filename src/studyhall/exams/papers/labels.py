@@ -104,6 +104,10 @@ def _digits(number: str) -> str:
     return unicodedata.normalize("NFKC", number).lower().lstrip("0") or "0"
 
 
+def is_type_name(name: str) -> bool:
+    return any(re.fullmatch(words, name.strip(), re.I) for words in _SECTION_TYPES.values())
+
+
 def section_of(text: str) -> Section | None:
     """The section that a line such as `二、判断题（每题 2 分）` or `Part B: Programming` opens."""
     found = _SECTION_NUMBER.match(text) or _BARE_SECTION.match(text)

@@ -8,9 +8,10 @@ from typing import Any
 from studyhall.exams.papers.importing.found import Note
 from studyhall.exams.papers.importing.gaps import GAP, take_gaps
 from studyhall.exams.papers.importing.marks import Marked
-from studyhall.exams.papers.importing.programs import fenced_text
-from studyhall.exams.papers.importing.wording import asks, is_pick
-from studyhall.exams.papers.lines import Line, text_of
+from studyhall.exams.papers.importing.programs import fenced_text, is_listing
+from studyhall.exams.papers.importing.rules import Rule
+from studyhall.exams.papers.importing.wording import asks, is_pick, questions
+from studyhall.exams.papers.lines import COLOURED, PLAIN, Line, text_of
 from studyhall.exams.papers.notation import CROSSES, TICKS, read_choice, read_letters, read_truth
 from studyhall.exams.papers.options import find_options
 
@@ -22,6 +23,15 @@ _AFTER_THE_END = re.compile(
     rf"(?:(?<=[?？。)）:：])\s*|(?<=[.])\s+|\s[-–—=]+>?\s*|——|\t|\s{{2}})([^\s?？。.()（）]{{1,6}})[.。]?\s*$|([{TICKS}{CROSSES}])\s*$"
 )
 _OPTION_LABEL = re.compile(r"(?:^|[|\t]|\s{2})\W{0,4}([A-Ha-h])[.．、)）]\s?\S", re.M)
+_LAST_LETTERS = re.compile(
+    r"(?<![!-^`-~])([A-HＡ-Ｈ](?:[,、，]?[A-HＡ-Ｈ]){0,7}|(?<=[是为] )[a-h])(?=\s?[.。]?\s*$)"
+)
+_LONE_LETTER = re.compile(r"(?<![A-Za-z])[ABD-H](?![A-Za-z])")
+_LEADS_TO_KEY = re.compile(r"(?:[是为有于括选]|\b(?:is|are|called|means)|___)\s*$")
+_CONCLUSION = re.compile(
+    r"(?:(?:故|所以|因此|综上)[,，]?(?:本题|答案)?应?(?:选择?|答案[是为选])|\b[Tt]he (?:correct )?answer is)"
+    r"\s?[(（]?([A-H](?:[,、]?[A-H])*)(?![\w+#])"
+)
 _EMPTIED = "（ ）"
 
 
@@ -34,6 +44,8 @@ class Keys:
     notes: list[Note] = field(default_factory=list)
     reasons: list[str] = field(default_factory=list)
     """What they say besides the key."""
+    rules: list[Rule] = field(default_factory=list)
+    """What they say about marking."""
 
 
 def _taken(lines: list[Line], is_key: Callable[[str], object]) -> tuple[list[Line], str]:
@@ -46,6 +58,8 @@ def _taken(lines: list[Line], is_key: Callable[[str], object]) -> tuple[list[Lin
         if len(gaps) == 1 and is_key(gaps[0]) and text.strip() != GAP:
             return [*lines[:row], replace(line, text=text, looks=""), *lines[row + 1 :]], gaps[0]
         ending = _AFTER_THE_END.search(line.text, max(0, len(line.text) - 30))
+        if line.text.isascii() and is_listing(line.text) and not asks(line.text):  # `if a == b:`
+            ending = None
         for found in [*filter(None, [ending]), *reversed(list(_IN_BRACKETS.finditer(line.text)))]:
             inside = found[found.lastindex or 0].strip()
             is_letter = found is not ending or not inside.islower() or len(inside) == 1 or is_pick(inside[:1])
@@ -74,12 +88,19 @@ def choice_fields(marked: Marked, keys: Keys, *, several: bool, stars_mark: bool
     elif rest:
         keys.notes.append(Note(_cause_of_rest(marked.options.after), rest))
     said = [letters for key in (inside, *keys.written) if (letters := _letters(key, marked, keys))]
+    if not inside:
+        known = said[-1] if said else frozenset(marked.options.marked)
+        before, last = _without_last_letters(before, marked.options.texts, known, keys.notes)
+        said = [last, *said] if last else said
     marked = _with_stars(marked, said, keys.notes, stars_mark)
     options = marked.options
     if options.marked and not (options.partly and said):
         said.insert(0, frozenset(options.marked))
     if len(set(said)) > 1 or (options.partly and len(said) == 1 and said[0] == frozenset(options.marked)):
         keys.notes.append(Note("check_key", " / ".join("".join(sorted(letters)) for letters in said)))
+    for conclusion in list(_CONCLUSION.finditer(keys.explanation))[-1:]:
+        if said and read_letters(conclusion[1]) != said[-1]:
+            keys.notes.append(Note("check_key", conclusion[0]))
     if marked.odd and (not said or said[-1] == {marked.odd[0]}) and not keys.written:
         keys.notes.append(Note("answer_in_text", marked.odd))
     keys.notes += _misread(options.texts, [*keys.written, keys.explanation])
@@ -92,6 +113,45 @@ def choice_fields(marked: Marked, keys: Keys, *, several: bool, stars_mark: bool
     if several or len(letters) > 1:
         return {"type": "multiple", "text": text, "options": texts, "answer": sorted(letters)}
     return {"type": "single", "text": text, "options": texts, "answer": min(letters, default=None)}
+
+
+def _without_last_letters(
+    lines: list[Line], options: dict[str, str], picked: frozenset[str], notes: list[Note]
+) -> tuple[list[Line], frozenset[str] | None]:
+    """A letter that ends the stem is its key, or a name such as that of class B or of the language C."""
+    rows = [row for row, line in enumerate(lines) if line.text.strip() and line.fence is None]
+    for row in dict.fromkeys(rows[-1:] + rows[:1]):
+        line = lines[row]
+        found = _LAST_LETTERS.search(line.text, max(0, len(line.text) - 30))
+        letters = found and read_letters(found[1], "".join(options))
+        if not found or not letters or is_listing(line.text):
+            continue
+        head, looks = line.text[: found.start()], line.looks.ljust(len(line.text))
+        stands_out = looks[found.start()] != PLAIN and looks[found.start()] not in looks[: len(head.rstrip())]
+        if picked and letters != picked and not stands_out:
+            continue
+        others = text_of([*lines[:row], Line(head), *lines[row + 1 :]])
+        is_name = re.search(rf"(?<![A-Za-z]){re.escape(found[1])}(?![A-Za-z])", others)
+        # "The successor of B is C", with true and false below it, is a whole statement.
+        is_whole = row != rows[-1] or _LONE_LETTER.search(others) or any(map(is_verdict, options.values()))
+        is_whole = is_whole or questions(others.removesuffix(GAP).rstrip("_"))
+        if not is_name and (stands_out or (_LEADS_TO_KEY.search(head) and not is_whole)):
+            emptied = replace(line, text=head + _EMPTIED + line.text[found.end() :], looks="")
+            if _LEADS_TO_KEY.search(head) or COLOURED in looks[found.start()]:
+                return [*lines[:row], emptied, *lines[row + 1 :]], letters
+        if stands_out or not (picked and (is_name or re.search(r"\b(?:in|of) C\W*$", line.text))):
+            notes.append(Note("answer_in_text", line.text))
+    notes += [
+        Note("answer_in_text", lines[row].text) for row in rows if _shows_letter(lines[row], options, picked)
+    ][:1]
+    return lines, None
+
+
+def _shows_letter(line: Line, options: dict[str, str], picked: frozenset[str]) -> bool:
+    """Whether the key, or with none any option's letter, is all that stands out in the line."""
+    styled = "".join(c for c, look in zip(line.text, line.looks, strict=False) if look != PLAIN).strip()
+    letters = read_letters(styled, "".join(options)) if styled.isupper() else None
+    return bool(letters) and picked in (frozenset(), letters)
 
 
 def _misread(texts: dict[str, str], below: list[str]) -> list[Note]:
@@ -125,6 +185,12 @@ def _letters(key: str, marked: Marked, keys: Keys) -> frozenset[str] | None:
         same = [letter for letter, text in texts.items() if read_truth(text) == verdict and len(text) < 7]
         read = read_choice(same[0], texts) if len(same) == 1 else None
     is_offered = read is not None and read.value <= texts.keys()
+    opening, conclusion = re.match(r"[A-H]+(?=[\s。.，(（])", first), _CONCLUSION.search(key)
+    if read and not read.sure and opening and conclusion:  # its reason names other options
+        read = replace(read, sure=read_letters(conclusion[1]) == read.value == set(opening[0]))
+    is_place = first.strip() in map(str, range(1, len(texts) + 1))  # "3" may as well count the options
+    if read and is_place and read.value != {list(texts)[int(first) - 1]}:
+        read = replace(read, sure=False)
     if not (read and read.sure and is_offered) or is_pick(more):
         keys.notes.append(Note("check_key", key))
     elif reason := more if is_pick(first) or first.strip() in texts.values() else key:

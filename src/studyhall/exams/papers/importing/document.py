@@ -1,22 +1,28 @@
 """A paper written in Word, Markdown or plain text, or printed to PDF."""
 
 from collections import Counter
+from functools import cache
 from pathlib import PurePath
 
 from studyhall.core.errors import TooLarge
 from studyhall.exams.papers.importing.found import Found, Imported, Note, assemble
+from studyhall.exams.papers.importing.headings import series_of
 from studyhall.exams.papers.importing.items import Context, read_item
 from studyhall.exams.papers.importing.key_lists import hand_out
 from studyhall.exams.papers.importing.marks import marked_options
 from studyhall.exams.papers.importing.outline import Item, outline_of
 from studyhall.exams.papers.importing.programs import language_in
 from studyhall.exams.papers.importing.reprints import without_reprints
+from studyhall.exams.papers.importing.rules import Rule, rules_in
+from studyhall.exams.papers.importing.wrappers import unwrapped
+from studyhall.exams.papers.labels import section_of
 from studyhall.exams.papers.lines import Line, text_of
 from studyhall.exams.papers.schema import MAX_QUESTIONS
 from studyhall.exams.sheets.identity import identity_in_line
 
 
 def import_document(name: str, lines: list[Line]) -> Imported:
+    lines = unwrapped(lines)
     outline = outline_of(lines)
     items = without_reprints(outline.items)
     if len(items) > MAX_QUESTIONS:
@@ -24,12 +30,23 @@ def import_document(name: str, lines: list[Line]) -> Imported:
     loose = [line for line in outline.loose if line.text.strip() and not _is_for_a_name(line)]
     opening = next((line for line in lines if not line.is_empty), Line())
     titled = bool(loose) and loose[0].text == opening.text and len(opening.text) < 100
+    titled = titled and (bool(outline.preamble) or not any(item.section.type for item in items[:1]))
     title = loose.pop(0).text.strip("# ") if titled else PurePath(name).stem
     context = Context(language_in(f"{title} {name}") or language_in(text_of(lines)), _stars_mark(items))
     sizes = Counter(id(item.section) for item in items)
+    stated = cache(_rules_of)
+    preamble = _for_every_question(
+        outline.preamble, is_above_question=bool(items) and not items[0].section.title
+    )
 
     def read(item: Item) -> Found:
-        return read_item(item, sizes[id(item.section)], context)
+        run_heading = "" if item.section.title and item.section.title in item.heading else item.heading
+        layers = [
+            stated(preamble, False),
+            stated(item.section.title, True) if item.number else _for_a_task(item.section.title),
+            *(stated(text, False) for text in (item.above, run_heading)),
+        ]
+        return read_item(item, sizes[id(item.section)], layers, context)
 
     notes = [Note("left_out", text_of(loose))] if loose else []
     if any(line.picture is not None for line in outline.loose):
@@ -41,8 +58,31 @@ def import_document(name: str, lines: list[Line]) -> Imported:
     return assemble(name, title, [read(item) for item in items], notes)
 
 
+def _for_every_question(preamble: list[Line], *, is_above_question: bool) -> str:
+    """A heading right above the first question speaks only for the questions below it."""
+    lines = [line for line in preamble if line.text.strip() and line.fence is None]
+    is_headed = lines and (lines[-1].heading or series_of(lines[-1].text))
+    return text_of(lines[:-1] if is_headed and is_above_question else lines)
+
+
+def _rules_of(text: str, is_heading: bool) -> list[Rule]:
+    """Outside a section's heading, a total is more likely the whole paper's."""
+    rules = [rule for line in text.split("\n") for rule in rules_in(line, is_heading=is_heading)]
+    return [rule for rule in rules if rule.name != "words" and (is_heading or rule.name != "total")]
+
+
+def _for_a_task(title: str) -> list[Rule]:
+    """The heading is the question, whose words may be about anything."""
+    figures = [
+        rule for rule in rules_in(title, is_heading=True) if rule.name in {"each", "each_blank", "total"}
+    ]
+    return [rule for rule in figures if rule.name != "total"] or figures[:1]
+
+
 def _is_for_a_name(line: Line) -> bool:
-    return len(line.text) < 200 and "?" not in line.text and bool(identity_in_line(line.text))
+    if len(line.text) >= 200 or "?" in line.text or _rules_of(line.text, False):
+        return False
+    return bool(identity_in_line(line.text)) and not section_of(line.text)
 
 
 def _stars_mark(items: list[Item]) -> bool:

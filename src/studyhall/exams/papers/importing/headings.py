@@ -4,8 +4,9 @@ import re
 
 from studyhall.core.text import fold
 from studyhall.exams.papers.importing.programs import is_listing
+from studyhall.exams.papers.importing.rules import rules_in
 from studyhall.exams.papers.importing.wording import answer_start, asks, is_pick
-from studyhall.exams.papers.labels import leading_number
+from studyhall.exams.papers.labels import is_type_name, leading_number
 from studyhall.exams.papers.lines import Line
 
 _HAN = "一二三四五六七八九十"
@@ -60,3 +61,17 @@ def is_wordy(title: str) -> bool:
         name,
     )
     return bool(name) and (not is_type or title.rstrip().endswith(("?", "？")))
+
+
+def says_more(title: str) -> bool:
+    """Whether it has any words besides its type and its points, in its brackets or outside them."""
+    rules = rules_in(title, is_heading=True)
+    others = [rule for rule in rules if rule.name not in {"each", "each_blank", "total"}]
+    return is_wordy(title) or len(others) > 1 or any(rule.name != "words" for rule in others)
+
+
+def heads_section(text: str) -> bool:
+    """A type and the points of each question make a section's heading, even where a title would stand."""
+    name, *_ = re.split("[(（:：]", text.strip("# "))
+    has_points = (rule.name in {"each", "each_blank"} for rule in rules_in(text, is_heading=True))
+    return is_type_name(name) and any(has_points)

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from studyhall.exams.papers.importing.accounting import unaccounted
+from studyhall.exams.papers.importing.blank_keys import blank_key
 from studyhall.exams.papers.importing.choices import (
     Keys,
     choice_fields,
@@ -14,7 +15,8 @@ from studyhall.exams.papers.importing.choices import (
     truth_fields,
 )
 from studyhall.exams.papers.importing.found import Found, Note
-from studyhall.exams.papers.importing.gaps import GAP, take_gaps
+from studyhall.exams.papers.importing.gaps import take_gaps
+from studyhall.exams.papers.importing.marking import Layers, apply_rules, own_rules
 from studyhall.exams.papers.importing.marks import marked_options
 from studyhall.exams.papers.importing.outline import Item
 from studyhall.exams.papers.importing.parts import parts_of
@@ -23,20 +25,20 @@ from studyhall.exams.papers.importing.programs import (
     fenced_text,
     language_in,
     language_of_fence,
-    sample_tests,
     unlabelled_solution,
 )
+from studyhall.exams.papers.importing.samples import samples_in
+from studyhall.exams.papers.importing.styling import styling_in
 from studyhall.exams.papers.importing.unlabelled import suspicions
 from studyhall.exams.papers.importing.wording import asks, is_pick
 from studyhall.exams.papers.labels import POINTS_NOTE
 from studyhall.exams.papers.lines import Line, text_lines, text_of
-from studyhall.exams.papers.notation import read_choice, read_letters, ways_to_split
+from studyhall.exams.papers.notation import read_choice, read_letters
 from studyhall.exams.papers.options import Options
 from studyhall.exams.papers.schema import BLANK, CodeLanguage, QuestionType
 
 _SEVERAL = re.compile(r"多选|不定项|(?:select|choose|check) (?:all|two|three)", re.I)
 _TRUTH = re.compile(r"true or false|true/false|\(T/F\)|判断(?:题|对错|正误)", re.I)
-_EACH = re.compile(r"每小?(?P<unit>[题空])\s*(\d+(?:\.\d+)?)\s*分|(\d+(?:\.\d+)?)\s*(?:分\s*[xX×*]|\w+ each)")
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Context:
     stars_mark: bool
 
 
-def read_item(item: Item, siblings: int, context: Context) -> Found:
+def read_item(item: Item, siblings: int, layers: Layers, context: Context) -> Found:
     parts, found = parts_of(item.lines, item.answer), Found({"id": item.number}, list(item.notes))
     found.add_pictures([line.picture for line in parts.stem if line.picture is not None])
     stem = [line for line in parts.stem if line.picture is None]
@@ -56,13 +58,14 @@ def read_item(item: Item, siblings: int, context: Context) -> Found:
     ]
     if stated := re.match(r"\d{1,3}(?:\.\d+)?", text_of(parts.points)):
         notes = [Decimal(stated[0])]
+    rules = own_rules(stem)
     if len(notes) == 1:
         stem = [_without_points(line) for line in stem]
     written = list(dict.fromkeys(filter(None, (text_of(parts.answer), item.listed))))
     keys = Keys(written, text_of(parts.explanation), found.notes)
     answer = [*parts.answer, *(text_lines(item.listed) if item.listed else ())]
     found.fields |= _by_type(item, stem, answer, keys, context)
-    found.fields["points"] = _own_points(notes) or _section_points(item, siblings, found.fields["text"])
+    apply_rules(found, [*layers, [*rules, *keys.rules]], _own_points(notes) or None, siblings)
     found.fields["explanation"] = "\n".join([*keys.reasons, keys.explanation]).strip()
     found.fields["tags"] = [tag for tag in re.split("[,，、;；]", text_of(parts.tags)) if tag.strip()]
     if any(line.picture is not None for line in parts.answer):
@@ -71,9 +74,11 @@ def read_item(item: Item, siblings: int, context: Context) -> Found:
         found.notes.append(Note("drawing"))
     if parts.marking:
         found.notes.append(Note("marking", text_of(parts.marking)))
+    if parts.other_key and not parts.stray:
+        found.notes.append(Note("check_key", parts.other_key))
     if parts.stray:
         found.notes.append(Note("unclear_start", parts.stray))
-    found.notes += suspicions(found.fields, stem)
+    found.notes += [*suspicions(found.fields, stem), *styling_in(stem, found.fields["text"])]
     picked = keys.written if "options" in found.fields else []
     kept = [found.fields, picked, text_of(parts.points), [note.excerpt for note in found.notes]]
     if lost := [*unaccounted([*item.lines, *item.answer], kept), *unaccounted(item.twin, kept)]:
@@ -97,13 +102,6 @@ def _own_points(notes: list[Decimal]) -> Decimal | None:
     return sum(notes, Decimal(0)) if notes else None
 
 
-def _section_points(item: Item, siblings: int, text: str) -> Decimal | None:
-    if each := _EACH.search(item.section.title):
-        return Decimal(each[2] or each[3]) * (max(1, text.count(GAP)) if each["unit"] == "空" else 1)
-    total = re.search(r"(\d{1,3}(?:\.\d+)?)\s*(?:分|points|marks)", item.section.title)
-    return round(Decimal(total[1]) / siblings, 2) if total else None
-
-
 def _by_type(
     item: Item, stem: list[Line], answer: list[Line], keys: Keys, context: Context
 ) -> dict[str, Any]:
@@ -120,13 +118,13 @@ def _by_type(
     wants_code = ASKS_FOR_CODE.search(text[:80]) and not re.search(
         "简述|解释|说明|(?i:explain|describe)", text[:80]
     )
-    if kind == "code" or (kind is None and (wants_code or sample_tests(stem))):
+    if kind == "code" or (kind is None and (wants_code or samples_in(stem).tests)):
         return _code(stem, answer, notes, context.language)
     taken = [take_gaps(line, brackets=kind in {"blank", None}) for line in stem]
     filled = [gap for _, gaps in taken for gap in gaps]
     gapped = fenced_text([replace(line, text=text) for line, (text, _) in zip(stem, taken, strict=True)])
     if kind == "blank" or (kind is None and filled and ("_" in text or not all(filled))):
-        return {"type": "blank", "text": gapped, "answer": _blank_key(filled, keys)}
+        return {"type": "blank", "text": gapped, "answer": blank_key(filled, keys)}
     if kind in {"single", "multiple"} or (
         marked is None and read_letters(key) and key.isupper() and "\n" in text
     ):
@@ -156,20 +154,6 @@ def _are_statements(options: Options) -> bool:
     )
 
 
-def _blank_key(filled: list[str], keys: Keys) -> list[list[str]]:
-    """The key from the blanks themselves, or from a line of answers that splits into as many."""
-    said = [filled] if any(filled) else []
-    for key in keys.written:
-        ways = ways_to_split(key, len(filled)) if len(filled) > 1 else [[key]]
-        said.append(next((way for way in ways if len(way) == max(1, len(filled))), [key, ""]))
-    if not said:
-        return []
-    if not all(said[-1]) or any(way != said[-1] for way in said):
-        keys.notes.append(Note("check_key", "\n".join("; ".join(filter(None, way)) for way in said)))
-    accepted = [re.split(r"\s+(?:or|/|\|)\s+|(?<=\S{2})\s*或者?\s*(?=\S{2})", text) for text in said[-1]]
-    return accepted if all(said[-1]) else []
-
-
 def _rubric(answer: list[Line]) -> list[dict[str, Any]]:
     """Lines of a model answer that each state their points."""
     marked = [(POINTS_NOTE.search(line.text), _without_points(line).text.strip("-* ")) for line in answer]
@@ -193,6 +177,7 @@ def _code(
     named = language_of_fence([*answer, *stem]) or language_in(f"{solution}\n{text}") or language
     if not named:
         notes.append(Note("language"))
-    if tests := sample_tests(stem):
-        notes.append(Note("samples"))
+    samples = samples_in(stem)
+    if tests := samples.tests:
+        notes += [Note("samples"), *(Note("unclear_sample", line) for line in samples.unclear)]
     return {"type": "code", "text": text, "language": named or "python", "solution": solution, "tests": tests}

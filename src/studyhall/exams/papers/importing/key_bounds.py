@@ -123,6 +123,8 @@ class KeyBounds:
         label, under, count = self.rows.lines[row].text, self.rows.lines[below].text, len(self.above.openings)
         if count < 2:
             return True
+        if self._lists_some(row, below):
+            return False
         if _picks_in(under):
             return self.above.has_labels and "answers" not in label.lower()
         if self.above.has_labels or not re.search("(?i)answers|solutions|key|答案", label):
@@ -132,6 +134,16 @@ class KeyBounds:
         entries = len(self.rows.later_numbers(below)) + 1
         is_short = bool(self.rows.numbers[below]) and entries < count and " 2" not in under
         return self._goes_on_below(row) or (is_short and bool(re.search(r"答案\s*[:：]", label)))
+
+    def _lists_some(self, row: int, below: int) -> bool:
+        """Numbers of questions above, with some left out. An answer's own list runs 1, 2, 3."""
+        first, text = self.rows.numbers[below], self.rows.lines[below].text
+        if first is None or re.match(r"[.:]\d", text[first.end - 1 :]) or self._goes_on_below(row):
+            return False
+        values = [int(first.value), *self.rows.later_numbers(below)]
+        is_headed = len(values) > 1 or not self.rows.lines[row].text.rstrip().endswith((":", "："))
+        are_known = all(str(value) in self.above.numbers for value in values)
+        return is_headed and are_known and values == sorted(set(values)) and values[-1] > len(values)
 
     def _goes_on_below(self, row: int) -> bool:
         """Whether the next question follows."""
@@ -176,4 +188,10 @@ def _is_key_table(table: Line) -> bool:
     """A grid of numbers and answers that is filled in."""
     texts = [text_of(cell) for row in table.rows for cell in row]
     is_headed = any(len(text) < 12 and ANSWER_WORD.search(text) for text in texts)
-    return is_headed and {"1", "2"} <= set(texts) and sum(map(is_pick, texts)) > 1 and not is_bank(table)
+    is_filled = sum(map(is_pick, texts)) > 1 or (len(table.rows) == 2 and all(texts) and _is_across(table))
+    return is_headed and {"1", "2"} <= set(texts) and is_filled and not is_bank(table)
+
+
+def _is_across(table: Line) -> bool:
+    numbers, answers = ([text_of(cell) for cell in row] for row in table.rows)
+    return all(map(str.isdigit, numbers[1:])) and answer_start(Line(f"{answers[0]}:")) is not None

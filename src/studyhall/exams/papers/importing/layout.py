@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from studyhall.exams.papers.importing.parts import PART_LABEL
-from studyhall.exams.papers.importing.wording import ANSWER_WORD, EMPTY_GAP, is_pick
+from studyhall.exams.papers.importing.wording import ANSWER_WORD, EMPTY_GAP, answer_start, is_pick
 from studyhall.exams.papers.labels import leading_number
 from studyhall.exams.papers.lines import PLAIN, Line, text_of, unfold
 
@@ -41,6 +41,8 @@ def is_bank(table: Line) -> bool:
     """Whether it has a question in each row, under headings that name the columns."""
     headings = [text_of(cell) for cell in table.rows[0]] if len(table.rows) > 1 else []
     column = next((at for at, text in enumerate(headings) if _QUESTION_COLUMN.fullmatch(text)), None)
+    if {"1", "2"} <= set(headings):  # a grid of answers, with a question in each column
+        return False
     return column is not None and any(len(text_of(cell)) > 4 for cell in table.rows[1][column : column + 1])
 
 
@@ -64,7 +66,7 @@ def _bank_lines(table: Line) -> Iterator[Line]:
                 labelled.append((1, "", cell))
             elif PART_LABEL.match(f"{name}:"):
                 labelled.append((3, f"{name}: ", cell))
-            elif ANSWER_WORD.search(name):
+            elif ANSWER_WORD.search(name) or answer_start(Line(f"{name}:")) == len(name) + 1:
                 labelled.append((2, "Answer: ", cell))
             elif not _NUMBER_COLUMN.fullmatch(name):  # it may be for the teacher's eyes alone
                 labelled.append((4, f"Rubric: {name}: ", cell))

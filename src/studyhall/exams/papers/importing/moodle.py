@@ -135,7 +135,8 @@ def _pictures(holder: Element | None, text: Shown) -> list[str]:
 def _for_later(found: Found, element: Element, name: str) -> str:
     """A text that students do not see with the question, and whose pictures must not join it."""
     text = _shown(element, element.find(name))
-    found.notes += [*text.notes, *([Note("answer_picture")] if text.pictures else [])]
+    notes = [note for note in text.notes if note.cause not in {"styling", "emphasis"}]
+    found.notes += [*notes, *([Note("answer_picture")] if text.pictures else [])]
     return text.text
 
 

@@ -1,7 +1,7 @@
 """A text in one of Moodle's formats, as a student sees it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape, unescape
 from html.entities import html5
 
@@ -9,7 +9,9 @@ from lxml.html import defs
 
 from studyhall.documents.readers.html import HtmlReader, parse_html
 from studyhall.exams.papers.importing.found import Note
+from studyhall.exams.papers.importing.moodle_lists import label_items
 from studyhall.exams.papers.importing.programs import fenced_text
+from studyhall.exams.papers.importing.styling import styling_of
 from studyhall.exams.papers.lines import Line, block_lines, unfold
 
 HTML, AUTO, PLAIN, MARKDOWN = "html", "moodle_auto_format", "plain_text", "markdown"
@@ -122,6 +124,8 @@ def _rendered(html: str) -> Shown:
             notes.append(Note("attachment", address.partition("/")[2]))
         elif address.startswith("http") and address not in "".join(map(str, link.itertext())):
             link.tail = f" ({address}){link.tail or ''}"
+    for listing in root.iter("ol"):
+        label_items(listing)
     reader = HtmlReader()
     lines: list[Line] = []
     for block in reader.read(root):
@@ -131,4 +135,12 @@ def _rendered(html: str) -> Shown:
             lines += [Line(part.text.replace(_SPACE, " "), fence=fence) for part in parts]
     notes += [Note("left_out", hidden.text.replace(_SPACE, " ")) for hidden in reader.hidden]
     pictures = tuple(picture.get("src", "") for picture in root.iter("img"))
-    return Shown(fenced_text(lines), pictures, tuple(notes))
+    text = fenced_text(lines)
+    return Shown(
+        text,
+        pictures,
+        (
+            *notes,
+            *(replace(note, excerpt=note.excerpt.replace(_SPACE, " ")) for note in styling_of(root, text)),
+        ),
+    )

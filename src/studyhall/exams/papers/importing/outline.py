@@ -10,7 +10,14 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from studyhall.exams.papers.importing.found import Note
-from studyhall.exams.papers.importing.headings import is_wordy, looks_like_title, ordinal_of, series_of
+from studyhall.exams.papers.importing.headings import (
+    heads_section,
+    is_wordy,
+    looks_like_title,
+    ordinal_of,
+    says_more,
+    series_of,
+)
 from studyhall.exams.papers.importing.key_bounds import KeyBounds, Unkeyed
 from studyhall.exams.papers.importing.marks import marked_options
 from studyhall.exams.papers.importing.rows import Rows
@@ -34,6 +41,8 @@ class Item:
     """Changes with each section, and wherever the numbers begin again."""
     heading: str = ""
     """The line above its run."""
+    above: str = ""
+    """What stands between its section's heading and the first question."""
     answer: list[Line] = field(default_factory=list)
     """What a second printing of the question adds to the first."""
     twin: list[Line] = field(default_factory=list)
@@ -56,12 +65,14 @@ class Outline:
     loose: list[Line]
     """Text under no question, and headings that say more than a type and points."""
     keys: list[KeyList]
+    preamble: list[Line]
+    """What stands above the first section or question."""
 
 
 def outline_of(lines: list[Line]) -> Outline:
     walk = _Walk(lines)
     walk.run()
-    return Outline(walk.items, walk.loose, walk.keys)
+    return Outline(walk.items, walk.loose, walk.keys, walk.preamble)
 
 
 def _depth(line: Line) -> int:
@@ -89,6 +100,8 @@ class _Walk:
         self.runs, self.run_heading, self.ordinal = 0, "", 0
         self.series: set[str] = set()
         self.unkeyed = Unkeyed()
+        self.preamble: list[Line] = []
+        self.above = ""
 
     def run(self) -> None:
         row = 0
@@ -101,7 +114,7 @@ class _Walk:
                 self._detach_title(sure_only=True)
                 self._close_section()
                 self.section, self.heading, self.current, self.listed = section, line, None, None
-                self.ordinal = ordinal_of(line.text) or self.ordinal
+                self.ordinal, self.above = ordinal_of(line.text) or self.ordinal, ""
                 self._begin_run(line.text)
             elif number and self._is_question(row, number):
                 self._open(row, number)
@@ -121,6 +134,8 @@ class _Walk:
         if self.current and self._may_be_question(row):
             self.current.notes.append(Note("unclear_start", line.text))
         (self.current.lines if self.current else self.unnumbered).append(line)
+        if not self.items and not self.heading:
+            self.preamble.append(line)
         start = answer_start(line)
         if self.current and start is not None:
             self.answered = self.unkeyed.has_labels = True
@@ -163,8 +178,10 @@ class _Walk:
             self.run_heading = next(
                 (line.text for line in reversed(self.unnumbered) if line.text.strip()), ""
             )
-        if self.heading and is_wordy(self.section.title):
+        if self.heading and says_more(self.section.title):
             self.loose.append(self.heading)
+        if self.heading:
+            self.above = text_of(line for line in self.unnumbered if line.fence is None)
         self.loose += self.unnumbered
         self.unnumbered, self.listed, self.heading, self.answered = [], None, None, False
         self.last, self.style, self.as_heading, self.depth = value, number.style, line.heading, _depth(line)
@@ -174,7 +191,7 @@ class _Walk:
             self.current.notes.append(Note("unclear_start", line.text))
 
     def _new(self, number: str | None, lines: list[Line]) -> Item:
-        item = Item(number, self.section, lines, self.runs, self.run_heading)
+        item = Item(number, self.section, lines, self.runs, self.run_heading, self.above)
         self.items.append(item)
         self.unkeyed.add(number, text_of(lines[:2]), self.runs, self.run_heading)
         return item
@@ -184,17 +201,18 @@ class _Walk:
         lines, title = self.unnumbered, self.section.title
         starts = [row for row, line in enumerate(lines) if POINTS_NOTE.search(line.text)]
         heading = [self.heading] if self.heading and is_wordy(title) else []
+        named = [self.heading] if self.heading and says_more(title) else []
         text = text_of(lines)
         is_task = asks(title) or (POINTS_NOTE.search(title) and not (self.section.type and text))
         if heading and is_task and not (len(starts) > 1 and "每" in title):
             start = heading[0].text.rfind(title)
             self._new(None, [heading[0][max(start, 0) :], *lines])
         elif len(starts) > 1 and title:
-            self.loose += [*heading, *lines[: starts[0]]]
+            self.loose += [*named, *lines[: starts[0]]]
             for start, end in pairwise([*starts, len(lines)]):
                 self._new(None, lines[start:end])
         elif self.section.type in {"short", "code"} and not self.current and (len(text) > 60 or asks(text)):
-            self.loose += heading
+            self.loose += named
             self._new(None, lines)
         else:
             self.loose += [*filter(None, [self.heading]), *lines]
@@ -220,7 +238,9 @@ class _Walk:
         if section and is_next and (POINTS_NOTE.search(section.title) or asks(section.title)):
             return section
         if answer_start(line) is not None or not self.items:
-            titled = not self.items and not line.heading and _is_typed_title(line)
+            titled = not self.items and (
+                (not line.heading and _is_typed_title(line)) or heads_section(line.text)
+            )
         else:
             in_series = series_of(line.text) in self.series and self._opens_soon(row)
             titled, opens = line.heading or _is_typed_title(line) or in_series, opens or in_series

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass, field, replace
 
 from studyhall.exams.papers.importing.marks import marked_options
-from studyhall.exams.papers.importing.wording import answer_start, asks, is_pick, questions
+from studyhall.exams.papers.importing.wording import ANSWER_WORD, answer_start, asks, is_pick, questions
 from studyhall.exams.papers.labels import leading_number
 from studyhall.exams.papers.lines import Line, text_of
+from studyhall.exams.papers.notation import read_letters
 
 PART_LABEL = re.compile(
     r"[\s>*【\[-]*(?:(?P<explanation>(?:答案|试题)?解析|详解|explanation|feedback|rationale)"
@@ -18,6 +19,9 @@ _LABEL_IN_LINE = re.compile(
     r"(?:(?<=[\s。？?)）_])|(?=[(（\[【]))"
     r"(?:[(（\[]?(?:(?:正确|参考|标准)?答案?|(?:Correct a|A)ns(?:wer)?)[:：]"
     r"|[(\[](?:correct )?answer:|【(?:正确|参考)?答案】)"
+)
+_EXPLAINED = re.compile(
+    r"(?<=\S)(?:[\s。，；]{1,8}(?:(?:答案)?解析|详解|Explanation)[:：]|[\s。]{0,8}【(?:解析|详解)】)\s*"
 )
 _FOLD_TAG = re.compile(r"\s*(?:</?details[^>]*>|-->)\s*$")
 _CLOSING = {"(": ")", "（": "）", "[": "]"}
@@ -33,6 +37,8 @@ class Parts:
     points: list[Line] = field(default_factory=list)
     stray: str = ""
     """A line below the answer's label that may be another question."""
+    other_key: str = ""
+    """A second label, which names other options than the first."""
 
 
 def parts_of(lines: list[Line], reprinted: list[Line]) -> Parts:
@@ -43,13 +49,19 @@ def parts_of(lines: list[Line], reprinted: list[Line]) -> Parts:
         since_label = 0
         for line in own:
             if line.fence is None and (tag := _FOLD_TAG.search(line.text[-40:])):
-                line = line[: len(line.text) - len(tag[0])]
+                is_wording = "-->" in tag[0] and current is parts.stem and not ANSWER_WORD.search(line.text)
+                line = line if is_wording else line[: len(line.text) - len(tag[0])]
             if current is parts.stem:
                 line = _without_inner_label(line, parts)
             part = PART_LABEL.match(line.text) if line.fence is None else None
             start = answer_start(line) if parts.stem else None
             if short_label and line.fence is None and current is parts.stem and text_of(current[:3]):
                 start = label.end() if (label := re.match(r"A[:：]\s*(?=\S)", line.text)) else start
+            if start is not None and current is not parts.stem and (again := read_letters(line.text[start:])):
+                key = read_letters(next((first.text for first in parts.answer if first.text.strip()), ""))
+                parts.other_key = parts.other_key or (line.text if key and key != again else "")
+                if key and current is parts.explanation:  # it closes by naming the key
+                    start = None
             if part and part.lastgroup:
                 current, line = getattr(parts, part.lastgroup), line[part.end() :]
                 since_label = len(current)
@@ -57,6 +69,9 @@ def parts_of(lines: list[Line], reprinted: list[Line]) -> Parts:
                 if current is not parts.stem:
                     _take_back_question(parts, current, since_label)
                 current, line, since_label = parts.answer, _after_label(line, start), len(parts.answer)
+            if start is not None and (inner := _EXPLAINED.search(line.text)):
+                current.append(line[: inner.start()])
+                current, line, since_label = parts.explanation, line[inner.end() :], len(parts.explanation)
             current.append(line)
             if current is parts.points or current is parts.tags:
                 current = parts.answer if parts.answer else parts.stem
@@ -77,6 +92,8 @@ def _without_inner_label(line: Line, parts: Parts) -> Line:
     inner = _LABEL_IN_LINE.search(line.text) if line.fence is None and answer_start(line) is None else None
     if not inner or not line.text[: inner.start()].strip("#*-> "):
         return line
+    if line.text[: inner.start()].rstrip().endswith(("#", "//", "/*", "--")):
+        return line  # the program goes on below its comment
     if (
         inner[0].endswith("】")
         and not line.text[inner.end() :].strip()

@@ -1,7 +1,6 @@
 """The code in an imported question: its listing, language, sample tests and solution."""
 
 import re
-from typing import Any
 
 from studyhall.exams.papers.lines import Line
 from studyhall.exams.papers.schema import BLANK, CodeLanguage
@@ -21,12 +20,6 @@ _LISTING = re.compile(
     re.A,
 )
 _PROGRAM_START = re.compile(r"#\s*include|import |def |public class ")
-_SAMPLE = re.compile(
-    r"[#\s【]*(?:(?:输入[样示]例|[样示]例输入|(?:sample|example) input)(?P<input>)"
-    r"|输出[样示]例|[样示]例输出|(?:sample|example|expected) output)\s*\d?[】:：\s]*",
-    re.I,
-)
-_HEADED = re.compile(r"\s*(?:【.{2,6}】|#{2,6} |[^\s\d]{2,6}：)")
 _LANGUAGE_SIGNS: dict[CodeLanguage, str] = {
     "java": r"\bjava\b|System\.out|public (?:class|interface)",
     "cpp": r"c\+\+|iostream|\bcout\b|std::",
@@ -80,26 +73,3 @@ def unlabelled_solution(lines: list[Line]) -> int:
         return len(lines)
     starts = (row for row, line in enumerate(lines) if row and _PROGRAM_START.match(line.text))
     return next((row for row in starts if len(lines) - row > 3), len(lines))
-
-
-def sample_tests(lines: list[Line]) -> list[dict[str, Any]]:
-    tests: list[dict[str, list[str]]] = []
-    current: list[str] | None = None
-    for line in lines:
-        if label := _SAMPLE.match(line.text):
-            part = "output" if label["input"] is None else "input"
-            if not tests or "output" in tests[-1]:
-                tests.append({})
-            current = tests[-1][part] = [line.text[label.end() :]]
-        elif _HEADED.match(line.text) and line.fence is None:
-            current = None
-        elif current is not None:
-            current.append(line.text)
-    return [
-        {
-            part: "\n".join(texts).strip("\n").rstrip().replace("\xa0", " ") + "\n"
-            for part, texts in test.items()
-        }
-        for test in tests
-        if "".join(test.get("output", ())).strip()
-    ]

@@ -15,7 +15,7 @@ from studyhall.exams.papers.importing.gaps import GAP
 from studyhall.exams.papers.importing.programs import ASKS_FOR_CODE, is_listing
 from studyhall.exams.papers.importing.wording import EMPTY_GAP, asks, bare, questions
 from studyhall.exams.papers.labels import leading_number
-from studyhall.exams.papers.lines import COLOURED, UNDERLINED, Line, text_parts
+from studyhall.exams.papers.lines import BOLD, COLOURED, UNDERLINED, Line, text_parts
 from studyhall.exams.papers.notation import CROSSES, TICKS
 from studyhall.exams.papers.schema import BLANK
 
@@ -53,7 +53,7 @@ _GIVEAWAY = re.compile(
     rf"(?:^|\s|(?<=[^\x00-\x7f]))[{TICKS.replace('√', '').replace('∨', '')}☒]"
     rf"|[(（]\s*[{TICKS}{CROSSES}对错]\s*[)）]|\S\s*√\s*$"
     r"|^\W*\[[xX*]\] \w|^\s*\*[A-Ha-h][.)、]|[(（\[【](?:correct|正确)(?: answer|答案)?[)）\]】]"
-    r"|<details|<!--.*\w"
+    r"|<details|<!--.*\w|[(（【]不(?:对学生)?公开[)）】]|^\W*(?:隐藏测试|hidden tests?)[^:：.。]{0,8}[:：]"
     r"|(?<!your )(?<![你的出])(?:\b(?:answer|ans|solution)|答案)"
     r"[*_\s]*(?:[:：=]|[是为](?!什么|多少))[*\s]*[^\s_＿(（?？]"
     r"|\(\s+[A-Ha-h]\s+\)|（\s*[A-H]{1,4}\s*）\W*$",
@@ -65,6 +65,18 @@ _FILLED_GAP = re.compile(
     r"|_{3} ?[(（\[【](?!\d+[)）\]】])[^()（）]{1,30}[)）\]】]"
     r"|_{3}(?![和与或及到至的是为年月个])[^\W_]{1,6}_{3}|(?<![\w_])_[^\W_][^_\n]{0,20}_(?![\w_])"
 )
+_STRING = re.compile(r""""[^"]*"|'[^']*'""")
+_COMMENT = re.compile(r"(?:#(?!\s*(?:include|define))|//|/\*|(?<!\S)--\s|<!--|^\s*\*\s)\s*(.*)")
+_LABELS_KEY = re.compile(
+    r"(?:(?<!your )\b(?:answer|ans|solution|key(?=:)|correct)s?(?: \d)?\s?(?::|is\b)"
+    r"|(?<![你的出])答案?\d?\s?[:：是为】]|应填|应为|填[:：])"
+    r"\s*(?!your|write|在此|请)[^\s_＿?？.…]",
+    re.I,
+)
+_TELLS_OUTPUT = re.compile(r"(?:输出|结果|打印|(?:prints?|outputs?|result)\b|=>|->|→)[\s:：是为]*[!-~]", re.I)
+_ASKS_OUTPUT = re.compile(
+    r"(?:运行|执行|输出)的?结果|输出(?:是|为|什么)|\bwhat\b.*\b(?:print|output)|\bthe output\b", re.I
+)
 
 
 def suspicions(fields: Mapping[str, Any], stem: list[Line]) -> list[Note]:
@@ -74,6 +86,9 @@ def suspicions(fields: Mapping[str, Any], stem: list[Line]) -> list[Note]:
     if kind == "blank" and (gap := _unread_gap(fields, re.sub("`[^`\n]*`", "", prose), keyed)):
         return [Note("unread_gap", gap)]
     suspect = _line_with(_GIVEAWAY, "\n".join([prose, *fields.get("options", {}).values()]))
+    suspect = suspect or _telling_comment(text, prose, keyed=keyed)
+    if not suspect and kind in {"short", "blank"}:
+        suspect = _bold_in_statement(stem, text, fields.get("reference", "") if keyed else None)
     if not suspect and not keyed and "options" not in fields:
         if kind == "short" and (gap := _line_with(_FILLED_GAP, re.sub("`[^`\n]*`", "", prose))):
             return [Note("unread_gap", gap)]
@@ -89,6 +104,43 @@ def suspicions(fields: Mapping[str, Any], stem: list[Line]) -> list[Note]:
 
 def _line_with(pattern: re.Pattern[str], text: str) -> str:
     return next((line.strip() for line in text.split("\n") if pattern.search(line[:2000])), "")
+
+
+def _telling_comment(text: str, prose: str, *, keyed: bool) -> str:
+    """A comment that labels a key, spells out the code of its line's gap, or gives the output asked for."""
+    asks_output = _ASKS_OUTPUT.search(prose[:2000])
+    for line in text.split("\n"):
+        code = _STRING.sub(lambda string: '"' * len(string[0]), line[:500])
+        if not (found := _COMMENT.search(code)):
+            continue
+        comment, before = line[found.start(1) : 500].removesuffix("*/").strip(), code[: found.start()]
+        fills_gap = (
+            BLANK.search(before) and comment.isascii() and re.search(r"\w[(\[]|[=<>+*%]|\w\.\w", comment)
+        )
+        is_printed = re.search(r"print|cout|\.log\(", before) and re.fullmatch(
+            r"[-\d.,\s\[\]]+|True|False", comment
+        )
+        if (
+            _LABELS_KEY.search(comment)
+            or fills_gap
+            or (asks_output and (_TELLS_OUTPUT.match(comment) or (is_printed and not keyed)))
+        ):
+            return line.strip()
+    return ""
+
+
+def _bold_in_statement(stem: list[Line], text: str, key: str | None) -> str:
+    """Where nothing is asked, the words in bold are what the student should supply."""
+    lines = [line for line in stem if line.text.strip() and line.fence is None]
+    if any(asks(sentence) for line in lines for sentence in sentences(line.text)):
+        return ""
+    for line in lines:
+        for run in re.finditer(f"{BOLD}+", line.looks):
+            words = line.text[run.start() : run.end()].strip(" .。")
+            is_part = words != line.text.strip(" .。") and not words.endswith((":", "："))
+            if words and is_part and words in text and key in (None, words):
+                return line.text.strip()
+    return ""
 
 
 def _unread_gap(fields: Mapping[str, Any], prose: str, keyed: bool) -> str:

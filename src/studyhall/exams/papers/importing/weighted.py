@@ -98,7 +98,9 @@ def number_key(found: Found, answers: Sequence[Weighted]) -> Key:
     margins = {value: margin for value, margin in margins.items() if value == centre or value not in within}
     if len(set(margins.values())) > 1 or _is_overruled(answers):
         found.notes.append(Note("tolerance", listed(answers)))
-    return Key([digits(value) for value in margins], min(margins.values()))
+    # Even with no tolerance Moodle compares values, to PHP's 14 digits. Without one, a paper compares text.
+    least = Decimal(1).scaleb(max(min(0, *(value.adjusted() for value in margins)), -20) - 14)
+    return Key([digits(value) for value in margins], min(margins.values()) or least)
 
 
 def _is_overruled(answers: Sequence[Weighted]) -> bool:
