@@ -127,6 +127,64 @@ def test_dates_and_list_items_in_every_format(review, language, suffix):
         assert judged(review, *as_file(outline(language, dates, "-", depth=1), suffix)) == plain, dates
 
 
+def retitled(language, titling, dates=PLAIN):
+    """`titling` gives the lines that stand for an entry's name and period."""
+    lines = []
+    for line in outline(language, dates):
+        name, _, period = line[3].partition("\t")
+        lines += titling(name, period) if name in RESUMES[language][2] else [line]
+    return lines
+
+
+@pytest.mark.parametrize("suffix", ["docx", "pdf", "md"])
+@pytest.mark.parametrize("language", RESUMES)
+def test_titles_at_the_level_of_the_sections(review, language, suffix):
+    def titling(name, period):
+        return [(2, "", 0, name), *[(0, "", 0, period)] * bool(period)]
+
+    for dates in (PLAIN, [PLAIN[0], "", ""]):
+        plain = judged(review, *as_file(outline(language, dates), suffix))
+        assert judged(review, *as_file(retitled(language, titling, dates), suffix)) == plain
+
+
+FORMS = {
+    "en": [
+        ["Company: {name}", "Role: Backend Intern", "Dates: {period}"],
+        ["Employer: {name}", "Period: {period}", "Team: Payments", "Job title: Testing Engineer"],
+        ["{name}\t{period}", "Role: Team lead"],
+    ],
+    "zh": [
+        ["公司：{name}", "担任角色：后端开发", "时间：{period}"],
+        ["实习单位：{name}", "所在部门：支付平台部", "实习岗位：测试工程师", "起止时间：{period}"],
+        ["{name}\t{period}", "角色：项目负责人"],
+    ],
+}
+
+
+@pytest.mark.parametrize(("suffix", "bullet"), [("docx", ""), ("txt", ""), ("md", ""), ("md", "-")])
+@pytest.mark.parametrize("language", RESUMES)
+def test_fields_that_head_an_entry_are_no_achievements(review, language, suffix, bullet):
+    plain = judged(review, *as_file(outline(language), suffix))
+    for form in FORMS[language]:
+
+        def titling(name, period, form=form):
+            return [(0, bullet, 0, field.format(name=name, period=period)) for field in form]
+
+        assert judged(review, *as_file(retitled(language, titling), suffix)) == plain, form
+
+
+def test_other_sections_and_labelled_points_stay_what_they_are():
+    def titling(name, period):
+        return [(2, "", 0, name), (0, "", 0, period), (0, "-", 0, f"Role: wrote the API in {period[:4]}")]
+
+    lines = retitled("en", titling)
+    lines[-2:-2] = [(2, "", 0, "Spare Time"), (0, "-", 0, "Chess and hiking")]
+    data, name = as_file(lines, "md")
+    placed = {line.text: (line.section, line.role) for line in parse_resume(read_document(name, data)).lines}
+    assert placed["Spare Time"] == ("other", "heading")
+    assert placed["Role: wrote the API in 2024"] == ("experience", "statement")
+
+
 def months(period):
     return period and [
         None if at is None else f"{at // 12}-{at % 12 + 1}" for at in (period.start, period.end)

@@ -11,6 +11,15 @@ from studyhall.core.text import fold
 from studyhall.documents import Document
 from studyhall.resumes import cues, skills
 from studyhall.resumes.reading.dates import find_period, find_range, without_dates
+from studyhall.resumes.reading.entry_titles import (
+    NAMING,
+    PART,
+    POST,
+    STACK,
+    form_fields,
+    is_post,
+    is_titled_like_section,
+)
 from studyhall.resumes.reading.headings import section_hinted, section_named
 from studyhall.resumes.reading.identity import has_contact, is_personal
 from studyhall.resumes.reading.listed_titles import ListedTitles
@@ -21,17 +30,7 @@ from studyhall.resumes.schemas import RESUME_CHARACTERS, Entry, Line, Resume, Ro
 WORK: tuple[Section, ...] = ("experience", "projects")
 CORE: tuple[Section, ...] = ("education", *WORK, "skills")
 
-_STACK = re.compile(r"stack|tech\w*|tools|built with|environment|技术|环境|工具|框架|架构", re.IGNORECASE)
-_PART = re.compile(
-    r"role|descri|respons|result|outcome|impact|problem|solution|challenge|summary|achiev|highlight"
-    r"|link|thesis"
-    r"|职责|描述|简介|介绍|背景|成果|业绩|内容|难点|亮点|方案|角色|结果|链接|地址|功能|收获|负责",
-    re.IGNORECASE,
-)
 _BUILT_WITH = re.compile(r"(?:built|made|written) (?:with|in|on) |using |使用了?|基于", re.IGNORECASE)
-_NAMING = re.compile(
-    r"项目名称|公司|单位|职位|岗位|时间|project(?: name)?|company|position|title|dates?", re.I
-)
 _LONGEST_TITLE = 22
 _MOST_LINES = 600
 
@@ -71,21 +70,31 @@ def _lines(rows: list[Row], job: str) -> Iterator[Line]:
     section_rank = max(set(ranks), key=ranks.count) if ranks else None
     section: Section = "top"
     said: set[str] = set()
-    titles = ListedTitles()
+    titles, fields = ListedTitles(), form_fields(rows)
+    above: Role = "text"
+    is_flat = False  # whether this section's entries are headed as sections are
     for number, row in enumerate(rows, 1):
         text = without_instructions(row.text)
         stuffed = is_stuffed(text, job)
         opened = None if stuffed or not text else _opened(row, section, section_rank, first=number == 1)
+        may_be_title = row.rank == section_rank and section in (*WORK, "education")
+        if may_be_title and (is_flat or above == "heading"):
+            is_flat = is_titled_like_section(row, rows[number : number + 2], is_first=above == "heading")
+            opened = None if is_flat else opened
         section = opened or section
         if opened:
-            titles = ListedTitles(at_start=True)
+            titles, is_flat = ListedTitles(at_start=True), False
         elif titles.is_title(row, rows[number] if number < len(rows) else None, section):
             row = replace(row, bullet=False, rank=row.rank or 1)
         placed: tuple[Section, Role] = (section, "heading") if opened else _placed(text, row, section)
         own, role = placed
+        if role == "statement" and own in WORK and (number - 1 in fields or is_post(text)):
+            # Below the entry's points, a title would begin another entry.
+            role = "title" if number - 1 in fields or above in ("title", "heading") else "text"
         if stuffed or not text or (role == "statement" and fold(text) in said):
             role = "ignored"
         said.add(fold(text))
+        above = above if role in ("ignored", "personal") else role
         trick: Trick | None = "keyword_stuffing" if stuffed else "instructions" if text != row.text else None
         yield Line(
             number=number, shown=row.text, text=text, section=own, role=role, bullet=row.bullet, trick=trick
@@ -96,7 +105,7 @@ def _opened(row: Row, current: Section, section_rank: int | None, *, first: bool
     """The section that the row opens, if it is a heading."""
     named = section_named(row.text)
     label = row.text.endswith((":", "：")) or row.bullet or (row.rank > (section_rank or 9))
-    if named and label and current in WORK and (_PART.search(row.text) or _STACK.search(row.text)):
+    if named and label and current in WORK and (PART.search(row.text) or STACK.search(row.text)):
         return None  # "项目介绍：" inside a project
     if named:
         return None if row.bullet and current != "top" and not row.rank else named
@@ -134,7 +143,7 @@ def _placed(text: str, row: Row, section: Section) -> tuple[Section, Role]:
 def _is_stack(text: str) -> bool:
     label = FIELD.match(text) or _BUILT_WITH.match(text)
     body = text[label.end() :] if label else text
-    named = label is not None and label.re is FIELD and _STACK.search(label[1]) is not None
+    named = label is not None and label.re is FIELD and STACK.search(label[1]) is not None
     return skills.is_list(body) or (named and not cues.has("outcome", body) and cues.length(body) < 25)
 
 
@@ -145,7 +154,7 @@ def _role_in_entry(text: str, row: Row) -> Role:
     bare = without_dates(text).strip()
     if cues.length(bare) > _LONGEST_TITLE or re.search(r"[。；！]|[a-z]{4}[.;!](?: |$)", bare):
         return "statement"
-    if row.rank or (field and _NAMING.fullmatch(field[1])):
+    if row.rank or (field and NAMING.fullmatch(field[1])):
         return "title"
     if row.bullet:
         return "statement"
@@ -175,7 +184,7 @@ def _starts_entry(line: Line, current: list[Line]) -> bool:
     if line.role != "statement" or line.bullet:
         return False
     field = FIELD.match(line.text)
-    named = field is not None and not _PART.search(field[1]) and current[0].role != "title"
+    named = field is not None and not PART.search(field[1]) and current[0].role != "title"
     return named or find_range(line.text) is not None
 
 
@@ -195,7 +204,7 @@ def _entry(section: Section, lines: list[Line]) -> Entry:
 
 
 def _name(title: str) -> str:
-    if (field := FIELD.match(title)) and _NAMING.fullmatch(field[1]):
+    if (field := FIELD.match(title)) and (NAMING.fullmatch(field[1]) or POST.fullmatch(field[1])):
         title = title[field.end() :]
     parts = re.split(r"[|｜(（)）,，:：。\t]| [-–—] ", without_dates(title))
     return next((part.strip()[:60] for part in parts if re.search(r"\w", part)), "")
