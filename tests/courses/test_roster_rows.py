@@ -197,3 +197,34 @@ def test_every_row_is_enrolled_or_named(seed):
         rows.insert(chance.randint(0, len(rows)), other)
     roster = read_roster("a.csv", "\n".join(map(",".join, [("ID", "Name"), *rows])).encode())
     assert (people(roster), len(roster.notes)) == (students, 2)
+
+
+LISTS = {
+    "a second class, its columns swapped": "1班\n学号,姓名\n2024001,张三\n\n2班\n姓名,学号\n李四,2024002",
+    "a second class with a further column": "学号,姓名,\n2024001,张三\n序号,学号,姓名\n1,2024002,李四",
+    "a second class in English": "学号,姓名\n2024001,张三\nName,Student ID\n李四,2024002",
+    "a second class further right": "学号,姓名,,\n2024001,张三\n,,学号,姓名\n,,2024002,李四",
+    "side by side": "序号,学号,姓名,序号,学号,姓名\n1,2024001,张三,2,2024002,李四",
+    "side by side, with a gap": "Student ID,Name,,Name,Student ID\n2024001,张三,,李四,2024002",
+    "side by side, with one class column": "班级,学号,姓名,学号,姓名\n1,2024001,张三,2024002,李四",
+    "bare counters": "序号,学号,姓名,序号,学号,姓名\n1,2024001,张三,3,,\n2,2024002,李四,4,,",
+    "three abreast": "学号,姓名,学号,姓名,学号,姓名\n2024001,张三,2024002,李四",
+    "the same list twice": "学号,姓名,学号,姓名\n2024001,张三,2024001,张三\n2024002,李四,2024002,李四",
+}
+
+
+@pytest.mark.parametrize("text", LISTS.values(), ids=LISTS)
+def test_every_list_on_a_sheet_is_read(saved, text):
+    roster = read_roster(*saved(text))
+    assert (people(roster), roster.problems) == ([("2024001", "张三"), ("2024002", "李四")], [])
+
+
+def test_a_student_whose_cells_are_swapped_is_a_problem_and_no_mere_note(saved):
+    roster = read_roster(*saved("学号,姓名\n2024001,张三\n李四,2024002\n合计,2"))
+    assert [problem.key for problem in roster.problems] == ["courses.number_astray"]
+    assert [note.params["line"] for note in roster.notes] == [4]
+
+
+def test_answers_that_read_like_headings_are_no_header(saved):
+    sheets = read_sheets(PAPER, unpack(*saved("student_id,name,1,2\n7,Alex,id,name\n8,Robin,A,B")))
+    assert [(sheet.student_id, sheet.answer("1").text) for sheet in sheets] == [("7", "id"), ("8", "A")]

@@ -44,14 +44,20 @@ def read_roster(name: str, data: bytes) -> Roster:
     every_row = read_table(name, data).records(columns, required=["student_id"])
     last = max((row.line for row in every_row if re.search(r"\d{3}", row.fields["student_id"])), default=0)
     records, others = class_lists.without_other_rows(every_row, partial(_could_be_student, last))
+    lengths = {len(record.fields["student_id"]) for record in records}
+    astray = [record for record in others if _has_stray_number(record, lengths)]
     notes = [
         Message("courses.not_a_student", {"line": record.line, "text": class_lists.row_text(record)})
         for record in others
+        if record not in astray
     ]
     if len(records) > MAX_STUDENTS:
         raise TooLarge("courses.roster_too_long", name=name, limit=MAX_STUDENTS)
     rows: dict[str, RosterRow] = {}
-    problems = []
+    problems = [
+        Message("courses.number_astray", {"line": record.line, "text": class_lists.row_text(record)})
+        for record in astray
+    ]
     for record in records:
         try:
             row = RosterRow(record.line, record.identifier("student_id"), class_lists.full_name(record))
@@ -77,6 +83,15 @@ def read_roster(name: str, data: bytes) -> Roster:
 
 def same_name(one: str, other: str) -> bool:
     return "".join(canonical_name(one).split()) == "".join(canonical_name(other).split())
+
+
+def _has_stray_number(record: "Record", lengths: set[int]) -> bool:
+    """Whether a row that was left out has what looks like a student number, in another column."""
+    cells = [cell.strip() for cell in record.cells]
+    is_caption = any(cell.endswith((":", "：")) or re.search("日期|date", cell, re.I) for cell in cells)
+    return not is_caption and any(
+        len(one) in lengths and re.fullmatch(r"[A-Za-z]{0,4}\d{5,}", one) for one in cells
+    )
 
 
 def _could_be_student(last_numbered: int, record: "Record") -> bool:

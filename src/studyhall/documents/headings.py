@@ -9,8 +9,12 @@ from studyhall.core.text import fold
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】")
 _NOISE = re.compile(r"[\s_\-*:.?/|,、\u200b\ufeff]")
 # As forms and surveys ask: "1、请输入您的学号：", "What is your name?"
-_ASKING = re.compile(r"^(?:\d{1,2}[.、)] ?)?(?:请(?:输入|填写))?(?:[你您]的|(?:what is |enter )?your )")
-_NUMBERED = re.compile(r"^\d{1,2}[.、)] ?(?=[学姓][号名]\W*$)")
+_ITEM = r"(?:\d{1,2}[.、)]|q\d{1,2}[._: ]|第\d{1,2}题:?) ?"
+_ASKING = re.compile(
+    rf"^(?:{_ITEM})?(?:请(?:输入|填写)(?:[你您]的)?|[你您]的|(?:what is |(?:please )?enter )?your )"
+)
+_PERSONAL = r"(?:学生|考生)?[学姓考] ?[号名]|student (?:id|number|no|name)|(?:full |first |last )?name"
+_NUMBERED = re.compile(rf"^{_ITEM}(?=(?:{_PERSONAL})\W*$)")
 _OF = re.compile(r"^(.{1,20}) of (?:the )?(\w+)\W*$")
 _TWO_LANGUAGES = re.compile(rf"([{HAN}][^a-z\d]*)([a-z][^{HAN}\d]*)|([a-z][^{HAN}\d]*)([{HAN}][^a-z\d]*)")
 _LONGEST = 80

@@ -13,6 +13,7 @@ from studyhall.documents import limits
 from studyhall.documents.archives import suffix_of
 from studyhall.documents.headings import Headings
 from studyhall.documents.office import refuse_old_format
+from studyhall.documents.table_parts import Body, Row, is_header, side_by_side, stacked
 from studyhall.documents.text import decode_text
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".xlsx", ".xlsm"})
@@ -37,7 +38,9 @@ class Record:
     others: dict[str, str]
     """The untrimmed cells of the other columns, by their headings."""
     cells: tuple[str, ...]
-    """The whole row."""
+    """The whole row, or its part in one of several lists side by side."""
+    headings: tuple[str, ...]
+    """What stands above those cells."""
 
     def identifier(self, field: str) -> str:
         """A number that names someone, such as a student number. Refused if a spreadsheet rounded it."""
@@ -64,34 +67,38 @@ class Table:
 
         `columns` gives each field's other names, best first. The header is the first row that names
         every `required` field; case, spacing, remarks in brackets and a translation do not matter.
+        Further lists may stand below or beside the first, each with a header of its own.
         """
         names = Headings(columns)
         found = [(rows, _find_header(rows, names, required)) for rows in self.sheets]
         if all(header is None for _, header in found):
             wanted = ", ".join(" / ".join(dict.fromkeys([field, *columns[field]][:4])) for field in required)
             raise Refused("documents.no_header", name=self.name, columns=wanted)
-        return [r for rows, header in found if header is not None for r in self._below(rows, header, names)]
+        records: list[Record] = []
+        for rows, first in found:
+            for header, body in stacked(rows, first, names, required) if first is not None else ():
+                self._refuse_long_rows(header, body)
+                for headings, part in side_by_side(rows[header], body, names, required):
+                    records += self._below(headings, part, names)
+        return records
 
-    def _below(self, rows: Rows, header: int, names: Headings) -> Iterator[Record]:
-        headings = [cell.strip() for cell in rows[header]]
-        places = names.places(rows[header])
-        body = [
-            (line, row + ("",) * (len(headings) - len(row)))
-            for line, row in enumerate(rows[header + 1 :], header + 2)
-            if any(cell.strip() for cell in row) and row != rows[header]
-        ]
-        if body and len(places) > 1 and len(places.items() & names.places(body[0][1]).items()) > 1:
-            del body[0]  # the header again, in another language
-        self._refuse_repeats(headings, [row for _, row in body])
+    def _refuse_long_rows(self, header: int, body: Body) -> None:
         for line, row in body if self.typed_widths else ():
             if len(row) > self.typed_widths[header]:  # the cells after a stray separator have all shifted
                 raise Refused("documents.too_many_cells", name=self.name, line=line)
+
+    def _below(self, header: Row, body: Body, names: Headings) -> Iterator[Record]:
+        headings = tuple(cell.strip() for cell in header)
+        places = names.places(header)
+        body = [(line, row + ("",) * (len(headings) - len(row))) for line, row in body]
+        self._refuse_repeats(headings, [row for _, row in body])
         others = [index for index, name in enumerate(headings) if name and index not in places.values()]
         for line, row in body:
             fields = {field: row[places[field]].strip() if field in places else "" for field in names.fields}
-            yield Record(self.name, line, fields, {headings[index]: row[index] for index in others}, row)
+            rest = {headings[index]: row[index] for index in others}
+            yield Record(self.name, line, fields, rest, row, headings)
 
-    def _refuse_repeats(self, headings: list[str], rows: list[tuple[str, ...]]) -> None:
+    def _refuse_repeats(self, headings: Row, rows: list[Row]) -> None:
         first: dict[str, int] = {}
         for index, heading in enumerate(headings):
             earlier = first.setdefault(fold(heading), index)
@@ -174,10 +181,5 @@ def _unguarded(cell: str) -> str:
 def _find_header(rows: Rows, names: Headings, required: Collection[str]) -> int | None:
     """A title above the table may read like a heading too, but has no other cell beside it."""
     top = enumerate(rows[:_HEADER_SEARCH_ROWS])
-    fitting = [index for index, row in top if _is_header(row, names, required)]
+    fitting = [index for index, row in top if is_header(row, names, required)]
     return min(fitting, key=lambda index: sum(bool(cell.strip()) for cell in rows[index]) < 2, default=None)
-
-
-def _is_header(row: tuple[str, ...], names: Headings, required: Collection[str]) -> bool:
-    places = names.places(row)
-    return bool(places) and places.keys() >= set(required)
