@@ -99,9 +99,10 @@ def test_a_short_answer_gets_an_estimate_and_one_without_a_key_gets_no_retry(sch
     questions = [
         short | {"id": "1", "reference": "The last item pushed is popped first."},
         short | {"id": "2"},
+        single("3", "types"),
     ]
     assert school.student
-    exam = SatExam(school, questions, {"001": ["", ""]}).publish()
+    exam = SatExam(school, questions, {"001": ["", "", "B"]}).publish()
     tried = retry(school.student, exam, "1", "The last item pushed is popped first.")
     assert (tried["solved"], tried["retry"]["is_estimate"]) == (True, True)
     assert "automatic estimate" in school.student.page(tried["url"])
@@ -120,7 +121,8 @@ def test_a_program_is_run_without_showing_hidden_tests(school):
         "points": 4,
     }
     assert school.student
-    exam = SatExam(school, [question | {"solution": "print(int(input()) << 1)"}], {"001": [""]}).publish()
+    questions = [question | {"solution": "print(int(input()) << 1)"}, single("2", "types")]
+    exam = SatExam(school, questions, {"001": ["", "B"]}).publish()
     tried = retry(school.student, exam, "1", "n = int(input())\nprint(2 if n == 1 else n)")
     assert (tried["retry"]["score"], tried["solved"]) == (2, False)
     shown = str(tried) + school.student.page(tried["url"]) + school.student.page("/notebook")

@@ -18,6 +18,7 @@ from studyhall.exams.late import LATE
 from studyhall.exams.schemas import Exam
 from studyhall.exams.sheets.reading import read_sheets
 from studyhall.exams.sheets.schema import Sheet
+from studyhall.exams.sheets.tables import absentees, is_absent
 from studyhall.exams.standing import standing_of
 from studyhall.exams.tables import Submission
 from studyhall.jobs.service import JobService
@@ -78,8 +79,9 @@ class IntakeService:
     def upload(self, exam: Exam, entries: Iterable[Entry], by: Actor) -> Intake:
         roster = Roster(store.class_of(self._db, self._courses, exam))
         read = list(read_sheets(exam.paper, entries, roster.names))
-        intake = self.take(exam, [sheet for sheet in read if isinstance(sheet, Sheet)], by)
-        intake.refused = [error for error in read if isinstance(error, StudyhallError)]
+        sheets = [sheet for sheet in read if isinstance(sheet, Sheet)]
+        intake = self.take(exam, [sheet for sheet in sheets if not is_absent(sheet)], by)
+        intake.refused = [*(error for error in read if isinstance(error, StudyhallError)), *absentees(sheets)]
         return intake
 
     def take(self, exam: Exam, sheets: Sequence[Sheet], by: Actor) -> Intake:

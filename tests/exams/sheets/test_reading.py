@@ -129,7 +129,9 @@ def test_class_tables(name, content):
 def test_tables_that_cannot_be_used():
     assert "no column for any question" in str(read_one(PAPER, "a.csv", "student_id,x\n1,B"))
     assert "row 2, has more cells" in str(read_one(PAPER, "a.csv", "student_id,1,2,3\n1,B,A,C,T"))
-    assert "2" in doubted(read_one(PAPER, "a.csv", "student_id,1,second\n1,B,AC"))
+    note, sheet = read_sheets(PAPER, unpack("a.csv", b"student_id,1,second\n1,B,AC"))
+    assert "not read as answers: second" in str(note)
+    assert "2" in doubted(sheet)
     with pytest.raises(Refused, match="several students"):
         read_own_sheet(PAPER, unpack("a.csv", b"student_id,1\n1,A\n2,B"))
 

@@ -85,7 +85,7 @@ def _entries(paths: Sequence[Path]) -> Iterator["Entry"]:
 def _read(paper: "Paper", paths: Sequence[Path], refusals: Refusals) -> list["Sheet"]:
     from studyhall.core.errors import StudyhallError
     from studyhall.exams.sheets.reading import read_sheets
-    from studyhall.exams.sheets.tables import RowLeftOut
+    from studyhall.exams.sheets.tables import RowLeftOut, absentees
 
     sheets = []
     for found in read_sheets(paper, _entries(paths)):
@@ -95,6 +95,8 @@ def _read(paper: "Paper", paths: Sequence[Path], refusals: Refusals) -> list["Sh
             refusals.add(found.render(language()))
         else:
             sheets.append(found)
+    for note in absentees(sheets):
+        complain(note.render(language()))
     return sheets
 
 
@@ -167,6 +169,7 @@ def _print_table(paper: "Paper", lines: Sequence[dict[str, Any]]) -> None:
 
 def _export(paper: "Paper", graded: Sequence["GradedSheet"], output: Path) -> None:
     from studyhall.exams.export import ExportKind, ResultRow, export_marks
+    from studyhall.exams.sheets.tables import is_absent
 
     rows = []
     for one in graded:
@@ -177,7 +180,7 @@ def _export(paper: "Paper", graded: Sequence["GradedSheet"], output: Path) -> No
             ResultRow(
                 one.sheet.student_id or "",
                 one.sheet.name or one.sheet.source,
-                {question_id: draft.score for question_id, draft in one.drafts.items()},
+                {} if is_absent(one.sheet) else {key: draft.score for key, draft in one.drafts.items()},
                 " ".join(notes),
             )
         )

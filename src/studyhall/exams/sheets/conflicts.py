@@ -59,6 +59,8 @@ class _Batch:
         """The numbers that paths give to each name."""
         self._homes: dict[str, set[str]] = defaultdict(set)
         """For each number, the numbers in the paths of the files that bear it."""
+        self._signers: dict[str, set[str]] = defaultdict(set)
+        """For each number in a path, the numbers written in its files."""
         self._people: dict[str, set[str]] = defaultdict(set)
         self._copies: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
         for file in files:
@@ -66,6 +68,7 @@ class _Batch:
             if own and file.named.name:
                 self._bearers[fold(file.named.name)].add(own)
             self._homes[fold(file.owned.student_id or "")].add(own)
+            self._signers[own].update(filter(None, [file.number]))
             self._people[fold(file.owned.student_id or "")].update(_person(file)[:1])
             for mark in _marks(file):
                 self._copies[file.number, mark].setdefault(_wording(file.path), file.path)
@@ -95,7 +98,10 @@ class _Batch:
         is_common = len(self._homes[file.number] - {fold(named), ""}) > 0
         has_name = any(one.text == named and one.name and one.alone for one in file.clues.numbers)
         is_plain = form_of(named) != Form.SHORT and not file.named.possible_ids
-        if is_alike:
+        signers = self._signers[fold(named)]
+        if len(signers) > 1 and fold(named) not in signers and not is_common:  # their class's
+            is_rival = False
+        elif is_alike:
             is_rival = is_plain or has_name or is_common
         else:  # an upload's or a scanner's number, unless it is the better of the two
             is_better = has_name or opens_with_year(named) or is_common

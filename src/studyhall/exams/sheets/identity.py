@@ -38,7 +38,8 @@ _OTHER = (
 _FIELD = re.compile(rf"(?P<id>{_ID})|(?P<name>{_NAME})|{_OTHER}", re.I)
 # As in `Problem ID:` and `File name:`, a word before the label gives it to something else.
 _OF_A_THING = re.compile(
-    r"[\W_]*(?!(?:my|your|first|last|given|family|real|author|user|student|candidate|learner|school|campus"
+    r"(?:.*(?:\s\s|[,;，；|]))?[\W_]*"
+    r"(?!(?:my|your|first|last|given|family|real|author|user|student|candidate|learner|school|campus"
     r"|college|uni(?:versity)?|matric\w*|registration|english|chinese)\b)(?:[a-z]+|题目|题|课程|试卷) ?",
     re.I,
 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial, reduce
+from pathlib import PurePosixPath
 
 from studyhall.core.errors import Refused, StudyhallError, TooLarge
 from studyhall.documents import TABLE_SUFFIXES, Entry, suffix_of
@@ -56,13 +57,17 @@ def read_sheets(
     owned = with_owners([*documents, *photos, *(read_alone(index, one) for one in sources)], roster or {})
     unread = with_owners([*owned, *unread], roster or {})[len(owned) :] if unread else []
     alone = owned[len(documents) + len(photos) :]
-    programs = read_sources(index, list(map(_owned, sources, alone)))
+    programs = read_sources(index, list(map(partial(_owned, paper), sources, alone)))
     documents, photos = owned[: len(documents)], owned[len(documents) : len(documents) + len(photos)]
     yield from joined(paper, documents, [*programs, *photos], unread)
 
 
-def _owned(source: Source, alone: Sheet) -> Source:
-    identity = Identity(alone.student_id, alone.name, alone.possible_ids, alone.conflict)
+def _owned(paper: Paper, source: Source, alone: Sheet) -> Source:
+    is_task = alone.name == PurePosixPath(source.path).stem and any(
+        alone.name in one.text for one in paper.questions
+    )
+    name = source.identity.name if is_task else alone.name
+    identity = Identity(alone.student_id, name, alone.possible_ids, alone.conflict)
     apart = f"{home_of(source.path)} {alone.name or source.path}" if alone.conflict else None
     return replace(
         source, identity=identity, owner=alone.student_id or read_path(source.path).account or apart

@@ -70,12 +70,18 @@ def read_sources(
     owned: dict[object, list[Source]] = defaultdict(list)
     for source in reader.programs():
         owned[source.owner or source].append(source)
-    sheets = []
+    sheets: list[Sheet] = []
     for some in owned.values():
         sheet = reader.sheet(some)
         is_class = not one_student and _are_several_students(some, sheet)
-        sheets += [reader.sheet([source]) for source in some] if is_class else [sheet]
+        sheets += _held_apart([reader.sheet([source]) for source in some]) if is_class else [sheet]
     return sheets
+
+
+def _held_apart(sheets: Sequence[Sheet]) -> Iterator[Sheet]:
+    for sheet, other in zip(sheets, [*sheets[1:], sheets[0]], strict=True):
+        shared = Message("exams.sheet_owner_shared", {"number": sheet.student_id, "name": other.source})
+        yield sheet.model_copy(update={"conflict": sheet.conflict or shared}) if sheet.student_id else sheet
 
 
 def _are_several_students(sources: Sequence[Source], sheet: Sheet) -> bool:
@@ -84,6 +90,7 @@ def _are_several_students(sources: Sequence[Source], sheet: Sheet) -> bool:
         name for source in sources if (name := source.identity.name) and (name.isascii() or is_personal(name))
     }
     has_rivals = any(_TWICE in answer.doubts for answer in sheet.answers.values())
+    has_rivals |= len({source.code for source in sources}) < len(sources)
     return has_rivals and (len(names) > 1 or len(sheet.unassigned) >= _MOST_ATTEMPTS)
 
 

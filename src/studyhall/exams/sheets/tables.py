@@ -1,58 +1,86 @@
 """A class's answers in one table: a row for each student, or for each answer."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 from studyhall.core.errors import Refused
 from studyhall.core.messages import Message
-from studyhall.documents import Record, read_table
+from studyhall.documents import TABLE_SUFFIXES, Record, read_table, suffix_of
 from studyhall.documents.class_lists import NAME_COLUMNS, full_name, row_text, without_other_rows
+from studyhall.exams.papers.schema import BlankQuestion, Question
 from studyhall.exams.sheets.answers import read_cell
+from studyhall.exams.sheets.columns import Column, read_columns
 from studyhall.exams.sheets.identity import ID_HEADINGS
 from studyhall.exams.sheets.numbers import QuestionIndex
 from studyhall.exams.sheets.schema import Answer, Sheet
 
 QUESTION_HEADINGS = ("题号", "题目", "question id", "question no", "item")
 
-_COLUMNS = {
-    "student_id": ID_HEADINGS,
-    **NAME_COLUMNS,
-    "question": QUESTION_HEADINGS,
-    "answer": ("答案", "作答", "response"),
-}
-_BOOKKEEPING = re.compile(
-    r"time|date|mail|class|section|group|name|state|status|grade|score|total|start|complet|^(?:no\.?|#|id|ip)$"
-    r"|时间|日期|班|序号|邮|专业|院|来源|[总得]分|成绩|备注",
-    re.I,
+_PERSON = {"student_id": ID_HEADINGS, **NAME_COLUMNS}
+_COLUMNS = {**_PERSON, "question": QUESTION_HEADINGS, "answer": ("答案", "作答", "response")}
+_ABSENT = re.compile(
+    r"[-–—/]{0,3}|[(（]?(?:空|跳过|缺考?|缺席|请假|缓考|未[交考]|未提交|未作答|absent|n/a)[)）]?", re.I
 )
+_MOST_NAMED = 20
+
+_Cells = list[tuple[str, str]]
+"""Headings, and the texts below them."""
 
 
 class RowLeftOut(Refused):
-    """A total or a note. It is named in case it was a student's after all, but is no fault in the table."""
+    """A total, a note or a column. It is named in case it mattered, but is no fault in the table."""
+
+
+def is_absent(sheet: Sheet) -> bool:
+    """Whether it is only a row with no answer in it, as a class list has for a student who was away."""
+    return suffix_of(sheet.source) in TABLE_SUFFIXES | {".xls"} and not sheet.answers
+
+
+def absentees(sheets: Sequence[Sheet]) -> list[Refused]:
+    """A note for each table that has such rows."""
+    students: dict[str, list[str]] = defaultdict(list)
+    for sheet in filter(is_absent, sheets):
+        students[sheet.source].append(" ".join(filter(None, [sheet.student_id, sheet.name])))
+    return [
+        RowLeftOut("exams.sheet_rows_empty", name=path, students=", ".join(some))
+        for path, some in students.items()
+    ]
 
 
 def read_class_table(index: QuestionIndex, path: str, data: bytes) -> Iterator[Sheet | Refused]:
-    records = read_table(path, data).records(_COLUMNS, required=["student_id"])
+    table = read_table(path, data)
+    records = table.records(_COLUMNS, required=["student_id"])
     if not records:
         raise Refused("exams.sheet_no_rows", name=path)
     by_answer = any(record.fields["question"] for record in records)
-    headings = {heading for record in records for heading in record.others}
-    if not by_answer and all(index.headed(heading) is None for heading in headings):
-        ids = ", ".join(question.id for question in index.questions[:5])
-        raise Refused("exams.sheet_no_columns", name=path, ids=ids)
-    asked = {heading for heading in headings if index.headed(heading) is not None}
+    records = records if by_answer else table.records(_PERSON, required=["student_id"])
+    named = tuple(dict.fromkeys(record.fields["question"] for record in records)) if by_answer else ()
+
+    @cache
+    def columns_below(headings: tuple[str, ...], others: tuple[str, ...]) -> dict[str, Column]:
+        personal = [heading for heading in headings if heading not in others]
+        return read_columns(index, named, ()) if by_answer else read_columns(index, others, personal)
+
+    def columns(record: Record) -> dict[str, Column]:
+        return columns_below(record.headings, tuple(record.others))
 
     def has_answers(record: Record) -> bool:
-        return bool(record.fields["answer"]) or any(
-            record.others.get(heading, "").strip() for heading in asked
-        )
+        if by_answer:
+            return bool(record.fields["answer"])
+        found = columns(record)
+        return any(text.strip() and found[heading].at is not None for heading, text in record.others.items())
 
+    if not by_answer and all(one.at is None for record in records for one in columns(record).values()):
+        ids = ", ".join(question.id for question in index.questions[:5])
+        raise Refused("exams.sheet_no_columns", name=path, ids=ids)
     records, others = without_other_rows(records, has_answers)
     if not records:
         raise Refused("exams.sheet_no_rows", name=path)
     for record in others:
         yield RowLeftOut("exams.sheet_row_left_out", name=path, line=record.line, text=row_text(record))
-    students: dict[object, tuple[Record, str, list[tuple[str, str]]]] = {}
+    students: dict[object, tuple[Record, str, _Cells]] = {}
     for record in records:
         try:
             number = record.identifier("student_id")
@@ -63,40 +91,82 @@ def read_class_table(index: QuestionIndex, path: str, data: bytes) -> Iterator[S
         cells += (
             [(record.fields["question"], record.fields["answer"])] if by_answer else record.others.items()
         )
-    places = {heading: index.headed(heading) for *_, cells in students.values() for heading, _ in cells}
+    unread: dict[str, None] = {}
     for record, number, cells in students.values():
-        answers, unassigned = _answers(index, cells, places)
-        yield Sheet(
-            source=path,
-            student_id=number or None,
-            name=full_name(record) or None,
-            answers=answers,
-            unassigned=unassigned,
+        sheet = Sheet(source=path, student_id=number or None, name=full_name(record) or None)
+        stray = [] if by_answer else list(_unheaded(record))
+        sheet, headings = _answered(index, sheet, cells, columns(record), stray)
+        unread |= dict.fromkeys(headings)
+        yield sheet
+    if unread:
+        shown = [heading if len(heading) <= 40 else f"{heading[:40]}…" for heading in unread]
+        more = "; …" * (len(shown) > _MOST_NAMED)
+        yield RowLeftOut(
+            "exams.sheet_columns_unread", name=path, headings="; ".join(shown[:_MOST_NAMED]) + more
         )
 
 
-def _answers(
-    index: QuestionIndex, cells: list[tuple[str, str]], places: dict[str, int | None]
-) -> tuple[dict[str, Answer], tuple[str, ...]]:
-    answers: dict[str, Answer] = {}
-    unassigned = []
+def _unheaded(record: Record) -> Iterator[tuple[str, str, str]]:
+    """The filled cells with no heading: the nearest heading to their left, their column and their text."""
+    left = ""
+    for at, text in enumerate(record.cells):
+        if at < len(record.headings) and record.headings[at]:
+            left = record.headings[at]
+        elif text.strip() and left:  # before the first heading stands only the row's number
+            yield left, f"#{at + 1}", text
+
+
+def _answered(
+    index: QuestionIndex,
+    sheet: Sheet,
+    cells: _Cells,
+    columns: Mapping[str, Column],
+    unheaded: Sequence[tuple[str, str, str]],
+) -> tuple[Sheet, list[str]]:
+    """The sheet with its answers, and the headings of the cells that were not read."""
+    placed: dict[int | None, _Cells] = defaultdict(list)
     for heading, text in cells:
-        at = places[heading]
-        if at is None:
-            unassigned += [f"{heading}: {text}"] if text.strip() and not _BOOKKEEPING.search(heading) else []
+        placed[columns[heading].at].append((heading, text))
+    loose = [cell for cell in placed.pop(None, []) if cell[1].strip() and not columns[cell[0]].is_bookkeeping]
+    loose += [(name, text) for _, name, text in unheaded]
+    unread, unassigned = [heading for heading, _ in loose], [f"{heading}: {text}" for heading, text in loose]
+    written = [text.strip() for some in placed.values() for _, text in some]
+    may_be_elsewhere = unheaded or (loose and len(placed) < len(index.questions))
+    if all(map(_ABSENT.fullmatch, written)) and not (may_be_elsewhere or _may_answer(index, placed)):
+        return sheet.model_copy(update={"unassigned": tuple(unassigned)}), unread
+    answers = {}
+    for at, question in enumerate(index.questions):
+        if at not in placed:
+            doubts = (Message("exams.sheet_doubt_unassigned"),) if loose else ()
+            answers[question.id] = Answer(doubts=doubts)
             continue
-        question = index.questions[at]
-        answer, earlier = read_cell(question, text), answers.get(question.id)
-        if answer.is_empty:
-            continue
-        if earlier and question.type == "blank":  # a column for each blank
-            answer = Answer(text=f"{earlier.text}\n{answer.text}")
-        elif earlier and earlier != answer:
-            unassigned.append(f"{heading}: {text}")
-            answer = earlier.doubted(Message("exams.sheet_doubt_twice"))
+        answer, left_over = _answer(question, placed[at])
+        unassigned += left_over
+        for heading, _ in placed[at]:
+            column = columns[heading]
+            answer = answer.doubted(*filter(None, [column.doubt])).cautioned(*filter(None, [column.caution]))
+            if any(left == heading for left, _, _ in unheaded):  # as under a merged heading
+                answer = answer.cautioned(Message("exams.sheet_caution_left_out"))
         answers[question.id] = answer
-    present = {places[heading] for heading, _ in cells}
-    for at, question in enumerate(index.questions) if unassigned else ():
-        if at not in present:
-            answers[question.id] = Answer(doubts=(Message("exams.sheet_doubt_unassigned"),))
-    return answers, tuple(unassigned)
+    return sheet.with_answers(answers).model_copy(update={"unassigned": tuple(unassigned)}), unread
+
+
+def _may_answer(index: QuestionIndex, placed: Mapping[int | None, _Cells]) -> bool:
+    """`-` and `空` may be all that a student wrote, if it is only in blanks."""
+    filled = [
+        at for at, some in placed.items() if any(text.strip() in ("-", "--", "/", "空") for _, text in some)
+    ]
+    return bool(filled) and all(at is not None and index.questions[at].type == "blank" for at in filled)
+
+
+def _answer(question: Question, cells: _Cells) -> tuple[Answer, list[str]]:
+    """The answer in a question's cells, and those of them that are left over."""
+    read = [read_cell(question, text) for _, text in cells]
+    given = [(answer, cell) for answer, cell in zip(read, cells, strict=True) if not answer.is_empty]
+    if not given:
+        return Answer(), []
+    if isinstance(question, BlankQuestion) and 1 < len(cells) <= question.blanks:  # a column for each blank
+        return Answer(text="\n".join(answer.text for answer in read)), []
+    first = given[0][0]
+    others = [f"{heading}: {text}" for answer, (heading, text) in given if answer != first]
+    return first.doubted(Message("exams.sheet_doubt_twice")) if others else first, others
