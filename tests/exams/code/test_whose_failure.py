@@ -68,6 +68,8 @@ def outcome(draft):
         ("a = int(input())\nb = int(input())\nprint(a + b)", "failed"),
         ("for n in range(200):\n    print(n)", "failed"),
         ("print(", "failed"),
+        (ADD.replace("\n", " "), "one_line"),
+        ("# 求和 " + ADD.replace("\n", " "), "one_line"),
     ],
 )
 def test_python(grader, source, expected):
@@ -100,7 +102,7 @@ def test_python(grader, source, expected):
         ("cpp", C.format("a = sqrt(INT_MAX);", ""), "other_compiler"),
         ("cpp", "int n; int up() { n++; }\n" + C.format("up();", ""), "other_compiler"),
         ("cpp", C.format("a = sqroot(4);", ""), "failed"),
-        ("java", 'void main() { IO.println("33"); }', "newer_language"),
+        ("java", 'void main() {\nIO.println("33"); }', "newer_language"),
         ("java", JAVA.format("System.console().flush();", ""), "lacks_library"),
         ("java", JAVA.format("", "s.nextLine();"), "passed"),
         ("java", "import org.junit.Test;\n" + JAVA.format("", ""), "lacks_library"),

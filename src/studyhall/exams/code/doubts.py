@@ -45,6 +45,7 @@ _NEWER_LANGUAGE = re.compile(
     r"preview feature|not supported in -source|only available (?:with|from) ['‘]?(?:-std|C\+\+)"
     r"|SyntaxError: f-string(?:: unmatched|: expecting '\}'| expression part cannot)"
 )
+_LONGEST_PLAIN_LINE = 30
 _COMPILER_LIMITS = {"time_limit", "memory_limit", "output_limit"}
 _PAUSE = re.compile(r"\bu?sleep(?:_for)?\s*\(|\b(?:while\s*\(\s*(?:1|true)\s*\)|for\s*\(\s*;\s*;\s*\))\s*;")
 
@@ -52,6 +53,8 @@ _PAUSE = re.compile(r"\bu?sleep(?:_for)?\s*\(|\b(?:while\s*\(\s*(?:1|true)\s*\)|
 def doubt_of_build(language: CodeLanguage, source: str, error: str) -> Evidence | None:
     if error in _COMPILER_LIMITS:
         return _for_all("exams.code_compiler_stopped")
+    if _is_flattened(source):
+        return _for_all("exams.code_one_line")
     if missing := _NO_HEADER.search(error):
         name = missing[1] or missing[2]
         # `System.ot.println` is reported as a missing package too.
@@ -87,13 +90,18 @@ def doubt_of_source(language: CodeLanguage, source: str, warnings: str) -> Evide
             return _for_all("exams.code_newer_language")
         desktop = _JAVA_DESKTOP.search(source)
         return desktop and _for_all("exams.code_lacks_library", name=desktop[0])
-    if language == "python":
-        return None
+    if language == "python":  # a comment then swallows the rest, which compiles
+        return _for_all("exams.code_one_line") if "#" in source and _is_flattened(source) else None
     if habit := _WINDOWS_HABIT.search(source):
         return _for_all("exams.code_windows_only", name=habit[0])
     if file := _OPENS_A_FILE.search(source):
         return _for_all("exams.code_lacks_library", name=file[1] or file[2])
     return _for_all("exams.code_other_compiler") if _is_unportable(source, warnings) else None
+
+
+def _is_flattened(source: str) -> bool:
+    """Survey tools and chat boxes drop line breaks."""
+    return "\n" not in source.strip() and len(source.strip()) > _LONGEST_PLAIN_LINE
 
 
 def _is_unportable(source: str, said: str) -> bool:
