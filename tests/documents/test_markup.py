@@ -121,6 +121,7 @@ def test_markdown_keeps_operators(source):
         ("<b>Bold</b>, a<br>break and <font color=red>red", "Bold, a\nbreak and red"),
         (r"Read it \(see my\_file\) in \[1\]", "Read it (see my_file) in [1]"),
         (r"Zone \(UTC\+8\), key \(*Id*\), sign \(^\)", "Zone (UTC+8), key (Id), sign (^)"),
+        (r"Between \(**\[**\) and x-y \(**\]**\)", "Between ([) and x-y (])"),
         ("(1)**Term** and _await_-ed and ![](a.png)**a=3**", "(1)Term and await-ed and a=3"),
         ("So\n$$\na\n- b\n+ c\n$$\n- item", "So\n$$ a - b + c $$\n• item"),
         ("- 求和 $$\n  S\n  =\n  n\n  $$", "• 求和 $$ S = n $$"),

@@ -13,7 +13,7 @@ _LITERAL = re.compile(
 _BRACKETED = re.compile(r"\\\(([^`]{1,300}?)\\\)|\\\[([^`]{1,2000}?)\\\]")
 # Editors also put a backslash before ordinary brackets, and then before other punctuation too.
 _OF_TEX = re.compile(r"[\w)}\]]\s*(?:\*\*?|[\^=+<>-])\s*[\w({\\]|\b[A-Za-z]_[\w{]|\\[A-Za-z]{2}")
-_OF_PROSE = re.compile(r"\\[_*+.#-]|\]\(|[(\[\s]\*+\w|(?<![\\\w])[A-Za-z]{4}(?![^{}]*\})")
+_OF_PROSE = re.compile(r"\\[_*+.#-]|\]\(|[(\[]\*|\s\*+\w|(?<![\\\w])[A-Za-z]{4}(?![^{}]*\})")
 _OPENING = re.compile(r"\\\[|\\begin\{[a-z]+\*?\}")
 _MOST_LINES = 60
 _BEFORE_OPERATOR = re.compile(r"[0-9A-Za-zΑ-ω)\]²³]")
