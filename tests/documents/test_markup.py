@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from studyhall.core.errors import Refused
 from studyhall.documents import read_document
 
 
@@ -143,29 +142,14 @@ def test_no_expression_loses_a_sign():
 
 
 @pytest.mark.parametrize(
-    ("name", "declaration", "text", "encoding"),
+    ("name", "declaration", "encoding"),
     [
-        ("a.html", "<meta charset=big5>", "二元樹的深度", "big5"),
-        (
-            "a.html",
-            '<meta http-equiv="Content-Type" content="text/html; charset=GB2312">',
-            "学校朱镕基",
-            "gbk",
-        ),
-        ("a.html", "<!-- <meta charset=big5> --><meta charset='iso-8859-1'>", "Größe €", "cp1252"),
-        ("a.html", "<meta charset=gbk>", "学校", "utf-8-sig"),
-        ("a.html", "<meta charset=utf-8>", "成绩及格", "utf-16"),
-        ("a.html", "<meta charset=nonsense>", "学校", "utf-8"),
-        ("a.py", "# -*- coding: latin-1 -*-\n", "# Größe", "latin-1"),
-        ("a.py", "#!/bin/python\n# coding=gbk\n", "# 学校", "gbk"),
-        ("a.py", "# coding: utf-8\n", "# 判断成绩是否及格", "gbk"),
+        ("a.html", "<meta charset=gb2312>", "utf-8"),
+        ("a.html", "<meta charset=utf-8>", "utf-16"),
+        ("a.py", "# coding: gbk\n# ", "utf-8"),
+        ("a.py", "# coding: utf-8\n# ", "gbk"),
     ],
 )
-def test_a_declared_encoding(name, declaration, text, encoding):
+def test_a_file_that_was_saved_again_outlives_the_encoding_it_declares(name, declaration, encoding):
+    text = "判断成绩是否及格"
     assert read_document(name, (declaration + text).encode(encoding)).text.endswith(text)
-
-
-def test_a_false_declaration_is_named():
-    with pytest.raises(Refused) as refusal:
-        read_document("a.py", "# coding: ascii\n# 学校".encode())
-    assert refusal.value.message.key == "documents.not_as_declared"

@@ -126,3 +126,12 @@ def test_a_markdown_paper_and_sheet_are_read_as_they_are_shown(tmp_path):
 def test_a_question_number_is_no_part_of_the_student_number_before_it():
     assert identity_in_line("学号：0042 6.可变").student_id == "0042"
     assert identity_in_line("学号：2024 001").student_id == "2024001"
+
+
+@pytest.mark.usefixtures("no_encoder")
+def test_a_sign_that_could_not_be_read_decides_nothing(tmp_path):
+    (tmp_path / "p.txt").write_text("1. n \ufffd 1 holds for n = ____. (2 points)\nAnswer: 0\n")
+    studyhall("paper", "import", tmp_path / "p.txt", "-o", tmp_path / "p.yaml")
+    assert "unread_sign" in (tmp_path / "p.yaml").read_text()
+    (tmp_path / "2024001.py").write_text("a, b = map(int, input().split())\nprint(a \ufffd b)\n")
+    assert graded("sum-python.yaml", tmp_path / "2024001.py") == [(0, True)]

@@ -37,19 +37,14 @@ NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 """What no Word or Excel file can hold."""
 
 
-def decode_text(name: str, data: bytes, declared: str | None = None) -> str:
-    """Text in the encoding declared, else UTF-8, UTF-16, GBK or Windows-1252, with `\\n` for line ends."""
-    encoding = (
-        declared
-        or chardet.detect(
-            data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, no_match_encoding=None
-        )["encoding"]
+def decode_text(name: str, data: bytes) -> str:
+    """The text of a file in UTF-8, UTF-16, GBK or Windows-1252, with `\\n` for every line end."""
+    found = chardet.detect(
+        data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, no_match_encoding=None
     )
     try:
-        text = data.decode(encoding or "cp1252")
-    except (UnicodeError, LookupError):
-        if declared:
-            raise Refused("documents.not_as_declared", name=name, encoding=declared) from None
+        text = data.decode(found["encoding"] or "cp1252")
+    except UnicodeError:
         raise Refused("documents.not_text", name=name) from None
     if "\0" in text:
         raise Refused("documents.not_text", name=name)

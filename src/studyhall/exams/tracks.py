@@ -83,6 +83,8 @@ def _as_read(draft: Draft, answer: Answer) -> Draft:
     doubts = list(answer.doubts)
     if draft.score != draft.max:  # full marks show that the reading cost the student nothing
         doubts += answer.cautions
+        if "\ufffd" in answer.text:
+            doubts.append(Message("exams.unread_sign"))
         if answer.repairs and not doubts:
             doubts.append(Message("exams.sheet_caution_repaired"))
     return draft.doubted(*map(_warning, doubts)) if doubts else draft

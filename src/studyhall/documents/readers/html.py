@@ -18,7 +18,6 @@ from studyhall.documents.model import (
     table_block,
 )
 from studyhall.documents.office import Element
-from studyhall.documents.readers import declarations
 from studyhall.documents.readers.list_labels import item_labels
 from studyhall.documents.readers.looks import SHIFTS, Look, look_of, look_within
 from studyhall.documents.readers.mathml import mathml_text
@@ -42,7 +41,7 @@ _SPACE = re.compile(r"[ \t\n\f]+")
 
 
 def read_html(name: str, data: bytes) -> Document:
-    root = parse_html(decode_text(name, data, declarations.of_web_page(data)))
+    root = parse_html(decode_text(name, data))
     main = root.xpath("//main | //*[@role='main']")
     reader = HtmlReader()
     blocks = reader.read(main[0] if isinstance(main, list) and len(main) == 1 else root)  # type: ignore[arg-type]

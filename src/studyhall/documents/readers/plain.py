@@ -7,7 +7,6 @@ from typing import Any
 
 from studyhall.documents.archives import corrupt, suffix_of
 from studyhall.documents.model import Block, Document
-from studyhall.documents.readers import declarations
 from studyhall.documents.text import decode_text, tidy
 
 SOURCE_LANGUAGES = {
@@ -43,8 +42,7 @@ def _underlines(line: str, title: str) -> bool:
 
 
 def read_source(name: str, data: bytes) -> Document:
-    declared = declarations.of_python(data) if suffix_of(name) == ".py" else None
-    code = decode_text(name, data, declared).rstrip().lstrip("\n")
+    code = decode_text(name, data).rstrip().lstrip("\n")
     return Document(name, "source", (Block("code", code, language=SOURCE_LANGUAGES[suffix_of(name)]),))
 
 

@@ -33,6 +33,7 @@ MoodleCause = Literal[
 CheckCause = Literal[
     MoodleCause, "answer_in_text", "picture_may_answer", "solution_moved", "unread_gap", "unread_options",
     "unclear_start", "check_key", "printings_differ", "marking_rule", "unclear_sample", "styling",
+    "unread_sign",
 ]  # fmt: skip
 
 MAX_QUESTIONS = 1000

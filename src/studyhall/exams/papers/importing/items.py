@@ -79,6 +79,8 @@ def read_item(item: Item, siblings: int, layers: Layers, context: Context) -> Fo
     if parts.stray:
         found.notes.append(Note("unclear_start", parts.stray))
     found.notes += [*suspicions(found.fields, stem), *styling_in(stem, found.fields["text"])]
+    if unread := [line for line in text_of([*item.lines, *answer]).split("\n") if "\ufffd" in line]:
+        found.notes.append(Note("unread_sign", unread[0]))
     picked = keys.written if "options" in found.fields else []
     kept = [found.fields, picked, text_of(parts.points), [note.excerpt for note in found.notes]]
     if lost := [*unaccounted([*item.lines, *item.answer], kept), *unaccounted(item.twin, kept)]:
