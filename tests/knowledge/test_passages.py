@@ -7,7 +7,7 @@ from studyhall.knowledge.chunking import MAX_CHARACTERS, cut
 from studyhall.knowledge.drafts import draft_passages
 from studyhall.knowledge.lexical import spell, unspell
 from studyhall.knowledge.parts import Part, dump_parts, load_parts
-from studyhall.knowledge.rendering import to_markdown
+from studyhall.knowledge.rendering import escaped, to_markdown
 from studyhall.knowledge.terms import passage_codes
 from studyhall.web import render_markdown
 
@@ -79,3 +79,7 @@ def test_terms_are_spelled_in_letters_and_read_back(text):
     codes = passage_codes("", text)
     assert spell("course", codes).replace(" ", "").isalpha()
     assert unspell("course", spell("course", codes)).tolist() == codes.tolist()
+
+
+def test_only_a_number_that_would_start_a_list_is_escaped():
+    assert escaped("1. It returns n-1.\n 2) Then 3.") == "1\\. It returns n-1.\n 2\\) Then 3."

@@ -6,7 +6,9 @@ from itertools import groupby
 
 from studyhall.knowledge.parts import Part
 
-_SPECIAL = re.compile(r"[\\`*_\[\]<>&|~$]|^[#+=-]|(?<=\d)[.)](?=\s|$)", re.MULTILINE)
+_SPECIAL = re.compile(r"[\\`*_\[\]<>&|~$]|^[#+=-]", re.MULTILINE)
+_BEFORE_WORDS = re.compile(r"^(?:[^\w\n]|\d)+", re.MULTILINE)
+_LIST_NUMBER_END = re.compile(r"(?<=\d)[.)](?=\s|$)")
 _BULLET = re.compile(r"^[•·▪◦–-]\s+")
 _NUMBERED = re.compile(r"\d{1,9}[.)] ")
 
@@ -53,4 +55,6 @@ def _prose(part: Part) -> str:
 
 
 def escaped(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", text)
+    """A number starts a list only before a line's first word, so `returns -1.` needs no backslash."""
+    plain = _SPECIAL.sub(r"\\\g<0>", text)
+    return _BEFORE_WORDS.sub(lambda start: _LIST_NUMBER_END.sub(r"\\\g<0>", start[0]), plain)
