@@ -256,3 +256,101 @@ def test_a_list_with_only_some_answers(heading):
         f"{heading}\n2. main\n3. ||"
     ).paper
     assert ([q.answer[0][0] for q in paper.questions], paper.unchecked) == (["x", "main", "||", "w"], [])
+
+
+@pytest.mark.parametrize(
+    ("key", "accepted"),
+    [
+        ("`extends`", ["extends"]),
+        ("`len()`.", ["len()"]),
+        ("`len` or `len()`", ["len", "len()"]),
+        ("`i++` (or `i += 1`)", ["i++", "i += 1"]),
+        ("`a or b`", ["a or b"]),
+        ("DROP TABLE `t`", ["DROP TABLE t", "DROP TABLE `t`"]),
+    ],
+)
+def test_backticks_are_no_part_of_a_key(key, accepted):
+    question = blank(key)
+    assert (list(question.answer[0]), held(question)) == (accepted, set())
+    assert grade_objective(question, accepted[0]).score == question.points
+
+
+@pytest.mark.parametrize("key", ["`for`, `while`", "`for, while`"])
+def test_backticks_round_several_keys(key):
+    assert only(f"1. The loops are ____ and ____.\nAnswer: {key}").answer == (("for",), ("while",))
+
+
+@pytest.mark.parametrize(
+    ("key", "half"),
+    [("先进后出/后进先出", "后进先出"), ("int/integer", "int"), ("0 (zero)", "0"), ("`int`/`long`", "int")],
+)
+def test_a_key_that_may_be_two_is_noted(key, half):
+    imported = read(f"1. It is ____.\nAnswer: {key}")
+    assert "key_kept_whole" in [note.cause for note in imported.notes]
+    assert grade_objective(imported.paper.questions[0], half).needs_review
+
+
+@pytest.mark.parametrize("key", ["1/2", "I/O", "a/b", "len(xs)", "O(n)"])
+def test_a_formula_is_one_key(key):
+    assert key not in [note.excerpt for note in read(f"1. It is ____.\nAnswer: {key}").notes]
+
+
+@pytest.mark.parametrize("fence", ["```\n", ""])
+@pytest.mark.parametrize(
+    ("first", "second", "key"),
+    [
+        ("___(1)___", "___(2)___", "(1) 1  (2) i<=n"),
+        ("__①__", "__②__", "① 1 ② i<=n"),
+        ("【1】", "【2】", "\n（1）1\n（2）i<=n"),
+        ("______", "______", "1；i<=n"),
+    ],
+)
+def test_gaps_in_a_program_are_blanks(first, second, key, fence):
+    listing = f"int p = {first};\nfor (i = 1; {second}; i++) p *= i;\n"
+    question = only(
+        f"一、程序填空（每空3分）\n1、下面程序求阶乘，请填空。\n{fence}{listing}{fence}答案：{key}"
+    )
+    assert (question.type, question.answer, held(question)) == ("blank", (("1",), ("i<=n",)), set())
+    assert (question.points, question.text.count("____") > 1) == (6, True)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "def f(n):\n    return ______\nAnswer:\ndef f(n):\n    return n",
+        "total = ______\nAnswer: total = 0",
+        "__________\nAnswer: print(1)",
+    ],
+)
+def test_a_finished_program_is_no_key_to_gaps(rest):
+    assert only(f"1. Complete the program.\n{rest}").type == "code"
+
+
+@pytest.mark.parametrize(
+    ("closing", "holds"),
+    [
+        *(
+            (instruction, False)
+            for instruction in (
+                "Be specific.", "Use your own words.", "One sentence is enough.", "Use complete sentences.",
+                "Support your answer with an example.", "Two or three sentences will do.",
+                "No diagram is needed.",
+                "Provide a short example.", "Bullet points are fine.", "Be as precise as possible.",
+                "至少写出两点。", "结合实例加以说明。", "可以画图。", "每点一句话即可。", "用自己的话回答。",
+                "从存储方式、查找效率两方面作答。", "答出三点即可。", "100字以内。", "可配示意图。",
+            )
+        ),
+        *(
+            (answer, True)
+            for answer in (
+                "Use a set.", "One is enough.", "Two words.", "Be lazy.", "Use a dictionary of words.",
+                "It is optional.", "Be specific. A set has no order.", "Keep the list sorted.",
+                "可以重复。", "至少两个。", "用extern加以说明。", "实例。", "可以用栈。", "结合数组和链表。",
+                "至少写出两点：有序、可变。",
+            )
+        ),
+    ],
+)  # fmt: skip
+def test_an_instruction_is_no_answer(closing, holds):
+    asking = "What is the difference? " if closing.isascii() else "两者有什么区别？"
+    assert ("answer_in_text" in held(only(f"1. {asking}{closing}"))) == holds

@@ -7,6 +7,7 @@ from studyhall.exams.papers.importing.choices import Keys
 from studyhall.exams.papers.importing.found import Note
 from studyhall.exams.papers.importing.rules import rules_in
 from studyhall.exams.papers.notation import ways_to_split
+from studyhall.exams.papers.schema import BLANK
 
 _HAN = re.compile(f"[{HAN}]")
 _QUOTED = re.compile(r"\"[^\"\n]*\"|“[^“”\n]*”|(?<!\w)'[^'\n]*'|`[^`\n]*`")
@@ -24,6 +25,27 @@ _ANY_OF_THEM = re.compile(
     r"|(?i:(?:either|both|all) (?:is |are )?(?:accepted|correct|fine)))[)）。.]*$"
 )
 _OR = re.compile(r"\s(?:or|OR|/|\|)\s|(?<=.)或者?(?=.)")
+_MAY_BE_TWO = re.compile(
+    rf"(?:[A-Za-z]{{2}}|[{HAN}])(?:\(\))?[/／](?:[A-Za-z]{{2}}|[{HAN}])|\w(?: \(|（)\w+[)）]$"
+)
+_CODE_SPAN = re.compile(r"(`{1,2}) ?([^`\n]+?) ?\1")
+
+
+def fills_gaps(key: str, text: str) -> bool:
+    """Whether the key gives what goes into each gap of a listing, rather than the finished program."""
+    count, rows = len(BLANK.findall(text)), [row.strip() for row in key.split("\n") if row.strip()]
+    if not count or not 0 < len(rows) <= count:
+        return False
+    listing = ["".join(row.split()) for row in text.split("\n")]
+    around = [part for row in listing for part in BLANK.split(row)[:1] if len(part) > 3]
+    if any("".join(row.split()).startswith(part) for row in rows for part in around):
+        return False
+    is_room_to_write = all(BLANK.fullmatch(row) for row in listing if BLANK.search(row)) and (
+        BLANK.fullmatch(listing[-1])
+    )
+    return not is_room_to_write and (
+        count == 1 or any(len(way) == count for way in ways_to_split(key, count))
+    )
 
 
 def blank_key(filled: list[str], keys: Keys) -> list[list[str]]:
@@ -31,13 +53,25 @@ def blank_key(filled: list[str], keys: Keys) -> list[list[str]]:
     said = [filled] if any(filled) else []
     for written in keys.written:
         text = _without_plain_remarks(written, keys)
+        text = _unticked(text) if len(filled) > 1 else text
         ways = ways_to_split(text, len(filled)) if len(filled) > 1 else [[text]]
         said.append(next((way for way in ways if len(way) == max(1, len(filled))), [text, ""]))
     if said and (not all(said[-1]) or any(way != said[-1] for way in said)):
         keys.notes.append(Note("check_key", "\n".join("; ".join(filter(None, way)) for way in said)))
     if not said or not all(said[-1]):
         return []
-    return [_accepted(_without_plain_remarks(text, keys), keys) for text in said[-1]]
+    accepted = [_accepted(_without_plain_remarks(text, keys), keys) for text in said[-1]]
+    return [list(dict.fromkeys(form for text in texts for form in _typed_forms(text))) for texts in accepted]
+
+
+def _unticked(text: str) -> str:
+    return span[2] if (span := _CODE_SPAN.fullmatch(text.strip().rstrip(".。"))) else text
+
+
+def _typed_forms(text: str) -> list[str]:
+    """Backticks round a whole answer are Markdown's. Within one, they may be MySQL's."""
+    text = _unticked(text)
+    return [_CODE_SPAN.sub(r"\2", text), text]
 
 
 def _unquoted(text: str) -> str:
@@ -72,7 +106,7 @@ def _accepted(text: str, keys: Keys) -> list[str]:
             return [text[: aside.start()], other]
     any_of_them = _ANY_OF_THEM.search(masked[-60:])
     bare = text.removesuffix(any_of_them[0]) if any_of_them else text
-    parts = [part.strip() for part in _OR.split(bare)]
+    parts = [_unticked(part.strip()) for part in _OR.split(bare)]
     if len(parts) > 1 and all(parts) and _OR.search(masked):
         if any_of_them and len(set(_OR.findall(bare))) == 1 and _is_plain_or(bare):
             return parts
@@ -81,6 +115,8 @@ def _accepted(text: str, keys: Keys) -> list[str]:
         keys.notes.append(Note("key_kept_whole", text))
     if any_of_them or _has_remark(masked):
         keys.notes.append(Note("check_key", text))
+    elif _MAY_BE_TWO.search(masked) or "`/`" in text:
+        keys.notes.append(Note("key_kept_whole", text))
     return [text]
 
 

@@ -1,6 +1,8 @@
 """The blanks in a question's line, and the answers that a teacher typed into them."""
 
 import re
+import unicodedata
+from dataclasses import replace
 
 from studyhall.exams.papers.lines import COLOURED, UNDERLINED, Line
 
@@ -10,6 +12,27 @@ _TYPED_INTO = re.compile(
     r"(?<![_`])(_{2,}+)(?=[^_]{0,30}[^\W_])([^\s_,，、;；](?:[^_,，、;；。]{0,28}[^\s_,，、;；])?)_{2,}+(?!`)"
 )
 _BRACKETS = re.compile(r"（([^（）]{0,80})）|\((\s+)\)")
+_NUMBERED = re.compile(
+    r"(?<![_＿])[_＿]{2,}+ ?(?:[(（\[【](\d{1,2})[)）\]】]|([①-⑳]|\d{1,2})) ?[_＿]{2,}+|【(\d{1,2})】"
+)
+
+
+def numbered_gaps(lines: list[Line]) -> list[Line]:
+    """With `(1)____` for `___(1)___`, if the numbers count the gaps and so are not their answers."""
+
+    def number(gap: re.Match[str]) -> str:
+        return unicodedata.normalize("NFKC", gap[gap.lastindex or 0])
+
+    gaps = [gap for line in lines for gap in _NUMBERED.finditer(line.text)]
+    if [number(gap) for gap in gaps] != [str(count + 1) for count in range(len(gaps))]:
+        return lines
+    if len(gaps) == 1 and gaps[0][2] == "1":
+        return lines
+    texts = [_NUMBERED.sub(lambda gap: f"({number(gap)}){GAP}", line.text) for line in lines]
+    return [
+        line if text == line.text else replace(line, text=text, looks="")
+        for line, text in zip(lines, texts, strict=True)
+    ]
 
 
 def take_gaps(line: Line, *, brackets: bool) -> tuple[str, list[str]]:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from studyhall.exams.papers.importing.accounting import unaccounted
-from studyhall.exams.papers.importing.blank_keys import blank_key
+from studyhall.exams.papers.importing.blank_keys import blank_key, fills_gaps
 from studyhall.exams.papers.importing.choices import (
     Keys,
     choice_fields,
@@ -15,7 +15,7 @@ from studyhall.exams.papers.importing.choices import (
     truth_fields,
 )
 from studyhall.exams.papers.importing.found import Found, Note
-from studyhall.exams.papers.importing.gaps import take_gaps
+from studyhall.exams.papers.importing.gaps import numbered_gaps, take_gaps
 from studyhall.exams.papers.importing.marking import Layers, apply_rules, own_rules
 from studyhall.exams.papers.importing.marks import marked_options
 from studyhall.exams.papers.importing.outline import Item
@@ -23,11 +23,12 @@ from studyhall.exams.papers.importing.parts import parts_of
 from studyhall.exams.papers.importing.programs import (
     ASKS_FOR_CODE,
     fenced_text,
+    is_listing,
     language_in,
     language_of_fence,
     unlabelled_solution,
 )
-from studyhall.exams.papers.importing.samples import samples_in
+from studyhall.exams.papers.importing.samples import has_samples, samples_in
 from studyhall.exams.papers.importing.styling import styling_in
 from studyhall.exams.papers.importing.unlabelled import suspicions
 from studyhall.exams.papers.importing.wording import asks, is_pick
@@ -120,7 +121,13 @@ def _by_type(
     wants_code = ASKS_FOR_CODE.search(text[:80]) and not re.search(
         "简述|解释|说明|(?i:explain|describe)", text[:80]
     )
-    if kind == "code" or (kind is None and (wants_code or samples_in(stem).tests)):
+    is_code = kind == "code" or (kind is None and (wants_code or has_samples(stem)))
+    numbered = numbered_gaps(stem)
+    is_gapped = numbered != stem or (is_code and _has_empty_gaps_in_code(stem))
+    if is_gapped and fills_gaps(key, text_of(numbered)):
+        gaps = [""] * len(BLANK.findall(text_of(numbered)))
+        return {"type": "blank", "text": fenced_text(numbered), "answer": blank_key(gaps, keys)}
+    if is_code:
         return _code(stem, answer, notes, context.language)
     taken = [take_gaps(line, brackets=kind in {"blank", None}) for line in stem]
     filled = [gap for _, gaps in taken for gap in gaps]
@@ -134,6 +141,13 @@ def _by_type(
     if stem and "_" in stem[0].text and any(filled):  # "The output is __42__."
         return {"type": "short", "text": gapped, "reference": key or "\n".join(filled)}
     return {"type": "short", "text": fenced_text(stem), "reference": key, "rubric": _rubric(answer)}
+
+
+def _has_empty_gaps_in_code(stem: list[Line]) -> bool:
+    gaps = [gap for line in stem for gap in take_gaps(line, brackets=False)[1]]
+    return (
+        bool(gaps) and not any(gaps) and any(line.fence is not None or is_listing(line.text) for line in stem)
+    )
 
 
 def _is_choice(options: Options, kind: QuestionType | None, key: str) -> bool:
@@ -179,7 +193,8 @@ def _code(
     named = language_of_fence([*answer, *stem]) or language_in(f"{solution}\n{text}") or language
     if not named:
         notes.append(Note("language"))
-    samples = samples_in(stem)
+    samples = samples_in(stem, named or "python")
     if tests := samples.tests:
-        notes += [Note("samples"), *(Note("unclear_sample", line) for line in samples.unclear)]
+        notes.append(Note("samples"))
+    notes += [Note("unclear_sample", line) for line in samples.unclear]
     return {"type": "code", "text": text, "language": named or "python", "solution": solution, "tests": tests}

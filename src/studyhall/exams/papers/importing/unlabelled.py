@@ -12,6 +12,7 @@ from typing import Any
 from studyhall.core.text import sentences
 from studyhall.exams.papers.importing.found import Note
 from studyhall.exams.papers.importing.gaps import GAP
+from studyhall.exams.papers.importing.instructions import is_instruction
 from studyhall.exams.papers.importing.programs import ASKS_FOR_CODE, is_listing
 from studyhall.exams.papers.importing.wording import EMPTY_GAP, asks, bare, questions
 from studyhall.exams.papers.labels import leading_number
@@ -218,10 +219,14 @@ def _after_the_asking(text: str, kind: str) -> str:
             pointed = pointed or _points(sentence)
         elif _LABELLED_GUIDE.match(sentence):
             guided_row = unit.row
-        elif not (_GUIDE.match(sentence) or unit.row == guided_row or (pointed and _is_datum(unit))):
+        elif not (_guides(sentence) or unit.row == guided_row or (pointed and _is_datum(unit))):
             is_same_statement = kind != "short" and unit.row == asked.row and len(sentence) > 20
             suspects += [] if is_same_statement else [sentence]
     return "\n".join(suspects)
+
+
+def _guides(sentence: str) -> bool:
+    return bool(_GUIDE.match(sentence)) or is_instruction(sentence)
 
 
 def _asks_more(unit: _Unit, asked: _Unit | None) -> bool:
@@ -249,7 +254,7 @@ def _is_datum(unit: _Unit) -> bool:
 def _tail(sentence: str) -> list[str]:
     """What follows a question mark in small letters or brackets, and so is no sentence of its own."""
     tail = re.split(r"\?\s+", sentence)[1:][-1:]
-    return [text for text in tail if re.search(r"[^\W_]", text) and not asks(text) and not _GUIDE.match(text)]
+    return [text for text in tail if re.search(r"[^\W_]", text) and not asks(text) and not _guides(text)]
 
 
 def _finished_listing(text: str) -> str:
