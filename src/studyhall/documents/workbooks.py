@@ -11,7 +11,7 @@ from openpyxl import load_workbook
 from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.cell.rich_text import CellRichText
 from openpyxl.cell.text import InlineFont
-from openpyxl.worksheet._reader import WorkSheetParser
+from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 from openpyxl.worksheet.cell_range import CellRange
 
 from studyhall.documents.archives import corrupt
@@ -25,6 +25,18 @@ from studyhall.documents.typography import as_read
 _EXACT_BELOW = 10**15  # Excel keeps 15 digits of a number
 _LAST_ROW, _LAST_COLUMN = 2**20, 2**14
 _SHIFTS: dict[str, Shift] = {"superscript": "^", "subscript": "_"}
+
+
+class _TypedParser(WorkSheetParser):
+    """Scripts and survey tools store any text that opens with `=` as a formula, and work out no value."""
+
+    def parse_cell(self, element: Any) -> Any:
+        cell = super().parse_cell(element)
+        formula = element.find(FORMULA_TAG)
+        if formula is None:
+            return cell
+        is_worked_out = cell["value"] is not None or element.get("t") == "str"  # which may give ""
+        return cell if is_worked_out else cell | {"value": f"={formula.text or ''}", "data_type": "s"}
 
 
 class Worksheet:
@@ -44,17 +56,20 @@ class Worksheet:
     def rows(self, *, as_shown: bool) -> Iterator[list[str]]:
         """Otherwise as they were typed: a format must not round a mark or hide an answer."""
         try:
-            yield from self._rows(self._seen_text if as_shown else lambda cell: _text(cell, _typed))
+            if as_shown:
+                yield from self._rows(WorkSheetParser, self._seen_text)
+            else:
+                yield from self._rows(_TypedParser, lambda cell: _text(cell, _typed))
         except MemoryError:
             raise
         except Exception:
             raise corrupt(self._name) from None
 
-    def _rows(self, read: Callable[[Any], str]) -> Iterator[list[str]]:
+    def _rows(self, parser_type: Any, read: Callable[[Any], str]) -> Iterator[list[str]]:
         """openpyxl's own streaming rows tell nothing of what is hidden, merged, or styled within a cell."""
         book, done = self._sheet.parent, 0
         with self._sheet._get_source() as source:
-            parser: Any = WorkSheetParser(
+            parser = parser_type(
                 source,
                 self._sheet._shared_strings,
                 data_only=True,
