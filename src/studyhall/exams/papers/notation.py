@@ -23,6 +23,7 @@ _LEAD_IN = re.compile(
     r"|i (?:choose|chose|pick|think)\b|it(?: is|['’]s)\b|both\b)[\s:]*"
 )
 _JOINER = re.compile(r"\band\b|[\s,、;/|┋&+.。和与及()\[\]【】]|选项")
+_BULLET = re.compile(r"^[ \t]*[-*+•·][ \t]+(?=\S)", re.M)
 _LETTERS_THEN_WORDS = re.compile(
     r"([a-z](?:[\s,、;/&和]{0,3}(?:and )?[a-z]){0,7}?)\s*[^\sa-z0-9].*|([a-z])\s.*", re.S
 )
@@ -86,6 +87,8 @@ def read_letters(text: str, letters: str = "ABCDEFGH") -> frozenset[str] | None:
 
 def read_choice(text: str, options: Mapping[str, str]) -> Read[frozenset[str]] | None:
     """The options picked, by letter, by their wording or by both, perhaps with a reason."""
+    if _BULLET.search(text) and not _by_wording(text, options):  # an option may be `- a`
+        text = _BULLET.sub("", text)
     letters = read_letters(text, "".join(options))
     if letters and _TICKED.fullmatch(text.strip()):
         return Read(letters)
