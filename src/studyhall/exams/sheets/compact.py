@@ -21,6 +21,7 @@ _OTHER_HEADING = re.compile(
 _RANGE = re.compile(r"(?<![\d.])(\d{1,3})\s*(?:[-~～–—－至]{1,2}|to)\s*(\d{1,3})题?\s*[.、:：．)]?")
 _NEXT_NUMBER = re.compile(r"(?:(?<=[\s,，;；|])(?=[第Qq(（\[【①-⑳\d])|(?<=[A-Ha-h√×对错)）])(?=\d))")
 _LEADING_ANSWER = re.compile(r"\s*([(（\[【][^()（）]{0,12}[)）\]】]|_+[^_]{0,8}_+)\s*(?=\d)")
+_VALUE = re.compile(r"\d+\s*(?:[.:]\d|[,，=-])|[(（①]")
 _LONGEST_SHARED = 2000
 
 
@@ -165,7 +166,16 @@ def _shared(line: Line, index: QuestionIndex) -> Iterator[Line]:
         line = replace(line, text=f"{line.text[moved.end() :]} {moved[1]}", looks="")
     opening = ANSWER_LABEL.match(line.text)
     start = opening.end() if opening else 0
-    if section_of(line.text) and (first := re.search(r"[\s:：](?=\d)", line.text)):
+    section = section_of(line.text)
+    number = leading_number(section.title) if section else None
+    if section and number and number.style and not _VALUE.match(section.title):
+        start = len(line.text.rstrip()) - len(section.title)  # `二、1.√ 2.×`
+        yield line[:start]
+        yield from _ranges(section.title, index) or _in_a_row(line[start:], index)
+        return
+    if section and is_range(section.title):
+        start = len(line.text.rstrip()) - len(section.title)
+    elif section and (first := re.search(r"[\s:：](?=\d)", line.text)):
         start = first.end()
     rest = line[start:] if start else line
     parts = _ranges(rest.text, index) or _in_a_row(rest, index)

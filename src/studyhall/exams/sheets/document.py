@@ -44,8 +44,11 @@ def read_lines_as_sheet(
     changes = Changes()
     lines = [labels_beside(without_stars(line)) for line in lines]
     is_markdown = suffix_of(source) in {*MARKDOWN_SUFFIXES, ".ipynb"}
-    guessed = renumbered(lines, index, markdown=is_markdown) if index.in_file_name(source) is None else None
-    regions = find_regions(list(one_to_a_line(guessed or lines, index, changes)), index)
+    is_whole = index.in_file_name(source) is None
+    guessed = renumbered(lines, index, markdown=is_markdown) if is_whole else None
+    regions = find_regions(
+        list(one_to_a_line(guessed or lines, index, changes)), index, has_sections=is_whole
+    )
     for region in regions:
         region.lines = changes.undone(region.lines)
     identity = _take_identity(index.paper, source, regions) | identity_in(margins)

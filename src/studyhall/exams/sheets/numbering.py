@@ -42,6 +42,7 @@ def _prefixed(lines: list[Line], rows: list[int], index: QuestionIndex) -> dict[
     for row in rows:
         if (found := _PREFIXED.match(lines[row].text)) and index.named(found[2]) is not None:
             series[found[1].lower()][row] = f"Q{found[2]}: {lines[row].text[found.end() :].lstrip()}"
+    series.pop("section ", None)
     return max(series.values(), key=len, default={})
 
 

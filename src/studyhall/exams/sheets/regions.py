@@ -6,8 +6,8 @@ style of the numbers before it, and the numbers that follow.
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
-from studyhall.core.language import HAN
 from studyhall.exams.papers.labels import ANSWER_LABEL, Number, Section, leading_number, section_of
 from studyhall.exams.papers.lines import Line
 from studyhall.exams.papers.schema import BlankQuestion, CodeLanguage, CodeQuestion
@@ -15,11 +15,12 @@ from studyhall.exams.sheets.compact import END_OF_TABLE, is_range
 from studyhall.exams.sheets.numbers import QuestionIndex, fits, is_closed
 from studyhall.exams.sheets.printed import is_either, letters_of
 from studyhall.exams.sheets.repair import looks_like_code
+from studyhall.exams.sheets.sections import Heading, Outline, after_title
 from studyhall.exams.sheets.syntax import enclosures
 
 _LOOK_AHEAD = 40
 _LOOSE_STYLES = {"", ",", "=", "-"}
-_COUNTS = re.compile(r"\d\s*(?:分|points?|marks?|pts)|(?<![第\d])\d+\s*小?题")
+_NUMERIC = re.compile(r"\s*\d+(?:[.:]\d|\s*[,，=-]|\s+\S)")
 _MARGIN = re.compile(r"\s*(?:#+|//|/\*|[-*•])?")
 
 
@@ -41,10 +42,13 @@ class Region:
     """Those of them for which such a line could be the answer."""
     is_answered: bool = False
     """It holds more than the question's text and an answer's label."""
+    unsure: set[int] = field(default_factory=set)
+    """The questions whose answers may be misplaced, if its section was taken for another."""
 
 
-def find_regions(lines: list[Line], index: QuestionIndex) -> list[Region]:
-    return _Walk(lines, index).regions()
+def find_regions(lines: list[Line], index: QuestionIndex, *, has_sections: bool = True) -> list[Region]:
+    """Without `has_sections`, as in a file that is named for one question, a bare `一、` heads nothing."""
+    return _Walk(lines, index, Outline(lines if has_sections else [], index)).regions()
 
 
 def _starts_list(line: Line, number: Number | None) -> bool:
@@ -54,16 +58,9 @@ def _starts_list(line: Line, number: Number | None) -> bool:
     return bool(inner and inner.style and inner.value == "1")
 
 
-def _after_title(title: str) -> str:
-    """What follows a section's name, other than notes in brackets and its points."""
-    bare = re.sub(r"[(（][^()（）]*", "", title)
-    rest = "".join(re.split(rf"[:：，,。)）]|(?<=[{HAN}])\s", bare, maxsplit=1)[1:])
-    clauses = [clause for clause in re.split(r"(?<=[，,。;；)）])", rest) if not _COUNTS.search(clause)]
-    return "".join(clauses).strip(" )）:：。")
-
-
 class _Walk:
-    def __init__(self, lines: list[Line], index: QuestionIndex) -> None:
+    def __init__(self, lines: list[Line], index: QuestionIndex, outline: Outline) -> None:
+        self.outline = outline
         self.lines, self.index, self.questions = lines, index, index.questions
         self.numbers = [self._number(line) for line in lines]
         self.starts_list = [_starts_list(*pair) for pair in zip(lines, self.numbers, strict=True)]
@@ -77,6 +74,17 @@ class _Walk:
         """The same, within a program."""
         self.section: Section | None = None
         """A section in which no question has begun yet."""
+        self.first: int | None = None
+        """Where the outline has that section begin."""
+        self.ordinal = self.last_ordinal = 0
+        """Of the current section, and of that which holds the latest question."""
+        self.guess: int | None = None
+        """The first question to be misplaced, should the current section begin elsewhere."""
+        self.guesses: list[int] = []
+        self.restarts = False
+        self.at_face_value: list[int] = []
+        self.taken = -1
+        """The last row that was read with a heading."""
         self.offset: int | None = None
         """The position of question 1, in a section that counts from 1 again."""
         self.start = 0
@@ -98,10 +106,15 @@ class _Walk:
 
     def regions(self) -> list[Region]:
         for row, line in enumerate(self.lines):
+            if row <= self.taken:
+                continue
             above, margin = self.found[-1], self._margin(row)
             is_plain, is_program = self._is_plain_heading(row), self._is_program(row)
             if self._opens_by_stem(row):
                 is_plain = not is_program
+            elif not is_program and self._opens_heading(row):
+                self.start = row
+                continue
             elif is_program or not (self._opens_section(row) or self._opens_by_number(row)):
                 self._note_number(row)
                 self._add(line, is_program=is_program)
@@ -111,6 +124,11 @@ class _Walk:
             self.start = row
             if self.found[-1].at is not None and (is_plain or not runs_on):
                 self.margins.add(margin)
+        places = [region.at for region in self.found if region.at is not None]
+        self.guesses += self.at_face_value if self.restarts else []
+        if self.guesses and places != list(range(len(self.questions))):
+            back = [at for above, at in pairwise(places) if at < above]
+            self.found[-1].unsure.update(range(min(self.guesses + back), len(self.questions)))
         return self.found
 
     def _margin(self, row: int) -> str:
@@ -192,7 +210,7 @@ class _Walk:
         self.listed = self.step = self.section = None
         if region.at is not None:
             self.seen.add(region.at)
-            self.last = region.at
+            self.last, self.last_ordinal = region.at, self.ordinal
         if number and number.style != "named":
             self.style = number.style
         elif number and self.style is None:
@@ -213,6 +231,89 @@ class _Walk:
                         self.offset = at - int(label.value) + 1
                     return self._open(Region(at, printed=True), line, label)
         return False
+
+    def _opens_heading(self, row: int) -> bool:
+        """A heading of the outline, with the answers that have no number but its own."""
+        heading = self.outline.headings.get(row)
+        if heading is None or self.last + 1 == len(self.questions):
+            return False
+        rows = [r for r in range(row + 1, heading.end) if not self.lines[r].is_empty]
+        texts = [self.lines[r].text for r in rows]
+        number = self.numbers[rows[0]] if rows else None
+        opening = texts[0][number.end if number else 0 :] if rows else ""
+        first, is_sure = self.outline.start(heading, self.last, self.last_ordinal, opening or heading.rest)
+        if heading.rest:
+            rows, texts = [row, *rows], [heading.rest, *texts]
+        numbered = (r for r in rows if r != row and self._numbers_section(r, first, alone=len(rows) == 1))
+        head = next(numbered, None)
+        is_numbered = head is not None and (head == rows[0] or not self._is_own_list(head, first))
+        picks = self.outline.picks(first, texts) if rows and not is_numbered else []
+        is_whole = bool(rows) and not (is_numbered or picks) and self._is_one_answer(heading, first)
+        is_bare = heading.is_title and not heading.rest
+        if not (picks or is_whole or is_bare or (heading.is_title and heading.section.type)):
+            self.ordinal = heading.ordinal
+            return False
+        above = self.found[-1].at
+        may_continue = above is not None and self.questions[above].type == "short" and not heading.is_title
+        self.found.append(Region(None))
+        self.listed, self.section, self.first, self.ordinal = None, heading.section, first, heading.ordinal
+        self.guess = None if is_sure else self.last + 1
+        if len(rows) == 1 and not is_closed(self.questions[first]) and _NUMERIC.match(texts[0]):
+            self.found[-1].unsure.add(first)  # `1.5` is an answer with its number, or without
+        if picks or is_whole:
+            self._note_guess()
+            self.offset = first
+        if picks:
+            for at, pick in enumerate((pick for line in picks for pick in line), first):
+                self._open(Region(at), Line(pick), None)
+            self.taken = rows[len(picks) - 1]
+        elif is_whole:
+            line = self.lines[row]
+            rest = line[len(line.text.rstrip()) - len(heading.rest) :] if heading.rest else Line()
+            self._open(Region(first, may_continue=may_continue), rest, None)
+            self.taken = rows[0] if len(rows) == 1 else row
+            if self.taken > row:
+                self._add(self.lines[self.taken])
+        elif heading.rest:
+            self._add(Line(heading.rest))
+        return True
+
+    def _numbers_section(self, row: int, first: int, *, alone: bool) -> bool:
+        """Whether the line may open a question of the section that begins with `first`."""
+        line, number = self.lines[row], self.numbers[row]
+        if self.index.is_stem(first, line.text) or is_range(line.text):
+            return True
+        if number is None or (alone and not number.style and number.end == len(line.text)):
+            return False
+        if number.style != "named" and self._margin(row).strip() in {"#", "//", "/*"}:
+            return False
+        at = self.index.named(number.value)
+        is_ahead = at is not None and at > self.last
+        return number.value == "1" or is_ahead or (number.style == "named" and not alone)
+
+    def _is_own_list(self, row: int, at: int) -> bool:
+        """Whether the line, below an essay's first words, begins a list in it."""
+        number = self.numbers[row]
+        if not number or number.value != "1" or number.style == "named" or self.questions[at].type != "short":
+            return False
+        return not self.index.is_stem(at, self.lines[row].text[number.end :])
+
+    def _is_one_answer(self, heading: Heading, first: int) -> bool:
+        if is_closed(self.questions[first]) or self.outline.end_of_run(first) > first + 1:
+            return False
+        if heading.is_title:
+            return not heading.rest
+        return bool(self.seen) and not heading.rest.endswith("题")
+
+    def _note_counting(self, number: int, at: int) -> None:
+        """Where one section counts from 1 again, a number in another need not be the paper's."""
+        if self.index.named(str(number)) != at or (number == 1 and self.ordinal > 1):
+            self.restarts = True
+        elif self.ordinal > 1:
+            self.at_face_value.append(min(at, self.last + 1))
+
+    def _note_guess(self) -> None:
+        self.guesses += [] if self.guess is None else [self.guess]
 
     def _opens_section(self, row: int) -> bool:
         line = self.lines[row]
@@ -241,13 +342,19 @@ class _Walk:
         self.listed = None
         if line is not END_OF_TABLE:
             self.section = section or Section(None, line.text)
+            self.first = self.guess = None
             if not section or not (section.type or re.search("题|部分|(?i:part|section)", line.text)):
                 self._add(replace(line, heading=True))
-            elif rest := _after_title(section.title):
+            elif rest := after_title(section.title):
                 self._add(Line(rest))
         return True
 
     def _place(self, number: Number) -> int | None:
+        if self.section and self.first is not None and number.value.isdigit():
+            at = self.first + int(number.value) - 1
+            is_again = self.index.named(number.value) in self.seen
+            if at == self.first or (is_again and at < self.outline.end_of_run(self.first)):
+                return at
         if self.section and number.value == "1":
             kind, ahead = self.section.type, range(self.last + 1, len(self.questions))
             kinds = {"single", "multiple"} if kind == "single" else {kind}
@@ -258,7 +365,8 @@ class _Walk:
             at = self.offset + int(number.value) - 1
             if at < len(self.questions) and self.index.named(number.value) in self.seen | {None}:
                 return at
-            if at == self.last + 1 < len(self.questions):
+            in_run = self.first is not None and self.last < at < self.outline.end_of_run(self.first)
+            if at == self.last + 1 < len(self.questions) or (in_run and int(number.value) <= self.last):
                 return at
         return self.index.named(number.value)
 
@@ -275,8 +383,13 @@ class _Walk:
             stray = stray and number.value.isdigit() and not line.text[number.end :][:1].isdigit()
             return stray and self._open(Region(None, misnumbered=True), line, number)
         region = self._weigh(row, number, at)
+        if region and self.first is not None and number.value.isdigit():
+            self._note_counting(int(number.value), at)
         if region and self.section:
-            self.offset = at if number.value == "1" else None
+            restarts = number.value.isdigit() and self.index.named(number.value) != at
+            self.offset = at - int(number.value) + 1 if restarts else None
+            if restarts or number.value == "1":
+                self._note_guess()
         return bool(region and self._open(region, line, number))
 
     def _is_printed(self, line: Line) -> bool:

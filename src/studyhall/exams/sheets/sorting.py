@@ -60,6 +60,7 @@ class Sorting:
         if region.may_continue:
             self._cautions += [(at, _BOUNDARY) for at in (self._last, region.at) if at is not None]
         self._cautions += [(at, _ELSEWHERE) for at in region.passed_over]
+        self._cautions += [(at, Message("exams.sheet_caution_numbering")) for at in region.unsure]
         self._if_empty |= dict.fromkeys(region.mentioned, _ELSEWHERE)
         if any(line.in_box and line.text.strip() for line in region.lines):
             near = {self._last, following, *range(self._last, following)}
