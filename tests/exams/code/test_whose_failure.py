@@ -68,6 +68,7 @@ def outcome(draft):
         ("a = int(input())\nb = int(input())\nprint(a + b)", "failed"),
         ("for n in range(200):\n    print(n)", "failed"),
         ("print(", "failed"),
+        ("n = int(input()) print(n)", "one_line"),
         (ADD.replace("\n", " "), "one_line"),
         ("# 求和 " + ADD.replace("\n", " "), "one_line"),
     ],

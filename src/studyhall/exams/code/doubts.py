@@ -45,7 +45,7 @@ _NEWER_LANGUAGE = re.compile(
     r"preview feature|not supported in -source|only available (?:with|from) ['‘]?(?:-std|C\+\+)"
     r"|SyntaxError: f-string(?:: unmatched|: expecting '\}'| expression part cannot)"
 )
-_LONGEST_PLAIN_LINE = 30
+_LONGEST_PLAIN_LINE = 20
 _COMPILER_LIMITS = {"time_limit", "memory_limit", "output_limit"}
 _PAUSE = re.compile(r"\bu?sleep(?:_for)?\s*\(|\b(?:while\s*\(\s*(?:1|true)\s*\)|for\s*\(\s*;\s*;\s*\))\s*;")
 
