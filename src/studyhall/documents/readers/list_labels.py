@@ -12,8 +12,9 @@ _KINDS = {
     "decimal": "decimal", "lower-alpha": "lowerLetter", "lower-latin": "lowerLetter",
     "upper-alpha": "upperLetter", "upper-latin": "upperLetter", "lower-roman": "lowerRoman",
     "upper-roman": "upperRoman", "cjk-ideographic": "chineseCounting",
-    "simp-chinese-informal": "chineseCounting",
+    "simp-chinese-informal": "chineseCounting", "lower-greek": "greek",
 }  # fmt: skip
+_GREEK = "αβγδεζηθικλμνξοπρστυφχψω"
 
 
 def item_labels(parent: Element, items: list[Element]) -> Iterator[str]:
@@ -22,9 +23,14 @@ def item_labels(parent: Element, items: list[Element]) -> Iterator[str]:
     usual = _kind(parent) or ("decimal" if parent.tag == "ol" else "")
     for item in items:
         number, kind = _number(item.get("value"), number), _kind(item) or usual
-        shown = f"{spell(number, kind)}." if kind else "•"
+        shown = f"{_spelt(number, kind)}." if kind else "•"
         yield item.get("data-label") or shown
         number += step
+
+
+def _spelt(number: int, kind: str) -> str:
+    """Word has every kind but the Greek one."""
+    return _GREEK[number - 1] if kind == "greek" and 0 < number <= len(_GREEK) else spell(number, kind)
 
 
 def _kind(element: Element) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from studyhall.documents import Block, Run, check_readable, decode_text, read_in_child, suffix_of
+from studyhall.documents import Block, Run
 from studyhall.documents.typography import without_tags
 from studyhall.exams.papers.pictures import picture_from_address, picture_uri
 
@@ -59,16 +59,6 @@ class Line:
     @property
     def is_empty(self) -> bool:
         return not self.text.strip() and self.picture is None and not self.rows
-
-
-def read_lines(name: str, data: bytes) -> tuple[list[Line], list[Line]]:
-    """The lines of a file's body, and those of its page headers and footers."""
-    if suffix_of(name) in {".txt", *MARKDOWN_SUFFIXES}:
-        # A Markdown parser would take unfenced code apart and renumber lists.
-        check_readable(name, data)
-        return text_lines(decode_text(name, data), markdown=suffix_of(name) != ".txt"), []
-    document = read_in_child(name, data)
-    return list(block_lines(document.blocks)), list(block_lines(document.margins))
 
 
 def text_of(lines: Iterable[Line]) -> str:

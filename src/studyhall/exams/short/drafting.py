@@ -89,8 +89,8 @@ def _draft(points: Decimal, judgement: Judgement, found: Estimate) -> Draft:
     warning = Message("evidence.instruction")
     orders = [Evidence(outcome="warning", message=warning, span=span) for span in judgement.instructions]
     unconfirmed = judgement.fallback_used or judgement.method == "terms"
-    needs_person = judgement.judged_text and unconfirmed and found.basis != "same_as_marked"
-    return draft.doubted(*orders) if orders or needs_person else draft
+    is_weak = judgement.judged_text and unconfirmed and found.basis != "same_as_marked"
+    return draft.doubted(*orders) if orders or is_weak else draft
 
 
 def _score(points: Decimal, judgement: Judgement, found: Estimate) -> Decimal:

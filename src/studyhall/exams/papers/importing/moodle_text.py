@@ -9,7 +9,6 @@ from lxml.html import defs
 
 from studyhall.documents.readers.html import HtmlReader, parse_html
 from studyhall.exams.papers.importing.found import Note
-from studyhall.exams.papers.importing.moodle_lists import label_items
 from studyhall.exams.papers.importing.programs import fenced_text
 from studyhall.exams.papers.importing.styling import styling_of
 from studyhall.exams.papers.lines import Line, block_lines, unfold
@@ -124,8 +123,6 @@ def _rendered(html: str) -> Shown:
             notes.append(Note("attachment", address.partition("/")[2]))
         elif address.startswith("http") and address not in "".join(map(str, link.itertext())):
             link.tail = f" ({address}){link.tail or ''}"
-    for listing in root.iter("ol"):
-        label_items(listing)
     reader = HtmlReader()
     lines: list[Line] = []
     for block in reader.read(root):
