@@ -41,6 +41,8 @@ class DraftMark(BaseModel):
     evidence: tuple[Evidence, ...] = ()
     cause: Message | None = None
     """Why it could not be judged."""
+    teaches: float = 0
+    """How much a teacher's mark for this answer would tell about the question's other answers."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
