@@ -4,8 +4,9 @@ import asyncio
 import math
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from studyhall.llm.accounting import Caller, Usage
 from studyhall.llm.errors import ModelError
@@ -14,35 +15,38 @@ from studyhall.llm.profiles import Profile, concession_for
 from studyhall.llm.prompt import estimate_tokens
 from studyhall.llm.refusals import FINISH_REASONS
 from studyhall.llm.request import ChatRequest
-from studyhall.llm.settings import ModelSettings
 from studyhall.llm.thinking import ThinkFilter
 from studyhall.llm.tools import ToolCall, ToolCallAssembler, calls_in_text
 from studyhall.llm.verdicts import first_token_chances
 
-if TYPE_CHECKING:
-    from studyhall.llm.endpoint import ModelEndpoint
+TakeChunk = Callable[[dict[str, Any]], None]
 
 _MOST_CHARACTERS = 1_000_000
 _MOST_TOKENS = 10_000_000
 _REASONING_FIELDS = ("reasoning_content", "reasoning")
 
 
+class ModelTransport(Protocol):
+    async def post(self, body: dict[str, Any], profile: Profile, take: TakeChunk) -> None:
+        """The body and the chunks are those of OpenAI's chat completions."""
+
+
 class ChatModel:
     """What is known of one model: its profile, corrected by what its server has said and done."""
 
-    def __init__(self, name: str, settings: ModelSettings) -> None:
+    def __init__(
+        self, name: str, profile: Profile, window: tuple[int, int], connect: Callable[[], ModelTransport]
+    ) -> None:
         self.name = name
-        self.profile = settings.profile(name)
-        self.prompt_tokens, self.reply_tokens = settings.window(name)
+        self.profile = profile
+        self.prompt_tokens, self.reply_tokens = window
         self.heard_at = -math.inf
-        self._settings = settings
+        self._connect = connect
         self._prepared = False
 
     @cached_property
-    def endpoint(self) -> "ModelEndpoint":
-        from studyhall.llm.endpoint import ModelEndpoint
-
-        return ModelEndpoint(self._settings)
+    def endpoint(self) -> ModelTransport:
+        return self._connect()
 
     async def prepare(self) -> None:
         """Importing the SDK and reading the certificates would stall the event loop."""

@@ -12,12 +12,11 @@ import httpx2
 import openai
 from pydantic_core import from_json
 
+from studyhall.llm.completion import TakeChunk
 from studyhall.llm.errors import ModelError
 from studyhall.llm.profiles import Profile
 from studyhall.llm.refusals import refusal
 from studyhall.llm.settings import ModelSettings
-
-TakeChunk = Callable[[dict[str, Any]], None]
 
 _CONNECT_SECONDS = 5
 _KEEP_ALIVE_SECONDS = 4  # vLLM and llama.cpp close an idle connection at 5

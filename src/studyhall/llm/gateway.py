@@ -3,7 +3,9 @@
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
+from copy import copy
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, cast, get_args
 
 from studyhall.core.health import Check
@@ -11,9 +13,10 @@ from studyhall.core.messages import Message
 from studyhall.llm import prompts
 from studyhall.llm.accounting import Caller, Purpose, UsageLedger
 from studyhall.llm.calls import CallDispatcher, ModelCall
-from studyhall.llm.completion import ChatModel, Completion
+from studyhall.llm.completion import ChatModel, Completion, ModelTransport
 from studyhall.llm.errors import ModelError
 from studyhall.llm.limits import Caps, OwnCaps
+from studyhall.llm.local import LocalLine, LocalSource
 from studyhall.llm.parsing import Unusable, parse_output
 from studyhall.llm.profiles import Profile
 from studyhall.llm.prompt import Output, Prompt, Turn, Variables, size_of, with_note
@@ -33,17 +36,33 @@ class Gateway:
     """Every failure is a `ModelError`. One gateway may serve several threads and event loops."""
 
     def __init__(
-        self, settings: ModelSettings, ledger: UsageLedger | None = None, caps: Caps | None = None
+        self,
+        settings: ModelSettings,
+        ledger: UsageLedger | None = None,
+        caps: Caps | None = None,
+        local: LocalSource | None = None,
     ) -> None:
         self._settings = settings
         self._dispatcher = CallDispatcher(settings, ledger, caps or OwnCaps(settings))
         self._models = {
-            name: ChatModel(name, settings) for name in map(self.model_for, get_args(Purpose)) if name
+            name: ChatModel(name, settings.profile(name), settings.window(name), self._connect)
+            for name in map(self._endpoint_model, get_args(Purpose))
+            if name
         }
+        self._local = LocalLine(local, settings, ledger, background=False)
+        self._local_in_background = LocalLine(local, settings, ledger, background=True)
+
+    @cached_property
+    def in_background(self) -> "Gateway":
+        """For work that nobody sits waiting for. It grades with the local model however slow that is."""
+        patient = copy(self)
+        patient._local = self._local_in_background
+        return patient
 
     @property
     def configured(self) -> bool:
-        return bool(self._models)
+        """Whether any purpose has a model."""
+        return any(map(self.model_for, get_args(Purpose)))
 
     def warm(self) -> None:
         """Loads the SDK now, so that the first student does not wait for it. Calls nothing."""
@@ -51,6 +70,14 @@ class Gateway:
             _ = model.endpoint
 
     def model_for(self, purpose: Purpose) -> str | None:
+        """The endpoint's, or else the local model, which may be installed or removed at any time."""
+        model = self._found(purpose)
+        return model.name if model else None
+
+    def is_local(self, purpose: Purpose) -> bool:
+        return not self._endpoint_model(purpose) and self._local.model(purpose) is not None
+
+    def _endpoint_model(self, purpose: Purpose) -> str | None:
         settings = self._settings
         own = {
             "routing": settings.llm_routing_model,
@@ -96,7 +123,7 @@ class Gateway:
         for _ in range(2):
             completion, text = Completion(model, ChatRequest(turns, prompt.schema)), ""
             try:
-                await self._dispatcher.run(ModelCall(purpose, caller), completion)
+                await self._run(ModelCall(purpose, caller), completion)
                 text = completion.whole_text
                 return _read(text, prompt, check)
             except Unusable as complaint:
@@ -140,7 +167,7 @@ class Gateway:
 
     async def _shown(self, call: ModelCall, completion: Completion) -> AsyncGenerator[str, None]:
         # A task of its own, so that a slow reader neither holds a slot nor runs down the deadline.
-        running = asyncio.create_task(self._dispatcher.run(call, completion))
+        running = asyncio.create_task(self._run(call, completion))
         running.add_done_callback(lambda _: completion.changed.set())
         try:
             while True:
@@ -178,7 +205,7 @@ class Gateway:
         if model.profile.verdict_mode == "logprobs" and not model.profile.starts_thinking:
             completion = Completion(model, request)
             try:
-                await self._dispatcher.run(ModelCall(purpose, caller), completion)
+                await self._run(ModelCall(purpose, caller), completion)
             except ModelError as error:
                 if error.cause not in ("bad_request", "auth"):  # OpenAI forbids them on some models, with 403
                     raise
@@ -194,14 +221,14 @@ class Gateway:
     def check_settings(self) -> Check:
         """Calls nothing."""
         settings = self._settings
-        if self.configured:
+        if self._models:
             return Check("model", "ok", Message("llm.set_up", {"models": ", ".join(self._models)}))
         half_set = settings.llm_base_url or settings.llm_model or settings.llm_api_key
         return Check("model", "broken" if half_set else "limited", ModelError("not_configured").message)
 
     async def check(self) -> Check:
         """Calls each chat model, even one that is thought to be down."""
-        if not self.configured:
+        if not self._models:
             return self.check_settings()
         for name, model in self._models.items():
             self._dispatcher.forget_outage(name)
@@ -220,11 +247,23 @@ class Gateway:
                 return Message("llm.only_thought", {"model": model.name, "tokens": model.reply_tokens})
         return None if completion.visible.has_text else Message("llm.said_nothing", {"model": model.name})
 
+    def _found(self, purpose: Purpose) -> ChatModel | None:
+        name = self._endpoint_model(purpose)
+        return self._models[name] if name else self._local.model(purpose)
+
     def _model(self, purpose: Purpose) -> ChatModel:
-        name = self.model_for(purpose)
-        if name is None:
-            raise ModelError("not_configured")
-        return self._models[name]
+        if model := self._found(purpose):
+            return model
+        raise ModelError("not_configured")
+
+    async def _run(self, call: ModelCall, completion: Completion) -> None:
+        dispatcher = self._dispatcher if self._endpoint_model(call.purpose) else self._local.dispatcher
+        await dispatcher.run(call, completion)
+
+    def _connect(self) -> ModelTransport:
+        from studyhall.llm.endpoint import ModelEndpoint
+
+        return ModelEndpoint(self._settings)
 
 
 def _read(text: str, prompt: Prompt[Output], check: Callable[[Output], str | None] | None) -> Output:

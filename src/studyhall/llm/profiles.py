@@ -23,6 +23,8 @@ class Profile(BaseModel):
     output_mode: Literal["schema", "object", "prompt"] = "schema"
     tool_mode: Literal["native", "prompt"] = "native"
     verdict_mode: Literal["logprobs", "reply"] = "logprobs"
+    judging: Literal["reasons", "verdicts"] | None = None
+    """Whether it can judge an answer with quotes and reasons, or only give verdicts. None: not known."""
     top_logprobs: int = Field(default=20, ge=2, le=20)
     stream: bool = True
     """On even for a reply that nobody watches: some models think only then, and silence shows a fault."""
@@ -63,12 +65,16 @@ class KnownProvider:
 
 PROVIDERS: dict[ProviderName, KnownProvider] = {
     "azure": KnownProvider(
-        Profile(key_header="api-key"),  # a deployment's address reads `Authorization` as an Entra token
+        Profile(
+            judging="reasons",
+            key_header="api-key",  # a deployment's address reads `Authorization` as an Entra token
+        ),
         hosts=("*.openai.azure.com", "*.cognitiveservices.azure.com", "*.services.ai.azure.com"),
         query_parameter="api-version",
     ),
     "dashscope": KnownProvider(
         Profile(
+            judging="reasons",
             quota_heals=True,  # its name for tokens per minute; an empty account is `Arrearage`
             top_logprobs=5,  # the most that it takes
             starts_thinking=False,  # think text comes as `reasoning_content`
@@ -77,6 +83,7 @@ PROVIDERS: dict[ProviderName, KnownProvider] = {
     ),
     "deepseek": KnownProvider(
         Profile(
+            judging="reasons",
             output_mode="object",  # it refuses `json_schema`
             verdict_mode="reply",  # it thinks by default, so its first token is no verdict
             starts_thinking=False,  # think text comes as `reasoning_content`
@@ -89,6 +96,7 @@ PROVIDERS: dict[ProviderName, KnownProvider] = {
     ),
     "openai": KnownProvider(
         Profile(
+            judging="reasons",
             max_tokens_name="max_completion_tokens",  # its reasoning models refuse the older name
             quota_heals=False,  # the account is empty
             starts_thinking=False,  # it sends no think text
@@ -97,6 +105,7 @@ PROVIDERS: dict[ProviderName, KnownProvider] = {
     ),
     "zhipu": KnownProvider(
         Profile(
+            judging="reasons",
             output_mode="object",  # the only JSON mode that it has
             verdict_mode="reply",  # it has no log probabilities
         ),
