@@ -1,4 +1,8 @@
+import re
+
 import pytest
+from lxml import html
+from playwright.sync_api import expect
 
 from studyhall.demo.course import LESSONS
 from studyhall.interviews.schemas import StudentMessage, Wishes
@@ -6,6 +10,7 @@ from tests.support.chat import teach
 from tests.support.exams import SatExam, single
 from tests.support.programs import require
 from tests.support.school import run
+from tests.support.short_drafts import STACK, judge_short_answers, short_draft
 
 pytestmark = pytest.mark.usefixtures("no_encoder")
 
@@ -94,19 +99,95 @@ def test_a_good_later_exam_clears_a_weak_point(school, exam):
     ]
 
 
-def test_a_short_answer_gets_an_estimate_and_one_without_a_key_gets_no_retry(school):
-    short = {"type": "short", "text": "What is a stack?", "points": 4}
+@pytest.fixture
+def written(school):
+    """The first question has a key, and the second has none."""
+    assert school.student
     questions = [
-        short | {"id": "1", "reference": "The last item pushed is popped first."},
-        short | {"id": "2"},
+        STACK,
+        {"id": "2", "type": "short", "text": "And a heap?", "points": 4},
         single("3", "types"),
     ]
+    return SatExam(school, questions, {"001": ["", "", "B"]}).publish()
+
+
+def self_check(student, exam, question, is_right=True, **options):
+    address = f"/notebook/{exam.id}/self-check"
+    return student.api("PUT", address, {"is_right": is_right}, params={"question_id": question}, **options)
+
+
+def test_a_question_without_a_key_gets_no_retry(school, written):
+    retry(school.student, written, "2", "A pile.", status=409)
+
+
+@pytest.mark.parametrize(("score", "outcome"), [(4, "met"), (2, "partial"), (0, "missed")])
+def test_an_unsure_retry_gets_the_key_and_no_verdict(school, written, monkeypatch, score, outcome):
+    callers = judge_short_answers(monkeypatch, short_draft(score, outcome))
+    tried = retry(school.student, written, "1", "Like plates.")
+    assert (tried["solved"], tried["self_checked"]) == (False, False)
+    assert tried["retry"] == {
+        "answer": "Like plates.",
+        "score": None,
+        "max": 4,
+        "solved": False,
+        "is_estimate": True,
+        "evidence": [],
+        "key": {"reference": STACK["reference"], "rubric": STACK["rubric"]},
+    }
+    [shown] = html.fromstring(school.student.page(tried["url"])).xpath("//*[@id='outcome']")
+    for words in ("Like plates.", STACK["reference"], "Last in, first out"):
+        assert words in shown.text_content()
+    assert not re.search(r"Solved|Not yet|Point |/ 4", shown.text_content())
+    assert [caller.agent for caller in callers] == ["notebook"]
+
+
+def test_a_sure_estimate_is_a_verdict_and_says_that_it_is_an_estimate(school, written, monkeypatch):
+    judge_short_answers(monkeypatch, short_draft(4, "met", is_sure=True))
+    tried = retry(school.student, written, "1", "Like plates.")
+    assert (tried["solved"], tried["retry"]["score"], tried["retry"]["key"]) == (True, 4, None)
+    page = school.student.page(tried["url"])
+    assert "automatic estimate" in page
+    assert "Point made" in page
+    self_check(school.student, written, "1", status=409)
+
+
+def test_a_blank_that_may_be_right_is_not_called_wrong(school):
     assert school.student
-    exam = SatExam(school, questions, {"001": ["", "", "B"]}).publish()
-    tried = retry(school.student, exam, "1", "The last item pushed is popped first.")
-    assert (tried["solved"], tried["retry"]["is_estimate"]) == (True, True)
-    assert "automatic estimate" in school.student.page(tried["url"])
-    retry(school.student, exam, "2", "A pile.", status=409)
+    half = {"id": "1", "type": "blank", "text": "Half of 1 is ____.", "answer": [["0.5"]], "points": 2}
+    exam = SatExam(school, [half, single("2", "types")], {"001": ["7", "B"]}).publish()
+    tried = retry(school.student, exam, "1", "1/2")["retry"]
+    assert (tried["score"], tried["evidence"], tried["key"]["answer"]) == (None, [], [["0.5"]])
+    assert retry(school.student, exam, "1", "8")["retry"]["score"] == 0
+
+
+@pytest.mark.both_databases
+def test_a_students_own_say_is_kept_as_theirs_and_solves_nothing(school, written, monkeypatch):
+    student, figures = school.student, school.teacher.api("GET", "/courses/py/insights/points")
+    judge_short_answers(monkeypatch, short_draft(4, "met"))
+    self_check(student, written, "1", status=409)
+    retry(student, written, "1", "Like plates.")
+    assert self_check(student, written, "1")["self_checked"] is True
+    notebook = student.api("GET", "/notebook")
+    assert (notebook["mistakes"][0]["self_checked"], notebook["mistakes"][0]["solved"]) == (True, False)
+    assert {one["name"]: one["practised"] for one in notebook["weak_points"]}["stacks"] is False
+    page = student.page("/notebook")
+    assert "By your own say (1)" in page
+    assert "Solved" not in page
+    assert school.teacher.api("GET", "/courses/py/insights/points") == figures
+    assert self_check(student, written, "1", False)["self_checked"] is False
+    self_check(student, written, "1")
+    assert retry(student, written, "1", "Like a queue.")["self_checked"] is False
+
+
+def test_comparing_in_the_browser(school, written, monkeypatch, live, visit):
+    judge_short_answers(monkeypatch, short_draft(4, "met"))
+    tried = retry(school.student, written, "1", "Like plates.")
+    live.start()
+    page = visit(school.student, tried["url"])
+    page.get_by_role("button", name="I have it").click()
+    expect(page.locator("#outcome")).to_contain_text("your own say")
+    page.get_by_role("button", name="Keep practising").click()
+    expect(page.locator("#outcome")).to_contain_text("Compare it yourself")
 
 
 def test_a_program_is_run_without_showing_hidden_tests(school):
@@ -127,6 +208,10 @@ def test_a_program_is_run_without_showing_hidden_tests(school):
     assert (tried["retry"]["score"], tried["solved"]) == (2, False)
     shown = str(tried) + school.student.page(tried["url"]) + school.student.page("/notebook")
     assert not any(secret in shown for secret in ("70707", "141414", "&lt;&lt;"))
+    unsure = retry(school.student, exam, "1", "print('Twice that:', 2 * int(input()))")
+    assert (unsure["retry"]["score"], unsure["retry"]["key"]) == (None, None)
+    assert {item["outcome"] for item in unsure["retry"]["evidence"]} == {"note"}
+    assert "70707" not in str(unsure) + school.student.page(unsure["url"])
     assert retry(school.student, exam, "1", "print(2 * int(input()))")["solved"] is True
 
 

@@ -41,7 +41,17 @@ def expected(request, tmp_path):
     """Unpacks a snapshot into the working folder, so that its `home` is the data folder."""
     unpack(request.param, tmp_path)
     expected = without_unworded_replies(json.loads(Path("expected.json").read_bytes()))
+    drop_findings_by_likeness(expected["readings"]["student"])
     return expected | {"readings": with_drafts_free_to_return(expected["readings"])}
+
+
+def drop_findings_by_likeness(readings):
+    """Those that were published on short answers are no longer told to the student."""
+    by_likeness = """SELECT exam_id, question_id FROM exam_answers
+        WHERE student_id = ? AND final_score IS NOT NULL AND json_extract(draft, '$.judged_by') = 'encoder'"""
+    with closing(sqlite3.connect("file:home/studyhall.db?mode=ro", uri=True)) as database:
+        for exam, question in database.execute(by_likeness, [readings["/me"]["id"]]):
+            readings[f"/exams/{exam}/results"]["items"][question]["evidence"] = []
 
 
 def with_drafts_free_to_return(stored):

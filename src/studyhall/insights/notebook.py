@@ -22,6 +22,7 @@ from studyhall.exams.gradebook.results import ResultItem
 from studyhall.exams.gradebook.service import Gradebook
 from studyhall.exams.grading.drafts import Evidence
 from studyhall.exams.grading.graders import Batch, Graders
+from studyhall.exams.grading.student_evidence import evidence_beside
 from studyhall.exams.kinds.common.question import Question
 from studyhall.exams.kinds.registry import kind_of
 from studyhall.exams.schemas import Exam, Score
@@ -40,11 +41,13 @@ class Retry(BaseModel):
     """Stands for the question as it was. A try at an earlier wording or key no longer counts."""
     answer: str
     score: Score | None
-    """None if it could not be judged."""
+    """None if the grader was not sure. The student then compares the answer with the key."""
     max: Score
     solved: bool
     is_estimate: bool
     evidence: list[Evidence]
+    self_checked: bool = False
+    """The student's own say that an answer with no score is right. It never makes it solved."""
 
 
 @dataclass(frozen=True)
@@ -117,26 +120,42 @@ class Notebook:
             await asyncio.to_thread(self._keep, mistake, student, retry)
         return replace(mistake, retry=retry)
 
+    def self_check(self, mistake: NotebookEntry, student: Actor, is_right: bool) -> NotebookEntry:
+        """Records, or takes back, the student's own say on a retry that got no verdict."""
+        latest = select(RetryRow).filter_by(**_place(mistake, student)).with_for_update()
+        with self._db.write(student.tenant_id) as session:
+            row = session.scalar(latest)
+            retry = Retry.model_validate(row.retry) if row else None
+            if not (row and retry and retry.of == _version(mistake.question) and retry.score is None):
+                raise Conflict("insights.nothing_to_compare")
+            retry.self_checked = is_right
+            row.retry = retry.model_dump(mode="json")
+        return replace(mistake, retry=retry)
+
     async def _judge(self, mistake: NotebookEntry, student: Actor, text: str) -> Retry:
-        caller = Caller(student.tenant_id, student.id, mistake.exam.course.id, "exam")
-        drafts = await self._graders.draft(
-            Batch(mistake.question, {student.id: Answer(text=text)}, {}), caller
-        )
-        draft, is_estimated = drafts[student.id], kind_of(mistake.question).is_estimated
-        enough = draft.max * _ENOUGH_OF_A_SHORT_ANSWER if is_estimated else draft.max
+        question, kind = mistake.question, kind_of(mistake.question)
+        # Not as "exam", whose calls may wait for a slow model in the background.
+        caller = Caller(student.tenant_id, student.id, mistake.exam.course.id, "notebook")
+        drafts = await self._graders.draft(Batch(question, {student.id: Answer(text=text)}, {}), caller)
+        draft = drafts[student.id]
+        score = None if draft.needs_review else draft.score
+        evidence = evidence_beside(score, draft, question)
+        if score is None:  # what a program did when it ran is still told, with no ticks or crosses
+            facts = evidence if kind.findings_are_facts else []
+            evidence = [item.model_copy(update={"outcome": "note"}) for item in facts]
+        enough = draft.max * _ENOUGH_OF_A_SHORT_ANSWER if kind.is_estimated else draft.max
         return Retry(
-            of=_version(mistake.question),
+            of=_version(question),
             answer=text,
-            score=draft.score,
+            score=score,
             max=draft.max,
-            solved=draft.score is not None and draft.score >= enough,
-            is_estimate=is_estimated or draft.needs_review,
-            evidence=[item for item in draft.evidence if not item.teacher_only],
+            solved=score is not None and score >= enough,
+            is_estimate=kind.is_estimated or draft.needs_review,
+            evidence=evidence,
         )
 
     def _keep(self, mistake: NotebookEntry, student: Actor, retry: Retry) -> None:
-        place = {"student_id": student.id, "exam_id": mistake.exam.id, "question_id": mistake.question.id}
-        change = {"retry": retry.model_dump(mode="json")}
+        place, change = _place(mistake, student), {"retry": retry.model_dump(mode="json")}
         with self._db.write(student.tenant_id) as session:
             saving = upsert(session, RetryRow).values(tenant_id=student.tenant_id, **place, **change)
             session.execute(saving.on_conflict_do_update(index_elements=list(place), set_=change))
@@ -155,6 +174,10 @@ class Notebook:
             if id in questions and retry.of == _version(questions[id])
         }
         return [NotebookEntry(exam, questions[item.id], item, retries.get(item.id)) for item in result.items]
+
+
+def _place(mistake: NotebookEntry, student: Actor) -> dict[str, str]:
+    return {"student_id": student.id, "exam_id": mistake.exam.id, "question_id": mistake.question.id}
 
 
 def _version(question: Question) -> str:

@@ -1,7 +1,7 @@
-"""The notebook as a student gets it. A question's key is in none of it."""
+"""The notebook as a student gets it. A question's key comes only with a retry that got no verdict."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import urlencode
 
 from pydantic import BaseModel
@@ -10,6 +10,8 @@ from studyhall.core.language import Language
 from studyhall.core.text import fold
 from studyhall.courses.schemas import Course
 from studyhall.exams.grading.draft_views import evidence_json
+from studyhall.exams.kinds.common.question import Question
+from studyhall.exams.kinds.registry import kind_of
 from studyhall.exams.papers.schema import StudentQuestion
 from studyhall.exams.review.views import EvidenceView
 from studyhall.exams.schemas import Score
@@ -34,10 +36,13 @@ class WeakPoint(BaseModel):
 class RetryView(BaseModel):
     answer: str
     score: Score | None
+    """None if the grader was not sure, which is neither right nor wrong."""
     max: Score
     solved: bool
     is_estimate: bool
     evidence: list[EvidenceView]
+    key: dict[str, Any] | None
+    """To compare an answer that has no score with, in the paper's own fields. A program has none."""
 
 
 class Mistake(BaseModel):
@@ -51,6 +56,8 @@ class Mistake(BaseModel):
     max: Score
     can_retry: bool
     solved: bool
+    self_checked: bool
+    """The student's own say that their retry is right."""
     retry: RetryView | None
     url: str
 
@@ -93,7 +100,8 @@ def mistake_view(entry: NotebookEntry, language: Language) -> Mistake:
     retry = None
     if tried := entry.retry:
         evidence = evidence_json(tried.evidence, tried.answer, language)
-        retry = RetryView.model_validate(tried.model_dump(exclude={"of"}) | {"evidence": evidence})
+        key = _key(entry.question) if tried.score is None else None
+        retry = RetryView.model_validate(tried.model_dump() | {"evidence": evidence, "key": key})
     return Mistake(
         exam_id=entry.exam.id,
         exam_title=entry.exam.paper.title,
@@ -105,6 +113,13 @@ def mistake_view(entry: NotebookEntry, language: Language) -> Mistake:
         max=entry.published.max,
         can_retry=entry.question.has_key,
         solved=entry.solved,
+        self_checked=tried is not None and tried.self_checked,
         retry=retry,
         url=f"/notebook/{entry.exam.id}?{urlencode({'question_id': entry.question.id})}",
     )
+
+
+def _key(question: Question) -> dict[str, Any] | None:
+    """A program's key is its tests, and some of them are hidden."""
+    kind = kind_of(question)
+    return None if kind.writing.is_program else question.model_dump(mode="json", include=set(kind.key_fields))

@@ -37,6 +37,10 @@ class NewAnswer(BaseModel):
     text: Annotated[str, StringConstraints(max_length=LONGEST_ANSWER, pattern=NO_NUL)]
 
 
+class SelfCheck(BaseModel):
+    is_right: bool
+
+
 @router.get("/notebook")
 async def notebook(view: OwnNotebook) -> NotebookView:
     return view
@@ -48,6 +52,14 @@ async def retry(
 ) -> Mistake:
     """Checks a new answer to a question that the caller got wrong. Their mark stays as it is."""
     return mistake_view(await notebook.retry(mistake, user, answer.text), language)
+
+
+@router.put("/notebook/{exam_id}/self-check")
+def self_check(
+    mistake: OwnMistake, say: SelfCheck, user: CurrentUser, notebook: Notebooks, language: Lang
+) -> Mistake:
+    """The caller's own say on a retry that got no score. It does not solve the question."""
+    return mistake_view(notebook.self_check(mistake, user, say.is_right), language)
 
 
 @router.get("/insights/waiting")

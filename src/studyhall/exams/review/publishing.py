@@ -10,6 +10,7 @@ from studyhall.db import Database, now
 from studyhall.db.tenancy import SchoolSession
 from studyhall.exams import store
 from studyhall.exams.grading.drafts import DraftMark, Evidence
+from studyhall.exams.grading.student_evidence import evidence_beside
 from studyhall.exams.kinds.common.question import Question
 from studyhall.exams.kinds.registry import kind_of
 from studyhall.exams.schemas import Exam, Score
@@ -30,13 +31,10 @@ class Feedback(BaseModel):
 
 
 def copy_mark(answer: AnswerRow, question: Question, publication_id: str) -> PublishedMark:
-    # The draft's reasons would contradict a mark that the teacher changed, but test results are facts.
-    still_holds = answer.score == answer.draft_score or kind_of(question).findings_are_facts
-    evidence = DraftMark.model_validate(answer.draft).evidence if answer.draft and still_holds else ()
     feedback = Feedback(
         max=question.points,
         answer=Answer.model_validate(answer.content).text,
-        evidence=[item for item in evidence if not item.teacher_only],
+        evidence=_published_evidence(answer, question),
         comment=answer.comment,
     )
     return PublishedMark(
@@ -49,6 +47,16 @@ def copy_mark(answer: AnswerRow, question: Question, publication_id: str) -> Pub
         score=answer.score,
         feedback=feedback.model_dump(mode="json"),
     )
+
+
+def _published_evidence(answer: AnswerRow, question: Question) -> list[Evidence]:
+    """A judge's reading of free text needs a person behind it, and accepting drafts in bulk is not that."""
+    if answer.draft is None:
+        return []
+    draft = DraftMark.model_validate(answer.draft)
+    if kind_of(question).is_estimated and answer.decision != "marked" and draft.judged_by != "rule":
+        return []
+    return evidence_beside(answer.score, draft, question)
 
 
 def amend_mark(mark: PublishedMark, score: Decimal, comment: str) -> None:
