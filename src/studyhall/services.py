@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from studyhall.exams.grading.code.grading import CodeGrader
     from studyhall.exams.grading.graders import Graders
     from studyhall.exams.review.service import MarkingService
+    from studyhall.exams.rubrics.service import RubricDrafts
     from studyhall.exams.service import ExamService
     from studyhall.exams.sitting.intake import IntakeService
     from studyhall.exams.sitting.service import SittingService
@@ -94,6 +95,7 @@ class Services:
 
         return {
             **GradingRuns(self.db, self.jobs, self.courses, self.graders).handlers(),
+            **self.rubric_drafts.handlers(),
             READ_JOB: ProjectReader(self.db, self.courses, self.material).read,
             **MaterialJobs(self.db, self.courses, self.material, self.uploads).handlers(),
         }
@@ -221,10 +223,16 @@ class Services:
         return Graders(lambda: self.judge, self.code_grader)
 
     @built_once
+    def rubric_drafts(self) -> RubricDrafts:
+        from studyhall.exams.rubrics.service import RubricDrafts
+
+        return RubricDrafts(self.db, self.jobs, self.gateway)
+
+    @built_once
     def exams(self) -> ExamService:
         from studyhall.exams.service import ExamService
 
-        return ExamService(self.db, self.jobs, self.code_grader)
+        return ExamService(self.db, self.jobs, self.code_grader, self.rubric_drafts)
 
     @built_once
     def sittings(self) -> SittingService:

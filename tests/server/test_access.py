@@ -82,7 +82,8 @@ NEEDS = [
     (
         Right.EDIT_PAPERS,
         """POST /courses/{slug}/exams, GET /courses/{slug}/exams/new, POST /courses/{slug}/papers/*,
-        GET /exams/{exam_id}/edit, PUT /exams/{exam_id}/paper""",
+        GET /exams/{exam_id}/edit, PUT /exams/{exam_id}/paper, * /courses/{slug}/rubric-drafts*,
+        * /exams/{exam_id}/rubric-drafts*""",
     ),
     (
         Right.RUN_EXAMS,

@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import select
 
 from studyhall import demo
-from studyhall.exams.tables import AnswerRow, Submission
+from studyhall.exams.tables import AnswerRow, RubricDraftRow, Submission
 from studyhall.knowledge.tables import Edition, Material, Placing, Upload
 from tests.support.chat import say
 
@@ -106,6 +106,12 @@ class Furnished:
         self.teacher.api("POST", f"/exams/{self.exams['marked']}/sheets", files=stray)
         self.school.run_jobs()
         self.ids["sheet_id"] = self._first(Submission.id, Submission.source.contains("stray"))
+        asked = {"digest": "", "text": "Why?", "reference": "", "points": 1}
+        with self.school.services.db.write(self.school.tenant_id) as session:
+            session.add(
+                RubricDraftRow(course_id=self.school.course.id, state="ready", lines=[FOR_TEACHER], **asked)
+            )
+        self.ids["draft_id"] = self._first(RubricDraftRow.id)
 
     def answers(self, stage):
         """The version of each of the exam's answers, by id."""

@@ -14,6 +14,7 @@ from studyhall.db import Database
 from studyhall.exams.gradebook.service import Gradebook
 from studyhall.exams.grading.code.grading import CodeGrader
 from studyhall.exams.review.service import MarkingService
+from studyhall.exams.rubrics.service import RubricDrafts
 from studyhall.exams.schemas import Exam
 from studyhall.exams.service import ExamService
 from studyhall.exams.sitting.intake import IntakeService
@@ -28,6 +29,7 @@ _sittings: Provider[SittingService] = provider(Services.sittings)
 _intake: Provider[IntakeService] = provider(Services.intake)
 _marking: Provider[MarkingService] = provider(Services.marking)
 _gradebook: Provider[Gradebook] = provider(Services.gradebook)
+_rubrics: Provider[RubricDrafts] = provider(Services.rubric_drafts)
 _code_grader: Provider[CodeGrader] = provider(Services.code_grader)
 
 Db = Annotated[Database, Depends(_db)]
@@ -36,6 +38,7 @@ Sittings = Annotated[SittingService, Depends(_sittings)]
 Intakes = Annotated[IntakeService, Depends(_intake)]
 Marking = Annotated[MarkingService, Depends(_marking)]
 Marks = Annotated[Gradebook, Depends(_gradebook)]
+Rubrics = Annotated[RubricDrafts, Depends(_rubrics)]
 CodeGrading = Annotated[CodeGrader, Depends(_code_grader)]
 
 

@@ -9,7 +9,7 @@ from studyhall.access.course_roles import Right
 from studyhall.accounts.dependencies import CurrentUser
 from studyhall.core.errors import NotFound
 from studyhall.courses.dependencies import Courses, JoinedCourse
-from studyhall.exams.dependencies import Class, Db, Exams, ExamToMark, SatExam, VisibleExam
+from studyhall.exams.dependencies import Class, Db, Exams, ExamToMark, Rubrics, SatExam, VisibleExam
 from studyhall.exams.editor import pages as editor_pages
 from studyhall.exams.gradebook.export_rows import left_out
 from studyhall.exams.gradebook.results import result_of
@@ -40,7 +40,9 @@ def course_exams(request: Request, course: JoinedCourse, user: CurrentUser, exam
 
 
 @router.get("/exams/{exam_id}")
-def overview(request: Request, exam: VisibleExam, db: Db, courses: Courses, language: Lang) -> Response:
+def overview(
+    request: Request, exam: VisibleExam, db: Db, courses: Courses, rubrics: Rubrics, language: Lang
+) -> Response:
     if not exam.course.allows(Right.MARK):
         return RedirectResponse(f"{exam.url}/{'results' if exam.published_at else 'sit'}", 303)
     found = overview_of(db, exam, class_of(db, courses, exam), language)
@@ -49,6 +51,7 @@ def overview(request: Request, exam: VisibleExam, db: Db, courses: Courses, lang
         "exams/overview.html",
         exam=exam,
         overview=found,
+        rubric_drafts=rubrics.of(exam) if exam.course.allows(Right.EDIT_PAPERS) else {},
         left_out=left_out(found.students),
         unfenced=unfenced,
     )

@@ -13,7 +13,8 @@ from studyhall.exams.editor import routes as editor_routes
 from studyhall.exams.papers.loading import MAX_BYTES, paper_from_data
 from studyhall.exams.review import routes as review_routes
 from studyhall.exams.review.overview import Overview, overview_of
-from studyhall.exams.schemas import Exam, ExamListing, Schedule
+from studyhall.exams.rubrics import routes as rubric_routes
+from studyhall.exams.schemas import ExamListing, SavedExam, Schedule
 from studyhall.exams.sitting import routes as sitting_routes
 from studyhall.web import Lang
 
@@ -32,12 +33,6 @@ class ChangedPaper(NewPaper):
     """Ids of questions that are still the same question, and keep their answers, however much has changed."""
 
 
-class SavedExam(BaseModel):
-    id: str
-    revision: int
-    url: str
-
-
 class ExamDetails(Overview, SavedExam):
     title: str
     schedule: Schedule
@@ -45,10 +40,6 @@ class ExamDetails(Overview, SavedExam):
 
 class NewDeadline(BaseModel):
     deadline: Moment | None
-
-
-def _saved(exam: Exam) -> SavedExam:
-    return SavedExam(id=exam.id, revision=exam.revision, url=exam.url)
 
 
 @router.get("/exams")
@@ -63,13 +54,15 @@ def course_exams(course: JoinedCourse, user: CurrentUser, exams: Exams) -> list[
 
 @router.post("/courses/{slug}/exams", status_code=201, max_body_size=MAX_BYTES)
 def create_exam(course: CourseForPapers, body: NewPaper, exams: Exams) -> SavedExam:
-    return _saved(exams.create(course, paper_from_data(course.title, body.paper)))
+    return SavedExam.of(exams.create(course, paper_from_data(course.title, body.paper)))
 
 
 @router.get("/exams/{exam_id}")
 def exam_details(exam: ExamToMark, db: Db, students: Class, language: Lang) -> ExamDetails:
     overview = overview_of(db, exam, students, language)
-    return ExamDetails(**dict(overview), **dict(_saved(exam)), title=exam.paper.title, schedule=exam.schedule)
+    return ExamDetails(
+        **dict(overview), **dict(SavedExam.of(exam)), title=exam.paper.title, schedule=exam.schedule
+    )
 
 
 @router.delete("/exams/{exam_id}", status_code=204)
@@ -84,7 +77,7 @@ def change_paper(
     paper = paper_from_data(exam.paper.title, body.paper)
     if exam.released and any(exam.paper.question(question.id) is None for question in paper.questions):
         intake.collect(exam, user)  # those who have finished are then known not to have seen it
-    return _saved(exams.change_paper(exam, paper, user, body.revision, body.reworded))
+    return SavedExam.of(exams.change_paper(exam, paper, user, body.revision, body.reworded))
 
 
 @router.put("/exams/{exam_id}/schedule", status_code=204)
@@ -110,3 +103,4 @@ def extend_deadline(exam: ExamToRun, user_id: str, body: NewDeadline, courses: C
 
 router.include_router(review_routes.router)
 router.include_router(editor_routes.router)
+router.include_router(rubric_routes.router)

@@ -135,6 +135,16 @@ class Progress(BaseModel):
     appeals: int = 0
 
 
+class SavedExam(BaseModel):
+    id: str
+    revision: int
+    url: str
+
+    @staticmethod
+    def of(exam: Exam) -> "SavedExam":
+        return SavedExam(id=exam.id, revision=exam.revision, url=exam.url)
+
+
 class ExamListing(BaseModel):
     """A line in a list of exams. A teacher's has `progress`; a student's has their own state and total."""
 

@@ -23,6 +23,7 @@ from studyhall.exams.papers.identities import Retired, with_identities
 from studyhall.exams.papers.loading import paper_data
 from studyhall.exams.papers.schema import Paper
 from studyhall.exams.review.publishing import erase_replaced, finish_publishing
+from studyhall.exams.rubrics.service import RubricDrafts
 from studyhall.exams.schemas import Exam, ExamListing, Schedule
 from studyhall.exams.sitting.service import readmit_late
 from studyhall.exams.sitting.standing import standing_of
@@ -48,14 +49,15 @@ _PAUSING = prebuilt(
 
 
 class ExamService:
-    def __init__(self, db: Database, jobs: JobService, code: CodeGrader) -> None:
-        self._db, self._jobs, self._code = db, jobs, code
+    def __init__(self, db: Database, jobs: JobService, code: CodeGrader, rubrics: RubricDrafts) -> None:
+        self._db, self._jobs, self._code, self._rubrics = db, jobs, code, rubrics
 
     def create(self, course: Course, paper: Paper) -> Exam:
         row = ExamRow(course_id=course.id, title=paper.title, paper=paper_data(paper))
         with self._db.write(course.tenant_id) as session:
             session.add(row)
             session.flush()
+            self._rubrics.follow(session, course, None, paper)
             return store.with_paper(row, course, paper)
 
     def get(self, actor: Actor, exam_id: str) -> Exam:
@@ -156,6 +158,7 @@ class ExamService:
             if session.scalar(select(AnswerRow.id).filter_by(exam_id=exam.id).limit(1)):
                 row.correction = correction_of(exam.paper, paper, by.id).model_dump(mode="json")
                 store.queue_grading(session, self._jobs, exam)
+            self._rubrics.follow(session, exam.course, exam.paper, paper)
             row.paper, row.title, row.revision = paper_data(paper), paper.title, row.revision + 1
             exam = store.with_paper(row, exam.course, paper)
         finish_correction(self._db, exam)
@@ -180,6 +183,7 @@ class ExamService:
             self._empty(exam, table, select(table.id).filter_by(exam_id=exam.id))
         with self._db.write(exam.tenant_id) as session:
             session.delete(store.lock(session, exam)[0])
+            self._rubrics.follow(session, exam.course, exam.paper, None)
             forget_jobs(session, exam.id)
         self._db.checkpointer.delete_thread(thread_id(exam.tenant_id, "exam", exam.id))
 

@@ -9,6 +9,7 @@ from studyhall.db import Base, Row, TenantOwned, references
 
 SheetStatus = Literal["current", "replaced", "unmatched", "duplicate", "late"]
 Decision = Literal["accepted", "marked"]
+RubricState = Literal["waiting", "ready", "failed", "dismissed"]
 Stage = Literal["decided", "shown"]
 Action = Literal[
     "accepted", "marked", "overtaken", "redrafted", "rescaled", "replaced", "published", "appeal_settled"
@@ -83,6 +84,23 @@ class PublishedMark(TenantOwned, Base):
     """The answer's, when it was copied."""
     score: Mapped[Decimal] = mapped_column(_SCORE)
     feedback: Mapped[dict[str, Any]]
+
+
+class RubricDraftRow(Row):
+    """A model's scoring points for a question. No grader reads them, and no student."""
+
+    __tablename__ = "exam_rubric_drafts"
+    __table_args__ = (UniqueConstraint("course_id", "digest"),)
+
+    course_id: Mapped[str] = references("courses")
+    digest: Mapped[str]
+    """Of the text and the reference."""
+    text: Mapped[str]
+    reference: Mapped[str]
+    points: Mapped[Decimal] = mapped_column(_SCORE)
+    state: Mapped[RubricState] = mapped_column(Text)
+    lines: Mapped[list[Any]]
+    error: Mapped[dict[str, Any] | None]
 
 
 class Extension(Row):

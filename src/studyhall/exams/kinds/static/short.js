@@ -1,6 +1,7 @@
 // The editor's controls for a reference answer and a rubric.
 
 import { amount, labelled, prose, rows, widgets } from "/static/exams/editor/fields.js";
+import { rubricOffer } from "/static/exams/rubrics/offer.js";
 
 function short(question, redraw) {
   const point = (item) => [
@@ -9,6 +10,7 @@ function short(question, redraw) {
   ];
   return [
     labelled("reference", prose(question, "reference")),
+    question.rubric?.length ? [] : rubricOffer(question, redraw),
     rows((question.rubric ??= []), "add_point", () => ({ point: "", points: 1 }), point, redraw),
   ];
 }
