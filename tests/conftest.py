@@ -18,12 +18,14 @@ settings.load_profile("quick")
 # No test may reach the developer's own school or model.
 for name in [name for name in os.environ if name.startswith("STUDYHALL_")]:
     del os.environ[name]
+os.environ["STUDYHALL_LOCAL_MODEL"] = "off"
 
 
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("STUDYHALL_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("STUDYHALL_CHAT_PROCESSES", "0")  # one would load beside each test's server, unused
+    monkeypatch.setenv("STUDYHALL_LOCAL_MODEL_DIR", str(tmp_path / "local-model"))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     monkeypatch.chdir(tmp_path)  # away from any .env
 

@@ -9,18 +9,20 @@ from studyhall.core.messages import Message
 from studyhall.encoder import check_encoder
 from studyhall.jobs.heartbeats import check_workers
 from studyhall.llm import check_chat_models
+from studyhall.local_model.checkup import check_local_model
 from studyhall.services import Services
 from studyhall.websearch import SearchSettings
 
 
 async def check_all(services: Services) -> list[Check]:
+    local = await check_local_model(services.local_model)  # alone, since it is timed
     database, encoder, models, sandbox = await asyncio.gather(
         asyncio.to_thread(_check_database, services),
         asyncio.to_thread(check_encoder),
         check_chat_models(services.gateway),
         asyncio.to_thread(lambda: services.sandbox.check()),
     )
-    return [database, encoder, *models, sandbox]
+    return [database, encoder, *local, *models, sandbox]
 
 
 async def check_running(services: Services) -> list[Check]:

@@ -49,6 +49,8 @@ if TYPE_CHECKING:
     from studyhall.knowledge.search.service import KnowledgeService
     from studyhall.llm import Caller, Gateway, Usage
     from studyhall.llm.limits import Caps
+    from studyhall.local_model.administration import LocalModelAdmin
+    from studyhall.local_model.service import LocalModel
     from studyhall.mcp_servers.http import McpEndpoint
     from studyhall.mcp_servers.servers import ToolSets
     from studyhall.projects.service import ProjectService
@@ -90,12 +92,14 @@ class Services:
         """By the kind of job that each runs."""
         from studyhall.exams.grading.runs import GradingRuns
         from studyhall.knowledge.material.jobs import MaterialJobs
+        from studyhall.local_model.administration import INSTALL_JOB
         from studyhall.projects.reading import ProjectReader
         from studyhall.projects.service import READ_JOB
 
         return {
             **GradingRuns(self.db, self.jobs, self.courses, self.graders).handlers(),
             **self.rubric_drafts.handlers(),
+            INSTALL_JOB: self.local_model_admin.install,
             READ_JOB: ProjectReader(self.db, self.courses, self.material).read,
             **MaterialJobs(self.db, self.courses, self.material, self.uploads).handlers(),
         }
@@ -129,10 +133,25 @@ class Services:
         return OwnCaps(ModelSettings())
 
     @built_once
+    def local_model(self) -> LocalModel:
+        from studyhall.local_model.service import LocalModel
+        from studyhall.local_model.settings import LocalModelSettings
+
+        local = LocalModel(LocalModelSettings())
+        self.resources.callback(local.close)
+        return local
+
+    @built_once
+    def local_model_admin(self) -> LocalModelAdmin:
+        from studyhall.local_model.administration import LocalModelAdmin
+
+        return LocalModelAdmin(self.local_model, self.db, self.jobs, self.accounts)
+
+    @built_once
     def gateway(self) -> Gateway:
         from studyhall.llm import Gateway, ModelSettings
 
-        return Gateway(ModelSettings(), _SchoolLedger(self), self.model_caps)
+        return Gateway(ModelSettings(), _SchoolLedger(self), self.model_caps, self.local_model)
 
     @built_once
     def judge(self) -> Judge:

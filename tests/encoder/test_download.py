@@ -1,4 +1,3 @@
-import hashlib
 import shutil
 from pathlib import Path
 
@@ -8,31 +7,10 @@ from huggingface_hub import constants
 from studyhall.encoder import check_encoder, load_encoder
 from studyhall.encoder.settings import DEFAULT_MODEL, DEFAULT_REVISION
 from tests.support.commands import json_lines, studyhall
-from tests.support.stand_ins import Sent, StandIn
+from tests.support.hub_mirror import Mirror
 from tests.support.tiny_model import modules
 
 PROMPTS = {"config_sentence_transformers.json": {"prompts": {"document": "green "}}}
-
-
-class Mirror(StandIn):
-    """Serves one folder under any name. It passes on the hub's Xet headers, but has no Xet storage."""
-
-    def __init__(self, folder):
-        super().__init__()
-        self.folder, self.is_down = folder, False
-
-    def usually(self, request):
-        file = self.folder / request.path.partition("/resolve/")[2].partition("/")[2]
-        if self.is_down or not file.is_file():
-            return Sent(403 if self.is_down else 404)
-        digest = hashlib.sha256(content := file.read_bytes()).hexdigest()
-        headers = {"X-Repo-Commit": DEFAULT_REVISION, "ETag": f'"{digest}"'}
-        if file.suffix == ".safetensors":
-            headers |= {"X-Xet-Hash": digest, "X-Xet-Refresh-Route": f"{self.url}/xet-read-token"}
-        return Sent(body=content, headers=headers)
-
-    def asked_for(self, part):
-        return [request.path for request in self.requests if part in request.path]
 
 
 @pytest.fixture

@@ -52,6 +52,11 @@ class AccountService:
         self._db = db
         self._on_new_role = on_new_role
 
+    def is_only_school(self, tenant_id: str) -> bool:
+        """A school with no accounts does not count: a command may have made the default one."""
+        with self._db.read_all_schools() as session:
+            return session.scalar(select(User.id).where(User.tenant_id != tenant_id).limit(1)) is None
+
     def school(self, slug_or_id: str, *, create: bool = False) -> Tenant:
         """The default school is made on first use, and any other only with `create`."""
         slug = canonical_name(slug_or_id)

@@ -17,6 +17,7 @@ GROUPS = (
     "core.logs:LogSettings",
     "core.tracing:TraceSettings",
     "llm.settings:ModelSettings",
+    "local_model.settings:LocalModelSettings",
     "encoder.settings:EncoderSettings",
     "sandbox.settings:SandboxSettings",
     "websearch.settings:SearchSettings",

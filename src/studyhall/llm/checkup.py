@@ -22,11 +22,11 @@ class RoomQuery(BaseModel):
 async def check_chat_models(gateway: Gateway) -> list[Check]:
     """A model that replies is of use without the other two, so lacking them is `limited` and not `broken`."""
     checks = [await gateway.check()]
-    if checks[0].state == "ok":
+    if checks[0].state != "broken":
         if model := gateway.model_for("answering"):
             checks.append(await _check_tools(gateway, model))
-        if model := gateway.model_for("grading"):
-            checks.append(await _check_verdicts(gateway, model))
+        if model := gateway.in_background.model_for("grading"):
+            checks.append(await _check_verdicts(gateway.in_background, model))
     return checks
 
 

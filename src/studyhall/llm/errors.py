@@ -13,6 +13,7 @@ Cause = Literal[
     "server_error",
     "junk",
     "interrupted",
+    "local_failed",
     "down",
     "auth",
     "no_credit",
@@ -26,7 +27,7 @@ Cause = Literal[
     "school_quota",
     "quota_unknown",
 ]
-_TRANSIENT = frozenset({"unreachable", "rate_limited", "server_error", "junk", "interrupted"})
+_TRANSIENT = frozenset({"unreachable", "rate_limited", "server_error", "junk", "interrupted", "local_failed"})
 _CONCERN_THE_USER = frozenset({"quota", "school_quota", "refused"})
 
 

@@ -23,7 +23,13 @@ from studyhall.llm.prompt import Output, Prompt, Turn, Variables, size_of, with_
 from studyhall.llm.request import ChatRequest
 from studyhall.llm.settings import ModelSettings
 from studyhall.llm.tools import Tool, ToolRound, run_calls
-from studyhall.llm.verdicts import LabelVerdict, asking_for_label, typed_label_prompt, verdict_from
+from studyhall.llm.verdicts import (
+    LabelVerdict,
+    asking_for_label,
+    likeliest_label,
+    typed_label_prompt,
+    verdict_from,
+)
 
 _GREETING = ChatRequest([Turn("user", "Reply with the word OK.")])
 _TOOL_ROUNDS = 5
@@ -61,8 +67,8 @@ class Gateway:
 
     @property
     def configured(self) -> bool:
-        """Whether any purpose has a model."""
-        return any(map(self.model_for, get_args(Purpose)))
+        """Whether an endpoint is set, for any purpose."""
+        return bool(self._models)
 
     def warm(self) -> None:
         """Loads the SDK now, so that the first student does not wait for it. Calls nothing."""
@@ -212,6 +218,8 @@ class Gateway:
             chances = completion.first_token_chances
             if verdict := verdict_from(chances, labels):
                 return verdict
+            if self.is_local(purpose):  # a typed reply could take it minutes, at an answer's bidding
+                return likeliest_label(chances, labels)
         typed = typed_label_prompt(prompt.path, tuple(labels))
         choice = await self.ask(typed, variables, purpose=purpose, caller=caller)
         if not chances:
@@ -221,14 +229,17 @@ class Gateway:
     def check_settings(self) -> Check:
         """Calls nothing."""
         settings = self._settings
-        if self._models:
+        if self.configured:
             return Check("model", "ok", Message("llm.set_up", {"models": ", ".join(self._models)}))
         half_set = settings.llm_base_url or settings.llm_model or settings.llm_api_key
+        if not half_set and (local := self.in_background.model_for("grading")):
+            detail = Message("llm.only_local", {"model": local})
+            return Check("model", "ok" if all(map(self.is_local, get_args(Purpose))) else "limited", detail)
         return Check("model", "broken" if half_set else "limited", ModelError("not_configured").message)
 
     async def check(self) -> Check:
-        """Calls each chat model, even one that is thought to be down."""
-        if not self._models:
+        """Calls each of the endpoint's models, even one that is thought to be down."""
+        if not self.configured:
             return self.check_settings()
         for name, model in self._models.items():
             self._dispatcher.forget_outage(name)
@@ -257,8 +268,7 @@ class Gateway:
         raise ModelError("not_configured")
 
     async def _run(self, call: ModelCall, completion: Completion) -> None:
-        dispatcher = self._dispatcher if self._endpoint_model(call.purpose) else self._local.dispatcher
-        await dispatcher.run(call, completion)
+        await (self._dispatcher if self._endpoint_model(call.purpose) else self._local).run(call, completion)
 
     def _connect(self) -> ModelTransport:
         from studyhall.llm.endpoint import ModelEndpoint

@@ -4,7 +4,7 @@ import asyncio
 import threading
 import time
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Hashable
 from concurrent.futures import Future
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Protocol
@@ -18,16 +18,16 @@ class Slots:
 
     def __init__(self, count: int) -> None:
         self._free = count
-        self._eager: deque[Future[None]] = deque()
-        self._patient: deque[Future[None]] = deque()
+        self._eager: dict[Hashable, deque[Future[None]]] = {}
+        self._patient: dict[Hashable, deque[Future[None]]] = {}
         self._lock = threading.Lock()
 
     @asynccontextmanager
-    async def held(self, *, patient: bool = False) -> AsyncIterator[None]:
-        """The `patient` let all others go first."""
+    async def held(self, *, patient: bool = False, group: Hashable = None) -> AsyncIterator[None]:
+        """The `patient` let all others go first. A caller joins any of its `group` who are waiting."""
         turn: Future[None] = Future()
         with self._lock:
-            (self._patient if patient else self._eager).append(turn)
+            (self._patient if patient else self._eager).setdefault(group, deque()).append(turn)
             self._hand_out()
         try:
             if not turn.done():
@@ -41,7 +41,10 @@ class Slots:
 
     def _hand_out(self) -> None:
         while self._free and (waiting := self._eager or self._patient):
-            turn = waiting.popleft()
+            group, members = next(iter(waiting.items()))
+            turn = members.popleft()
+            if not members:
+                del waiting[group]
             if turn.set_running_or_notify_cancel():
                 self._free -= 1
                 turn.set_result(None)

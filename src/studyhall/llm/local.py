@@ -1,12 +1,13 @@
 """What the gateway needs of a model that runs on this machine. `local_model` supplies it."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Protocol
 
 from studyhall.llm.accounting import Purpose, UsageLedger
-from studyhall.llm.calls import CallDispatcher
-from studyhall.llm.completion import ChatModel, ModelTransport
-from studyhall.llm.limits import OwnCaps
+from studyhall.llm.calls import CallDispatcher, ModelCall
+from studyhall.llm.completion import ChatModel, Completion, ModelTransport
+from studyhall.llm.limits import OwnCaps, Slots
 from studyhall.llm.profiles import Profile
 from studyhall.llm.settings import ModelSettings
 
@@ -46,11 +47,17 @@ class LocalLine:
         background: bool,
     ) -> None:
         self._source, self._background = source, background
-        own: dict[str, object] = {"llm_requests_per_minute": None}
-        if background:
-            own |= {"llm_concurrency": 1, "llm_timeout": _PATIENCE_SECONDS}
-        settings = settings.model_copy(update=own)
-        self.dispatcher = CallDispatcher(settings, ledger, OwnCaps(settings))
+        seconds = _PATIENCE_SECONDS if background else settings.llm_timeout
+        settings = settings.model_copy(update={"llm_requests_per_minute": None, "llm_timeout": seconds})
+        self._dispatcher = CallDispatcher(settings, ledger, OwnCaps(settings))
+        self._turns = Slots(1)
+
+    async def run(self, call: ModelCall, completion: Completion) -> None:
+        """In the background, a class's verdicts let other calls go first, and go question by question."""
+        request = completion.request
+        turn = self._turns.held(patient=request.first_token, group=request.turns[0])
+        async with turn if self._background else nullcontext():
+            await self._dispatcher.run(call, completion)
 
     def model(self, purpose: Purpose) -> ChatModel | None:
         source = self._source

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from pydantic import create_model
 
+from studyhall.llm.errors import ModelError
 from studyhall.llm.prompt import Prompt, Turn, with_note
 
 _LEAST_SHARE = 0.5
@@ -59,15 +60,28 @@ def _chance(entry: object) -> tuple[str, float] | None:
 
 def verdict_from(chances: Sequence[tuple[str, float]], labels: Sequence[str]) -> LabelVerdict | None:
     """None if the token was not going to be a label."""
+    held = _held_by_labels(chances, labels)
+    total = sum(held.values())
+    if total < _LEAST_SHARE:
+        return None
+    return LabelVerdict(max(labels, key=held.__getitem__), {label: held[label] / total for label in labels})
+
+
+def likeliest_label(chances: Sequence[tuple[str, float]], labels: Sequence[str]) -> LabelVerdict:
+    """What the model would have said, had it been allowed nothing but a label."""
+    held = _held_by_labels(chances, labels)
+    if not any(held.values()):
+        raise ModelError("invalid_reply", "It begins with none of the labels.")
+    return LabelVerdict(max(labels, key=held.__getitem__), None)
+
+
+def _held_by_labels(chances: Sequence[tuple[str, float]], labels: Sequence[str]) -> dict[str, float]:
     held = dict.fromkeys(labels, 0.0)
     for token, chance in chances:
         begun = [label for label in labels if _begins(label.casefold(), token.strip().casefold())]
         if len(begun) == 1:
             held[begun[0]] += chance
-    total = sum(held.values())
-    if total < _LEAST_SHARE:
-        return None
-    return LabelVerdict(max(labels, key=held.__getitem__), {label: held[label] / total for label in labels})
+    return held
 
 
 def _begins(label: str, token: str) -> bool:

@@ -23,9 +23,12 @@ class QaService:
     def __init__(self, knowledge: KnowledgeService, gateway: Gateway, web: WebSearch | None) -> None:
         self._knowledge = knowledge
         self._offline: Answerer = OfflineAnswerer(knowledge, web)
-        self._preferred: Answerer = (
-            ModelAnswerer(knowledge, gateway, web) if gateway.model_for("answering") else self._offline
-        )
+        self._by_model: Answerer = ModelAnswerer(knowledge, gateway, web)
+        self._gateway = gateway
+
+    @property
+    def _preferred(self) -> Answerer:
+        return self._by_model if self._gateway.model_for("answering") else self._offline
 
     async def answer(self, asking: Asking) -> QaAnswer:
         draft = AnswerInProgress(asking, CourseSearches(self._knowledge))

@@ -27,7 +27,7 @@ SUFFIXES = (".pdf", ".docx", ".md", ".markdown", ".txt", ".html", ".htm")
 
 class Reviewer:
     def __init__(self, gateway: Gateway | None, memory_of: Callable[[Caller], ReplyMemory]) -> None:
-        self._gateway = gateway if gateway and gateway.model_for("grading") else None
+        self._gateway = gateway
         self._memory_of = memory_of
 
     async def review_file(
@@ -36,7 +36,7 @@ class Reviewer:
         resume, weights = await asyncio.to_thread(read_resume, name, data, target.job), weights or Weights()
         direction = await asyncio.to_thread(nearest_direction, resume, target)
         model = None
-        if self._gateway:
+        if self._gateway and self._gateway.model_for("grading"):
             model = ModelAssessor(
                 self._gateway, await asyncio.to_thread(self._memory_of, caller), caller, resume
             )

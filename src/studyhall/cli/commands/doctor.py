@@ -9,7 +9,7 @@ app = typer.Typer()
 
 @app.command()
 def doctor(as_json: JsonOption = False) -> None:
-    """Check the database, encoder, model and sandbox, and say how to mend each."""
+    """Check the database, encoder, models and sandbox, and say how to mend each."""
     import asyncio
 
     from studyhall.cli.known_settings import check_names

@@ -1,6 +1,7 @@
 """What a chat process uses of the server's, as if it were its own. The functions run in the server."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
@@ -8,6 +9,8 @@ from dataclasses import dataclass
 from studyhall.core.lanes import Lane
 from studyhall.encoder.protocols import TextRole, Vectors
 from studyhall.llm import ModelSettings
+from studyhall.local_model.service import LocalModel
+from studyhall.local_model.settings import LocalModelSettings
 from studyhall.server.chat_processes.link import ProcessLink
 from studyhall.services import Services
 
@@ -19,6 +22,9 @@ async def borrow(services: Services, server: ProcessLink[Services]) -> None:
     services.encoder = _BorrowedEncoder(server, encoder_name) if encoder_name else None
     services.reranker = _BorrowedReranker(server) if has_reranker else None
     services.model_caps = _BorrowedCaps(server, ModelSettings().llm_requests_per_minute is not None)
+    services.local_model = LocalModel(
+        LocalModelSettings(), cores_of=os.getppid()
+    )  # this process has only one
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""A chat model that runs on this machine, with no key."""
