@@ -31,7 +31,8 @@ async def seed(services: Services, school: SampleSchool) -> None:
                 to_publish.append((exam, sample))
     await services.jobs.run_queued(services.job_handlers())
     for exam, sample in to_publish:
-        _mark(services, school, exam, sample["marks"])
+        while _mark(services, school, exam, sample["marks"]):  # the drafts learn, and may ask for more
+            await services.jobs.run_queued(services.job_handlers())
         services.marking.publish(exam, school.teacher)
     await services.jobs.run_queued(services.job_handlers())
     for exam, sample in to_publish:
@@ -52,11 +53,14 @@ def _sheets(school: SampleSchool, answers: dict[str, list[str]]) -> list[Sheet]:
     ]
 
 
-def _mark(services: Services, school: SampleSchool, exam: Exam, marks: dict[str, dict[str, Any]]) -> None:
-    """The sample teacher's own marks, by answer. Any other doubtful draft is confirmed."""
+def _mark(services: Services, school: SampleSchool, exam: Exam, marks: dict[str, dict[str, Any]]) -> bool:
+    """Gives the sample teacher's own marks, by answer, and confirms other doubtful drafts. False if none."""
+    has_marked = False
     for group in review_queue(services.db, exam):
         first = group[0]
         confirmed = {"score": (first.draft and first.draft.score) or 0} if first.needs_review else None
-        if given := marks.get(first.answer.text, confirmed):
+        if first.decision is None and (given := marks.get(first.answer.text, confirmed)):
             mark = Mark(answers={answer.id: answer.version for answer in group}, **given)
             services.marking.mark(exam, mark, school.teacher)
+            has_marked = True
+    return has_marked

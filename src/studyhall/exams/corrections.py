@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from pydantic import BaseModel
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from studyhall.core.messages import Message
 from studyhall.db import Database
@@ -17,7 +17,7 @@ from studyhall.exams.kinds.registry import kind_of
 from studyhall.exams.papers.schema import Paper
 from studyhall.exams.schemas import Exam
 from studyhall.exams.sheets.schema import Answer
-from studyhall.exams.tables import AnswerRow
+from studyhall.exams.tables import AnswerRow, DraftCheck
 
 NEVER_ASKED = Answer(doubts=(Message("exams.added_after_hand_in"),))
 _NO_BEARING_ON_MARKS = {"tags", "pictures", "explanation"}
@@ -82,6 +82,7 @@ def finish_correction(db: Database, exam: Exam) -> None:
         correction = Correction.model_validate(row.correction) if is_ours else None
         for student_id in share:
             if correction and student_id is None:
+                _forget_checks(session, exam, correction)
                 row.correction = None
             elif correction and student_id and student_id > correction.done_up_to:
                 _correct_sheet(session, current, student_id, correction)
@@ -90,6 +91,12 @@ def finish_correction(db: Database, exam: Exam) -> None:
             row.correction = correction.model_dump(mode="json")
 
     db.write_in_turns(exam.tenant_id, [*students, None], correct)
+
+
+def _forget_checks(session: SchoolSession, exam: Exam, correction: Correction) -> None:
+    """What was found of the drafts by one key says nothing of those by another."""
+    rekeyed = [question_id for question_id, change in correction.questions.items() if change.has_new_key]
+    session.execute(delete(DraftCheck).filter_by(exam_id=exam.id).where(DraftCheck.question_id.in_(rekeyed)))
 
 
 def _correct_sheet(session: SchoolSession, exam: Exam, student_id: str, correction: Correction) -> None:
@@ -141,11 +148,11 @@ def _share(draft: DraftMark | None) -> float | None:
     return float(draft.score / draft.max) if draft and draft.score is not None and draft.max else None
 
 
-def held_against_earlier_mark(answer: AnswerRow, draft: DraftMark) -> DraftMark:
+def held_against_earlier_mark(answer: AnswerRow, draft: DraftMark, *, is_estimate: bool) -> DraftMark:
     """Gives the answer back its earlier mark if the new key leaves that standing, or else sends it to review.
 
     A mark stands if the new key gives the same, or if the teacher had overruled that very verdict.
-    A draft that itself needs review, as a short answer's does, proves neither.
+    A draft that needs review proves neither, and nor does an estimate, however sure.
     """
     earlier = EarlierMark.model_validate(answer.earlier_mark)
     share = _share(draft)
@@ -153,7 +160,8 @@ def held_against_earlier_mark(answer: AnswerRow, draft: DraftMark) -> DraftMark:
         has_same_verdict = share == earlier.draft_share
     else:
         has_same_verdict = abs(share - earlier.draft_share) * float(draft.max) <= HUNDREDTH
-    if not draft.needs_review and (draft.score == earlier.score or (earlier.overruled and has_same_verdict)):
+    is_proof = not (draft.needs_review or is_estimate)
+    if is_proof and (draft.score == earlier.score or (earlier.overruled and has_same_verdict)):
         store.decide(answer, "marked", earlier.score)
         return draft
     warning = Message("exams.marked_before_correction", {"score": number(earlier.score)})

@@ -128,8 +128,10 @@ class Progress(BaseModel):
     to_review: int = 0
     confident: int = 0
     """Drafts that need no review, and that nobody has accepted yet."""
+    awaiting_sample: int = 0
+    """Sure drafts that are not among those, since their question's sample is still to be checked."""
     for_teacher: int = 0
-    """Drafts that the caller may not decide, since their marks are published. The two above omit them."""
+    """Drafts that the caller may not decide, since their marks are published. The three above omit them."""
     decided: int = 0
     unpublished: int = 0
     appeals: int = 0

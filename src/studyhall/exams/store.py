@@ -43,6 +43,8 @@ UNDECIDED = AnswerRow.decision.is_(None)
 GRADING = and_(UNDECIDED, AnswerRow.draft.is_(None))
 TO_REVIEW = and_(UNDECIDED, AnswerRow.draft.is_not(None), AnswerRow.needs_review)
 CONFIDENT = and_(UNDECIDED, AnswerRow.draft.is_not(None), ~AnswerRow.needs_review)
+SURE_ESTIMATE = AnswerRow.sure_score.is_not(None)
+UNCHECKED_SAMPLE = and_(AnswerRow.in_sample, GRADING | TO_REVIEW)
 RETURNED = and_(TO_REVIEW, AnswerRow.earlier_mark.is_not(None))
 """Marked before the key changed, and back in review."""
 APPEALED = AnswerRow.id.in_(select(Appeal.answer_id).where(Appeal.reply.is_(None)))
@@ -155,11 +157,24 @@ def unpublished(exam: Exam) -> ColumnElement[bool]:
     """A change of the paper leaves every answer to be published, even if it regrades none."""
     if exam.publication is None or exam.publication.revision != exam.revision:
         return true()
-    return (
-        ~select(PublishedMark.version)
-        .where(is_its_mark(exam), PublishedMark.version == AnswerRow.version)
-        .exists()
-    )
+    return ~is_published(exam)
+
+
+def is_published(exam: Exam) -> ColumnElement[bool]:
+    """Its student has been given its mark as it stands, even if the paper has changed since."""
+    same_version = PublishedMark.version == AnswerRow.version
+    return select(PublishedMark.version).where(is_its_mark(exam), same_version).exists()
+
+
+def awaiting_sample(exam: Exam) -> ColumnElement[bool]:
+    """Sure estimates that cannot be accepted yet, since their question's sample is still to be checked."""
+    unchecked = answers_of(exam, AnswerRow.question_id).where(UNCHECKED_SAMPLE).correlate(None)
+    return and_(CONFIDENT, SURE_ESTIMATE, AnswerRow.question_id.in_(unchecked))
+
+
+def acceptable(exam: Exam) -> ColumnElement[bool]:
+    """Drafts that may become marks with nobody looking."""
+    return CONFIDENT & ~awaiting_sample(exam)
 
 
 def markable(exam: Exam) -> ColumnElement[bool]:
@@ -218,7 +233,8 @@ def progress_by(session: SchoolSession, exam: Exam, key: Any) -> dict[str, Progr
     conditions = {
         "grading": GRADING,
         "to_review": TO_REVIEW & markable(exam),
-        "confident": CONFIDENT & markable(exam),
+        "confident": acceptable(exam) & markable(exam),
+        "awaiting_sample": awaiting_sample(exam) & markable(exam),
         "for_teacher": (TO_REVIEW | CONFIDENT) & ~markable(exam),
         "decided": ~UNDECIDED,
         "unpublished": unpublished(exam),
@@ -254,6 +270,10 @@ def forget_draft(answer: AnswerRow) -> None:
 
 def decide(answer: AnswerRow, decision: Decision | None, score: Decimal | None) -> None:
     answer.decision, answer.score, answer.earlier_mark = decision, score, None
+    if decision != "accepted":
+        answer.sure_score = None
+    if decision == "marked":
+        answer.in_sample = False
     answer.version += 1
 
 

@@ -2,7 +2,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any, Literal
 
-from sqlalchemy import ForeignKey, Index, Numeric, Text, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, Numeric, Text, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from studyhall.db import Base, Row, TenantOwned, references
@@ -12,7 +12,15 @@ Decision = Literal["accepted", "marked"]
 RubricState = Literal["waiting", "ready", "failed", "dismissed"]
 Stage = Literal["decided", "shown"]
 Action = Literal[
-    "accepted", "marked", "overtaken", "redrafted", "rescaled", "replaced", "published", "appeal_settled"
+    "accepted",
+    "marked",
+    "overtaken",
+    "redrafted",
+    "rescaled",
+    "replaced",
+    "published",
+    "appeal_settled",
+    "withdrawn",
 ]
 
 _SCORE = Numeric(12, 7)
@@ -161,6 +169,13 @@ class AnswerRow(Row):
     """None while it waits to be graded."""
     draft_score: Mapped[Decimal | None] = mapped_column(_SCORE)
     needs_review: Mapped[bool] = mapped_column(default=False)
+    """Because the draft says so, or because it is a sure estimate that is held: see `review.checks`."""
+    sure_score: Mapped[Decimal | None] = mapped_column(_SCORE)
+    """The score of the latest draft, if that was a sure estimate. "Grade again" leaves it."""
+    lot: Mapped[str | None]
+    """Its place in the draw of the sample, shared by answers that say the same. Only estimates have one."""
+    in_sample: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """It was drawn, and has not been marked yet."""
     learnt_from: Mapped[int] = mapped_column(default=0)
     """Stands for the teacher's marks that the draft has seen."""
 
@@ -182,6 +197,23 @@ class MarkEvent(Row):
     old: Mapped[Decimal | None] = mapped_column(_SCORE)
     new: Mapped[Decimal | None] = mapped_column(_SCORE)
     comment: Mapped[str] = mapped_column(default="")
+
+
+class DraftCheck(Row):
+    """A person's mark for an answer whose draft was a sure estimate. Only a new key erases it."""
+
+    __tablename__ = "exam_draft_checks"
+
+    exam_id: Mapped[str] = references("exams")
+    question_id: Mapped[str]
+    answer_id: Mapped[str | None] = references("exam_answers", ondelete="SET NULL")
+    """None once another answer of the student's has been marked in its place."""
+    by_id: Mapped[str | None] = references("users", ondelete="SET NULL")
+    lot: Mapped[str]
+    in_sample: Mapped[bool]
+    drafted: Mapped[Decimal] = mapped_column(_SCORE)
+    given: Mapped[Decimal] = mapped_column(_SCORE)
+    points: Mapped[Decimal] = mapped_column(_SCORE)
 
 
 class Appeal(Row):

@@ -9,7 +9,9 @@ from pydantic import BaseModel
 
 from studyhall.courses.schemas import Course
 from studyhall.exams.gradebook.service import Gradebook
+from studyhall.exams.grading.drafts import PROVERS
 from studyhall.exams.kinds.registry import KINDS
+from studyhall.exams.review.checks.report import CheckCounts
 from studyhall.insights.statistics import wilson_interval
 
 Confidence = Literal["certain", "high", "middling", "low"]
@@ -34,6 +36,7 @@ class Trust(BaseModel):
     overall: TrustLine
     by_type: list[TrustLine]
     by_confidence: list[TrustLine]
+    sure_estimates: CheckCounts
 
 
 class _Decided(NamedTuple):
@@ -46,16 +49,19 @@ def trust_in(gradebook: Gradebook, course: Course) -> Trust:
     groups: dict[str, list[_Decided]] = defaultdict(list)
     for exam in gradebook.exams(course):
         questions = {question.id: question for question in exam.paper.questions}
-        for question_id, confidence, change, count in gradebook.decided_drafts(exam):
+        for question_id, confidence, judged_by, change, count in gradebook.decided_drafts(exam):
             question = questions[question_id]
             share = None if change is None else change / (float(question.points) or 1)
             band = next(name for name, least in _CONFIDENT_FROM.items() if confidence >= least)
+            if band == "certain" and judged_by not in PROVERS:  # an estimate's chance of error was rounded
+                band = "high"
             for key in ("all", question.type, band):
                 groups[key].append(_Decided(share, count))
     return Trust(
         overall=_line("all", groups["all"]),
         by_type=[_line(key, groups[key]) for key in KINDS if key in groups],
         by_confidence=[_line(key, groups[key]) for key in _CONFIDENT_FROM if key in groups],
+        sure_estimates=gradebook.checked_drafts(course),
     )
 
 

@@ -14,7 +14,7 @@ from studyhall.exams.tables import AnswerRow
 
 
 def result_rows(db: Database, exam: Exam, students: Sequence[Actor]) -> list[ResultRow]:
-    """The marks as publishing would make them. An answer that awaits review has none.
+    """The marks as publishing would make them. An answer that awaits review, or its sample, has none.
 
     Nor has a sheet whose student has saved changes that are yet to be collected.
     """
@@ -22,13 +22,14 @@ def result_rows(db: Database, exam: Exam, students: Sequence[Actor]) -> list[Res
     with db.read(exam.tenant_id) as session:
         store.require_corrected(store.row_of(session, exam))
         outdated = submissions.unsent_students(session, exam)
+        acceptable = set(session.scalars(store.answers_of(exam, AnswerRow.id).where(store.acceptable(exam))))
         for answer in session.scalars(store.answers_of(exam)):
             by_student[answer.student_id][answer.question_id] = answer
     rows = []
     for student in students:
         own = by_student[student.id]
         answers = [own[question.id] for question in exam.paper.questions if question.id in own]
-        scores = {a.question_id: a.score if a.decision or a.needs_review else a.draft_score for a in answers}
+        scores = {a.question_id: a.draft_score if a.id in acceptable else a.score for a in answers}
         if student.id in outdated:
             scores = dict.fromkeys(scores)
         feedback = "\n".join(f"{a.question_id}: {a.comment}" for a in answers if a.comment)
@@ -41,9 +42,10 @@ def left_out(students: Sequence[StudentLine]) -> dict[str, list[StudentLine]]:
     numbered = any(student.student_number for student in students)
     causes: dict[str, list[StudentLine]] = defaultdict(list)
     for student in students:
+        awaited = student.progress.to_review + student.progress.awaiting_sample
         if not student.handed_in_at and not student.has_unsent_answers:
             causes["absent"].append(student)
-        elif student.total is None or student.progress.to_review or student.has_unsent_answers:
+        elif student.total is None or awaited or student.has_unsent_answers:
             causes["unmarked"].append(student)
         elif numbered and not student.student_number:
             causes["no_number"].append(student)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from studyhall.core.messages import Message
+from studyhall.exams.grading.drafts import Judge
 from studyhall.exams.schemas import Exam
 
 
@@ -43,6 +44,7 @@ class DecidedDrafts(NamedTuple):
 
     question_id: str
     confidence: float
+    judged_by: Judge
     change: float | None
     """The teacher's mark less the draft. None if they were accepted in bulk."""
     answers: int

@@ -20,6 +20,8 @@ from studyhall.exams.gradebook.schemas import (
 )
 from studyhall.exams.kinds.common.question import Question
 from studyhall.exams.kinds.registry import kind_of
+from studyhall.exams.review.checks.findings import checks_of
+from studyhall.exams.review.checks.report import CheckCounts
 from studyhall.exams.schemas import Exam
 from studyhall.exams.sitting import submissions
 from studyhall.exams.sitting.late import LATE, late_count
@@ -97,20 +99,27 @@ class Gradebook:
         return ClassScores(len(students), is_published, scores, wrong)
 
     def decided_drafts(self, exam: Exam) -> list[DecidedDrafts]:
-        """A draft is not redrawn once decided, so it is the one that the teacher saw."""
+        """A draft is not redrawn once decided, so it is the one that the mark replaced."""
         alike = (
             AnswerRow.question_id,
             AnswerRow.draft["confidence"].as_float().label("confidence"),
             cast(AnswerRow.score - AnswerRow.draft_score, Float).label("change"),
             AnswerRow.decision,
+            AnswerRow.draft["judged_by"].as_string().label("judged_by"),
         )
         decided = store.answers_of(exam, *alike, func.count())
         decided = decided.where(~store.UNDECIDED, AnswerRow.draft_score.is_not(None)).group_by(*alike)
         with self._db.read(exam.tenant_id) as session:
             return [
-                DecidedDrafts(question_id, confidence, change if decision == "marked" else None, count)
-                for question_id, confidence, change, decision, count in session.execute(decided)
+                DecidedDrafts(question_id, confidence, judge, change if decision == "marked" else None, count)
+                for question_id, confidence, change, decision, judge, count in session.execute(decided)
             ]
+
+    def checked_drafts(self, course: Course) -> CheckCounts:
+        """What markers made of the sure estimates that they looked at, in all the course's exams."""
+        with self._db.read(course.tenant_id) as session:
+            exams = [store.as_exam(row, course) for row in _rows(session, course)]
+            return CheckCounts.of([check for exam in exams for check in checks_of(session, exam)])
 
     def outstanding(self, course: Course) -> list[Outstanding]:
         """An exam that plainly needs nothing is left out."""

@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from studyhall.core.messages import Message
 
 Judge = Literal["rule", "terms", "encoder", "model", "sandbox", "teacher"]
+PROVERS: tuple[Judge, ...] = ("rule", "sandbox")
+"""What the others say is an opinion."""
 Outcome = Literal["met", "partial", "missed", "warning", "note"]
 
 HUNDREDTH = Decimal("0.01")

@@ -16,6 +16,7 @@ from studyhall.exams.corrections import finish_correction
 from studyhall.exams.grading.graders import TRACKS, Graders
 from studyhall.exams.grading.graph import draft_waiting, grading_graph
 from studyhall.exams.grading.stored_batches import StoredBatches
+from studyhall.exams.review.checks.holding import place_sure_drafts
 from studyhall.exams.review.publishing import finish_publishing
 from studyhall.exams.schemas import Exam
 from studyhall.exams.tables import ExamRow
@@ -67,6 +68,7 @@ class GradingRuns:
                 raise NotFound("exams.missing")
             exam = store.as_exam(row, course)
         finish_correction(self._db, exam)
+        place_sure_drafts(self._db, exam)  # after a crash, or if a question and its checks were removed
         caller = Caller(exam.tenant_id, course_id=course.id, agent="exam")
         return exam, StoredBatches(self._db, self._jobs, exam, job.progress), caller
 

@@ -15,8 +15,8 @@ from studyhall.exams.corrections import held_against_earlier_mark
 from studyhall.exams.grading.drafts import DraftMark
 from studyhall.exams.grading.graders import Batch
 from studyhall.exams.kinds import Track
-from studyhall.exams.kinds.common.question import Question
 from studyhall.exams.kinds.registry import kind_of
+from studyhall.exams.review.checks.holding import is_sure_estimate, lots_of, place_sure_drafts
 from studyhall.exams.schemas import Exam
 from studyhall.exams.sheets.schema import Answer
 from studyhall.exams.tables import AnswerRow
@@ -80,19 +80,22 @@ class StoredBatches:
 
     def keep(self, batch: Batch, drafts: Mapping[str, DraftMark]) -> None:
         """Drops what went out of date while it was drafted: whatever changed it has queued another job."""
-        question = batch.question
+        question, lots = batch.question, lots_of(batch.question, batch.answers)
 
         def keep_some(session: SchoolSession, share: Iterator[Sequence[str]]) -> None:
             row, exam = store.lock(session, self._exam)
             is_current = row.correction is None and exam.paper.question(question.id) == question
-            undrafted = AnswerRow.draft.is_(None) | store.UNDECIDED
             for some in share:
-                due = select(AnswerRow).where(AnswerRow.id.in_(some), undrafted)
+                due = select(AnswerRow).where(AnswerRow.id.in_(some))
                 for answer in session.scalars(due).all() if is_current else ():
                     if Answer.model_validate(answer.content) == batch.answers[answer.id]:
-                        self._keep_one(answer, question, drafts[answer.id])
+                        answer.lot = lots.get(answer.id)
+                        if answer.draft is None or answer.decision is None:
+                            self._keep_one(answer, batch, drafts[answer.id])
 
         self._db.write_in_turns(self._exam.tenant_id, store.handfuls(list(batch.answers)), keep_some)
+        if kind_of(question).is_estimated:
+            place_sure_drafts(self._db, self._exam)
         with self._db.read(self._exam.tenant_id) as session:
             left = session.scalars(store.answers_of(self._exam, func.count()).where(store.GRADING)).one()
         # Only after some success, or a job that always fails would queue its like for ever.
@@ -102,11 +105,18 @@ class StoredBatches:
                 store.queue_grading(session, self._jobs, store.lock(session, self._exam)[1])
         self._report(max(self._total - left, 0), self._total)
 
-    def _keep_one(self, answer: AnswerRow, question: Question, draft: DraftMark) -> None:
+    def _keep_one(self, answer: AnswerRow, batch: Batch, draft: DraftMark) -> None:
+        question = batch.question
+        is_estimate = is_sure_estimate(question, batch.answers[answer.id], draft)
         if answer.earlier_mark:
-            draft = held_against_earlier_mark(answer, draft)
+            draft = held_against_earlier_mark(answer, draft, is_estimate=is_estimate)
+        is_sure = is_estimate and not draft.needs_review and answer.decision is None
+        # One that has just become sure is held until it has had its chance of being drawn for the sample.
+        was_let_go = answer.draft is not None and answer.sure_score is not None and not answer.needs_review
+        answer.needs_review = draft.needs_review or (is_sure and not was_let_go)
+        answer.sure_score = draft.score if is_sure else None
         answer.draft = draft.model_dump(mode="json")
-        answer.draft_score, answer.needs_review = draft.score, draft.needs_review
+        answer.draft_score = draft.score
         answer.learnt_from = self._lessons[question.id]
 
     def _still_waits(self, batch: Batch) -> bool:

@@ -1,7 +1,7 @@
 """A teacher's view of a whole exam: each student, each question, and what stands before publishing."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 
@@ -14,6 +14,7 @@ from studyhall.core.language import Language
 from studyhall.db import Database
 from studyhall.db.tenancy import SchoolSession
 from studyhall.exams import store
+from studyhall.exams.review.checks.report import CheckReport, check_reports
 from studyhall.exams.review.service import obstacle_to_publishing
 from studyhall.exams.schemas import Exam, Progress, Score, State
 from studyhall.exams.sheets.schema import Answer, Sheet
@@ -45,6 +46,8 @@ class QuestionLine(BaseModel):
     progress: Progress
     returned: int
     """Answers that were marked by hand, and that are back in the caller's review since the key changed."""
+    checks: CheckReport | None
+    """None unless its drafts are estimates."""
 
 
 class HeldSheet(BaseModel):
@@ -78,6 +81,7 @@ class Overview(BaseModel):
     is_open: bool
     """Whether some student can still hand in, or will be able to."""
     progress: Progress
+    checks: CheckReport
     students: list[StudentLine]
     questions: list[QuestionLine]
     held: list[HeldSheet]
@@ -96,12 +100,14 @@ def overview_of(db: Database, exam: Exam, students: Sequence[Actor], language: L
         row = store.row_of(session, exam)
         lines = _student_lines(session, exam, students)
         obstacle = obstacle_to_publishing(session, row, exam.course)
+        checks, checks_by_question = check_reports(session, exam)
         return Overview(
             state=exam.state(standing_of(session, row.id, "").phase),
             is_open=store.is_open(session, row),
             progress=store.progress_of(session, exam),
+            checks=checks,
             students=lines,
-            questions=_question_lines(session, exam),
+            questions=_question_lines(session, exam, checks_by_question),
             held=_held_sheets(session, exam, StudentFinder(students)),
             to_collect=sum(
                 line.has_unsent_answers and standing_of(session, row.id, line.id).is_over for line in lines
@@ -148,7 +154,9 @@ def _student_lines(session: SchoolSession, exam: Exam, students: Sequence[Actor]
     return lines
 
 
-def _question_lines(session: SchoolSession, exam: Exam) -> list[QuestionLine]:
+def _question_lines(
+    session: SchoolSession, exam: Exam, checks: Mapping[str, CheckReport]
+) -> list[QuestionLine]:
     averages = store.answers_of(exam, AnswerRow.question_id, func.avg(store.STANDING_SCORE))
     means: dict[str, float | None] = dict(session.execute(averages.group_by(AnswerRow.question_id)).all())
     progress = store.progress_by(session, exam, AnswerRow.question_id)
@@ -161,6 +169,7 @@ def _question_lines(session: SchoolSession, exam: Exam) -> list[QuestionLine]:
             mean=means.get(question.id),
             progress=progress.get(question.id, Progress()),
             returned=returned.get(question.id, 0),
+            checks=checks.get(question.id),
         )
         for question in exam.paper.questions
     ]

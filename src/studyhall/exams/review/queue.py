@@ -1,11 +1,13 @@
-"""The teacher's queue: answers with their evidence and history, the least certain first."""
+"""The teacher's queue: answers with their evidence and history, in the order in which to mark them."""
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from datetime import datetime
+from operator import itemgetter
+from zlib import crc32
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, distinct, func, select
 
 from studyhall.access.course_roles import Right
 from studyhall.accounts.directory import name_of, people
@@ -56,6 +58,8 @@ class Reviewed(BaseModel):
     appeal: str | None
     """The student's reason, until the appeal is settled."""
     history: list[MarkChange]
+    is_check: bool
+    """It is in review as part of the random sample, which neither a page nor the API tells."""
 
     @property
     def needs_review(self) -> bool:
@@ -66,9 +70,11 @@ class Reviewed(BaseModel):
         return self.draft is not None and self.draft.score == self.draft.max
 
     @property
-    def urgency(self) -> tuple[bool, bool, bool, float]:
+    def urgency(self) -> tuple[bool, bool, bool, float, float]:
+        """Marks that teach come first, so that the redrafting goes on while the other doubts are settled."""
+        teaches = self.draft.teaches if self.draft and self.needs_review else 0
         confidence = self.draft.confidence if self.draft else 1
-        return self.is_locked, self.decision is not None, not self.needs_review, confidence
+        return self.is_locked, self.decision is not None, not self.needs_review, -teaches, confidence
 
 
 Group = list[Reviewed]
@@ -86,13 +92,15 @@ def review_queue(
 ) -> list[Group]:
     """The answers that meet all the given conditions. Appeals are never grouped."""
     conditions: list[ColumnElement[bool]] = [store.APPEALED] if appeals else []
-    if uncertain:
-        conditions += [store.TO_REVIEW, store.markable(exam)]
     if question_id is not None:
         conditions.append(AnswerRow.question_id == question_id)
     if student_id is not None:
         conditions.append(AnswerRow.student_id == student_id)
     with db.read(exam.tenant_id) as session:
+        marked = store.answers_of(exam, func.count(distinct(AnswerRow.lot))).filter_by(decision="marked")
+        done = session.scalars(marked.where(*conditions)).one()
+        if uncertain:
+            conditions += [store.TO_REVIEW, store.markable(exam)]
         answers = _read(session, exam, conditions)
         if appeals:
             answers = _as_appealed(answers, exam, store.as_exam(store.row_of(session, exam), exam.course))
@@ -105,7 +113,24 @@ def review_queue(
         for question in exam.paper.questions
         for members in _alike(question, by_question[question.id], apart=appeals)
     ]
-    return sorted(groups, key=lambda group: group[0].urgency)
+    return _with_checks_mixed_in(sorted(groups, key=lambda group: group[0].urgency), done)
+
+
+def _with_checks_mixed_in(groups: list[Group], done: int) -> list[Group]:
+    """Gives each card of the sample a random place among those that need review, the same on every load.
+
+    Places count from the first of the `done` cards, or the sample would recede as the queue is worked off.
+    """
+    count = sum(group[0].needs_review and not group[0].is_locked for group in groups)
+    checks = [group for group in groups[:count] if group[0].is_check]
+    mixed = [group for group in groups[:count] if not group[0].is_check]
+    for share, group in sorted(((_random_share(group), group) for group in checks), key=itemgetter(0)):
+        mixed.insert(max(int(share * (done + count)) - done, 0), group)
+    return mixed + groups[count:]
+
+
+def _random_share(group: Group) -> float:
+    return crc32(min(answer.id for answer in group).encode()) / 2**32
 
 
 def as_published(db: Database, exam: Exam) -> Exam:
@@ -165,6 +190,12 @@ def _alike(question: Question, answers: Sequence[Reviewed], *, apart: bool) -> I
     return groups.values()
 
 
+def _draft_of(row: AnswerRow) -> DraftMark | None:
+    """A sure draft that is held needs review like any other."""
+    held = {"needs_review": True} if row.needs_review else {}
+    return DraftMark.model_validate(row.draft | held) if row.draft else None
+
+
 def _read(session: SchoolSession, exam: Exam, conditions: list[ColumnElement[bool]]) -> list[Reviewed]:
     ids = store.answers_of(exam, AnswerRow.id).where(*conditions)
     events = select(MarkEvent, name_of(MarkEvent.user_id))
@@ -197,7 +228,7 @@ def _read(session: SchoolSession, exam: Exam, conditions: list[ColumnElement[boo
             student_number=students[row.student_id].student_number,
             student_name=students[row.student_id].name,
             answer=Answer.model_validate(row.content),
-            draft=DraftMark.model_validate(row.draft) if row.draft else None,
+            draft=_draft_of(row),
             decision=row.decision,
             score=row.score,
             comment=row.comment,
@@ -206,6 +237,7 @@ def _read(session: SchoolSession, exam: Exam, conditions: list[ColumnElement[boo
             is_locked=final_score is not None and not exam.course.allows(Right.PUBLISH),
             appeal=reasons.get(row.id),
             history=histories[row.id],
+            is_check=row.in_sample and row.sure_score is not None,
         )
         for row, final_score in sorted(rows, key=lambda found: places[found[0].student_id])
     ]

@@ -114,7 +114,7 @@ def answers_to_review(
     appeals: bool = False,
     uncertain: bool = False,
 ) -> list[list[ReviewedView]]:
-    """Groups of alike answers, the least certain first."""
+    """Groups of alike answers, in the order in which to mark them."""
     exam = as_published(db, exam) if appeals else exam
     groups = review_queue(
         db, exam, question_id=question_id, student_id=user_id, appeals=appeals, uncertain=uncertain

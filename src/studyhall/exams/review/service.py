@@ -16,6 +16,8 @@ from studyhall.exams.corrections import EarlierMark, change_between, finish_corr
 from studyhall.exams.grading.drafts import number
 from studyhall.exams.kinds.common.question import Question
 from studyhall.exams.kinds.registry import kind_of
+from studyhall.exams.review.checks.findings import CheckRecorder
+from studyhall.exams.review.checks.holding import has_misplaced, place_sure_drafts
 from studyhall.exams.review.publishing import amend_mark, copy_mark, decide_to_publish, finish_publishing
 from studyhall.exams.schemas import Exam, Mark
 from studyhall.exams.sitting import submissions
@@ -49,6 +51,7 @@ class MarkingService:
         with self._db.read(exam.tenant_id) as session:
             question = _question_marked(session, exam, mark)
             _require_markable(session, exam, mark.answers)
+            checks = CheckRecorder(session, exam, question, mark, by.id)
         versions: dict[str, int] = {}
         overtaken: list[Conflict] = []
 
@@ -57,12 +60,15 @@ class MarkingService:
             for some in share:
                 _require_markable(session, exam, some)
                 for answer in session.scalars(select(AnswerRow).where(AnswerRow.id.in_(some))).all():
-                    if not _apply(session, answer, mark, by) and not overtaken:
+                    if not _apply(session, answer, mark, by, checks) and not overtaken:
                         overtaken.append(_overtaken(session, answer))
                     versions[answer.id] = answer.version
 
         self._db.write_in_turns(exam.tenant_id, store.handfuls(list(mark.answers)), mark_some)
-        job_id = self._queue(exam) if kind_of(question).is_estimated else None
+        job_id = None
+        if kind_of(question).is_estimated:
+            place_sure_drafts(self._db, exam)
+            job_id = self._queue(exam)
         return Marked(versions, overtaken[0] if overtaken else None, job_id)
 
     def accept_confident(self, exam: Exam, by: Actor) -> int:
@@ -70,7 +76,8 @@ class MarkingService:
             store.record(session, answer, "accepted", by.id, (None, answer.draft_score))
             store.decide(answer, "accepted", answer.draft_score)
 
-        return store.change_answers(self._db, exam, store.CONFIDENT & store.markable(exam), accept)
+        place_sure_drafts(self._db, exam)  # a student may have left, and their place in the sample with them
+        return store.change_answers(self._db, exam, store.acceptable(exam) & store.markable(exam), accept)
 
     def keep_earlier_marks(self, exam: Exam, question_id: str, by: Actor) -> str:
         """Says that a change of this question's key has no bearing on the marks that were given by hand."""
@@ -94,6 +101,7 @@ class MarkingService:
     def publish(self, exam: Exam, by: Actor) -> str:
         """Stores the decision, so that of two only one counts. The job that it gives resumes the graph."""
         finish_publishing(self._db, exam)
+        place_sure_drafts(self._db, exam)
         with self._db.read(exam.tenant_id) as session:
             if obstacle := obstacle_to_publishing(session, store.row_of(session, exam), exam.course):
                 raise obstacle
@@ -104,7 +112,8 @@ class MarkingService:
                 raise Conflict("exams.paper_changed_meanwhile")
             if obstacle := obstacle_to_publishing(session, row, exam.course):
                 raise obstacle
-            if store.has_answers(session, exam, store.UNDECIDED):  # handed in and drafted this moment
+            # Handed in and drafted this moment, or withdrawn by a mark that was given this moment.
+            if store.has_answers(session, exam, store.UNDECIDED) or has_misplaced(session, exam):
                 raise Conflict("exams.still_grading")
             decide_to_publish(session, row, by.id)
             return store.queue_grading(session, self._jobs, exam)
@@ -132,6 +141,7 @@ class MarkingService:
             corrected = exam.paper.question(asked.id) or asked
             change = change_between(asked, corrected)
             answers = session.scalars(select(AnswerRow).where(AnswerRow.id.in_(mark.answers))).all()
+            checks = None if change else CheckRecorder(session, exam, asked, mark, by.id)
             overtaken = None
             for answer in answers:
                 appeal = session.scalar(select(Appeal).where(Appeal.answer_id == answer.id))
@@ -140,7 +150,7 @@ class MarkingService:
                     raise NotFound("exams.no_appeal")
                 if mark.answers[answer.id] != answer.version and _is_settled_so(appeal, shown, mark):
                     continue
-                if not _apply(session, answer, mark, by, appealed=shown):
+                if not _apply(session, answer, mark, by, checks, appealed=shown):
                     overtaken = _overtaken(session, answer)
                     continue
                 appeal.reply = mark.comment
@@ -151,7 +161,9 @@ class MarkingService:
                 else:
                     session.merge(copy_mark(answer, asked, shown.publication_id))
             job_id = store.queue_grading(session, self._jobs, exam) if change else None
-            return Marked({answer.id: answer.version for answer in answers}, overtaken, job_id)
+            settled = Marked({answer.id: answer.version for answer in answers}, overtaken, job_id)
+        place_sure_drafts(self._db, exam)
+        return settled
 
     def _callers_part(self, exam: Exam, wanted: ColumnElement[bool]) -> ColumnElement[bool]:
         """Those of the wanted answers that the caller may change. Refuses if all of them are a teacher's."""
@@ -188,7 +200,12 @@ def _question_marked(session: SchoolSession, exam: Exam, mark: Mark) -> Question
 
 
 def _apply(
-    session: SchoolSession, answer: AnswerRow, mark: Mark, by: Actor, appealed: PublishedMark | None = None
+    session: SchoolSession,
+    answer: AnswerRow,
+    mark: Mark,
+    by: Actor,
+    checks: CheckRecorder | None,
+    appealed: PublishedMark | None = None,
 ) -> bool:
     """False if the answer has changed since the teacher saw it. The same mark twice is one mark."""
     is_repeat = (answer.decision, answer.score, answer.comment) == ("marked", mark.score, mark.comment)
@@ -202,6 +219,8 @@ def _apply(
         session, answer, action if is_current else "overtaken", by.id, (old, mark.score), mark.comment
     )
     if is_current:
+        if checks:
+            checks.note(session, answer)
         store.decide(answer, "marked", mark.score)
         answer.comment = mark.comment
     return is_current

@@ -2,6 +2,7 @@
 // Those that the caller may only read are no forms, and the keys pass them by.
 
 import { api, el, icon, isPlainEnter, t, watchJob } from "/static/web/kit.js";
+import { refreshSoon } from "./review-refresh.js";
 
 const queue = document.getElementById("queue");
 const cards = () => [...queue.querySelectorAll("form")];
@@ -10,8 +11,6 @@ const members = (card) => [...card.querySelectorAll("[data-answer]")];
 // On a phone, focus would raise the keyboard over the answer.
 const hasKeyboard = matchMedia("(hover: hover)").matches;
 let saving = 0;
-let refreshes = Promise.resolve();
-let isRefreshDue = false;
 
 function moveTo(card) {
   if (hasKeyboard) return focusCard(card);
@@ -49,7 +48,8 @@ async function save(card) {
     const saved = await api("POST", `${queue.dataset.exam}/${queue.dataset.saves}`, mark);
     noteVersions(card, saved.versions);
     showSaved(card, chosen);
-    (saved.job_id ? watchJob(saved.job_id) : Promise.resolve()).then(refreshSoon);
+    refreshSoon(); // a mark withdraws sureness at once, and the job then redrafts
+    if (saved.job_id) watchJob(saved.job_id).then(refreshSoon);
   } catch (error) {
     if (error.code === "exams.answer_changed") {
       sessionStorage.setItem("toast", error.message);
@@ -88,36 +88,6 @@ async function catchUp(card) {
   noteVersions(card, Object.fromEntries(answers.map((answer) => [answer.id, answer.version])));
 }
 
-/** However fast the marks come, one refresh runs and one waits. */
-function refreshSoon() {
-  if (isRefreshDue) return;
-  isRefreshDue = true;
-  refreshes = refreshes.catch(() => {}).then(() => {
-    isRefreshDue = false;
-    return refresh();
-  });
-}
-
-/** Shows what the other drafts have learnt. A card that the teacher has reached is left alone. */
-async function refresh() {
-  const response = await fetch(location.href).catch(() => null);
-  if (!response?.ok) return;
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  for (const card of cards()) {
-    const fresh = page.getElementById(card.id);
-    const isReached = "touched" in card.dataset || card.contains(document.activeElement);
-    // The server's times are in UTC until the page's start-up rewrites them, so a card with a history stays.
-    if (!fresh || isReached || fresh.querySelector("time")) continue;
-    // Cards that fold or unfold would move the page under the teacher's finger.
-    const folds = card.querySelectorAll(".asked, .asked details");
-    fresh.querySelectorAll(".asked, .asked details").forEach((fold, index) => (fold.open = folds[index]?.open));
-    if (!card.isEqualNode(fresh)) card.replaceWith(fresh);
-  }
-  for (const count of document.querySelectorAll("[data-count]")) {
-    count.textContent = page.querySelector(`[data-count=${count.dataset.count}]`)?.textContent ?? "0";
-  }
-}
-
 function give(card, score) {
   card.elements.score.value = Number(score);
   save(card);
@@ -135,7 +105,7 @@ Object.assign(shortcuts, { arrowdown: shortcuts.j, arrowup: shortcuts.k });
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  const card = event.target.closest("form.review") ?? cards()[0];
+  const card = event.target.closest("form.review") ?? cards().findLast((one) => "touched" in one.dataset) ?? cards()[0];
   if (event.target.name === "comment") {
     if (event.key === "Escape") focusCard(card);
     if (!isPlainEnter(event)) return;

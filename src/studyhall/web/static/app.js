@@ -1,7 +1,7 @@
 // What happens on every page.
 
 import { proceed } from "./forms.js";
-import { el, t, toast, watchJob } from "./kit.js";
+import { el, showLocalTimes, t, toast, watchJob } from "./kit.js";
 import { outbox } from "./outbox.js";
 
 const language = document.documentElement.lang;
@@ -69,10 +69,7 @@ async function followJob(box) {
 
 for (const box of document.querySelectorAll("[data-job]")) followJob(box);
 
-const timeFormat = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
-for (const time of document.querySelectorAll("time[datetime]")) {
-  time.textContent = timeFormat.format(new Date(time.dateTime));
-}
+showLocalTimes(document);
 for (const input of document.querySelectorAll("input[data-moment]:not([data-moment=''])")) {
   const moment = new Date(input.dataset.moment);
   input.value = new Date(moment - moment.getTimezoneOffset() * 60000).toISOString().slice(0, 16);

@@ -26,6 +26,12 @@ export function icon(name) {
   return svg;
 }
 
+/** The server writes times in UTC. */
+export function showLocalTimes(root) {
+  const format = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+  for (const time of root.querySelectorAll("time[datetime]")) time.textContent = format.format(new Date(time.dateTime));
+}
+
 export function toast(text, tone = "ok") {
   const note = el("div", { class: `notice ${tone}`, onclick: () => note.remove() }, text);
   const shelf = document.getElementById("toasts");
