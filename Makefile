@@ -27,8 +27,10 @@ LOWEST_TESTS := $(addprefix tests/, \
 	accounts/test_accounts.py assistant/test_chat.py codedocs/analysis core/test_env_file.py \
 	db/test_database.py documents encoder exams/gradebook exams/grading/test_grade_command.py \
 	exams/review/test_marking.py exams/sheets/test_reading.py knowledge/search llm/test_replies.py \
-	llm/test_tools.py mcp_servers server/test_chat_processes.py server/test_monitoring.py \
+	llm/test_tools.py local_model/installing local_model/running/test_engine.py mcp_servers \
+	server/test_chat_processes.py server/test_monitoring.py \
 	web/test_web.py websearch \
+	local_model/test_model_command.py::test_install_a_refused_replacement_and_remove \
 	backup/test_backup.py::test_a_school_moves_to_postgresql_and_back_and_carries_on \
 	cli/test_commands.py::test_the_demo_answers_in_both_languages_from_a_folder_of_its_own \
 	projects/test_course_projects.py::test_an_analysis_that_takes_too_long_is_ended) \

@@ -14,7 +14,7 @@ x-studyhall: &studyhall
     # The proxy's requests arrive from Docker's gateway, and the port is published on loopback only.
     FORWARDED_ALLOW_IPS: "*"
   volumes:
-    - home:/data
+    - home:/data # holds the encoder and the local model, in .cache
   depends_on:
     database:
       condition: service_healthy

@@ -14,6 +14,7 @@ from tests.support.chat import say
 from tests.support.commands import INPUTS, json_lines, studyhall
 from tests.support.live import LiveServer
 from tests.support.programs import require
+from tests.support.tiny_chat_model import TinyChatModel
 
 ANSWERS = """student_id,name,1,7,8
 1,Right,C,"The file is closed automatically, even on an error.","print(['even', 'odd'][int(input()) % 2])"
@@ -63,6 +64,12 @@ def test_answers_are_graded_and_programs_are_run(installed):
     right, half = ({item["id"]: item["score"] for item in line["items"]} for line in json_lines(done))
     assert (right["1"], right["8"], half["1"], half["8"]) == (2, 8, 0, 4)
     assert right["7"] > half["7"]
+
+
+def test_a_local_model_is_converted_and_run(installed, tmp_path, monkeypatch):
+    monkeypatch.delenv("STUDYHALL_LOCAL_MODEL")
+    [found] = json_lines(studyhall("model", "install", TinyChatModel(tmp_path / "tiny").folder, "--json"))
+    assert (found["name"], found["reads_per_second"] > 0) == ("tiny", True)
 
 
 def test_the_better_resume_scores_higher(installed):

@@ -22,9 +22,8 @@ async def borrow(services: Services, server: ProcessLink[Services]) -> None:
     services.encoder = _BorrowedEncoder(server, encoder_name) if encoder_name else None
     services.reranker = _BorrowedReranker(server) if has_reranker else None
     services.model_caps = _BorrowedCaps(server, ModelSettings().llm_requests_per_minute is not None)
-    services.local_model = LocalModel(
-        LocalModelSettings(), cores_of=os.getppid()
-    )  # this process has only one
+    # A model started from here gets the server's cores: this process has only one.
+    services.local_model = LocalModel(LocalModelSettings(), cores_of=os.getppid())
 
 
 @dataclass(frozen=True)
