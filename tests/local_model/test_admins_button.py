@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from studyhall.local_model.settings import DEFAULT_MODEL, DEFAULT_REVISION
+from tests.support.commands import studyhall
 
 PATH = "/admin/local-model"
 
@@ -15,7 +16,6 @@ def test_an_admin_installs_and_removes_it_in_a_browser(mirror, school, live, vis
     assert mirror.asked_for(f"/{DEFAULT_MODEL}/resolve/{DEFAULT_REVISION}/") == mirror.asked_for("/")
     assert school.services.gateway.in_background.model_for("grading") == DEFAULT_MODEL
 
-    page.on("dialog", lambda dialog: dialog.accept())
     card.get_by_role("button", name="Remove").click()
     expect(card).to_contain_text("Not installed")
 
@@ -39,3 +39,8 @@ def test_with_several_schools_no_admin_changes_what_all_of_them_use(mirror, inst
     school.run_jobs()
     assert "several schools" in school.admin.api("GET", f"/jobs/{job_id}")["error"]
     assert school.admin.api("GET", PATH)["name"]
+
+
+def test_nobody_is_left_thinking_that_answers_stay_here_while_an_endpoint_grades(installed, model, school):
+    assert "still sent there" in school.admin.page("/admin")
+    assert "still sent there" in studyhall("model", "status").stderr

@@ -11,7 +11,7 @@ from studyhall.cli.console import JsonOption, complain, emit, language, open_ser
 
 if TYPE_CHECKING:
     from studyhall.local_model.installing.progress import InstallProgress, OnProgress
-    from studyhall.local_model.service import LocalModel
+    from studyhall.services import Services
 
 app = typer.Typer()
 models = typer.Typer(help="Install a chat model that runs on this machine.", no_args_is_help=True)
@@ -32,14 +32,14 @@ def install(
     with open_services() as services:
         with _shown() as progress:
             asyncio.run(services.local_model.install(name or DEFAULT_MODEL, progress))
-        _report(services.local_model, as_json)
+        _report(services, as_json)
 
 
 @models.command()
 def status(as_json: JsonOption = False) -> None:
     """Say which model is installed, and what it is fast enough for."""
     with open_services() as services:
-        _report(services.local_model, as_json)
+        _report(services, as_json)
 
 
 @models.command()
@@ -51,9 +51,12 @@ def remove() -> None:
     print(say("local_model.removed" if was_there else "local_model.not_installed"))
 
 
-def _report(local: "LocalModel", as_json: bool) -> None:
+def _report(services: "Services", as_json: bool) -> None:
     from studyhall.local_model.checkup import describe
 
+    local = services.local_model
+    if local.offer() and services.gateway.configured:
+        complain(say("local_model.endpoint_first"))
     if not as_json:
         print(describe(local).render(language()))
         return
