@@ -38,8 +38,8 @@ class LocalModelAdmin:
             return unfinished_job(session, _SUBJECT)
 
     def start_install(self, admin: Actor) -> str:
-        self._require_right(admin.tenant_id)
         self.local.require_switched_on()
+        self._require_right(admin.tenant_id)
         if (job_id := self.job(admin)) and self.jobs.get(admin.tenant_id, job_id).state != "failed":
             return job_id
         with self.db.write(admin.tenant_id) as session:
@@ -47,8 +47,8 @@ class LocalModelAdmin:
             return self.jobs.submit(session, INSTALL_JOB, _SUBJECT)
 
     def remove(self, admin: Actor) -> None:
-        self._require_right(admin.tenant_id)
         self.local.require_switched_on()
+        self._require_right(admin.tenant_id)
         self.local.remove()
         with self.db.write(admin.tenant_id) as session:
             forget_jobs(session, _SUBJECT)
