@@ -6,7 +6,7 @@ from collections.abc import Callable
 from studyhall.core.errors import StudyhallError
 from studyhall.core.health import Check
 from studyhall.core.messages import Message
-from studyhall.encoder import check_encoder
+from studyhall.encoder import check_encoder, check_entailer
 from studyhall.jobs.heartbeats import check_workers
 from studyhall.llm import check_chat_models
 from studyhall.local_model.checkup import check_local_model
@@ -16,13 +16,14 @@ from studyhall.websearch import SearchSettings
 
 async def check_all(services: Services) -> list[Check]:
     local = await check_local_model(services.local_model)  # alone, since it is timed
-    database, encoder, models, sandbox = await asyncio.gather(
+    database, encoder, entailer, models, sandbox = await asyncio.gather(
         asyncio.to_thread(_check_database, services),
         asyncio.to_thread(check_encoder),
+        asyncio.to_thread(check_entailer),
         check_chat_models(services.gateway),
         asyncio.to_thread(lambda: services.sandbox.check()),
     )
-    return [database, encoder, *local, *models, sandbox]
+    return [database, encoder, entailer, *local, *models, sandbox]
 
 
 async def check_running(services: Services) -> list[Check]:

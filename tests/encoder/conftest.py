@@ -12,7 +12,7 @@ def restart(monkeypatch):
     """Forgets the models that this test has loaded, and leaves those of other tests."""
 
     def restart():
-        for name in ("_encoder", "_reranker"):
+        for name in ("_encoder", "_reranker", "_entailer"):
             monkeypatch.setattr(loading, name, cache(getattr(loading, name).__wrapped__))
 
     restart()
@@ -25,6 +25,7 @@ def tiny(tmp_path, monkeypatch, restart):
     model = TinyModel(tmp_path / "tiny")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("STUDYHALL_ENCODER_MODEL", str(model.folder))
+    monkeypatch.setenv("STUDYHALL_ENTAILMENT", "off")
     # Eight-bit products of random weights overflow on some processors, which would hide a wrong mapping.
     build = ctranslate2.Encoder
     monkeypatch.setattr(ctranslate2, "Encoder", lambda folder, **_: build(folder, compute_type="float32"))

@@ -39,15 +39,16 @@ def config_folder(model: str) -> Path:
     return folder
 
 
-def converted(model: str) -> Path:
+def converted(model: str, convert: Callable[[Path, Path], None] | None = None) -> Path:
     """The folder of the converted weights and the tokenizer. Stored vectors bear its name."""
+    convert = convert or _convert
     if folder := _own_folder(model):
-        return _made_once(_target(model, _fingerprint(folder)), lambda into: _convert(folder, into))
+        return _made_once(_target(model, _fingerprint(folder)), lambda into: convert(folder, into))
 
     def fetch_and_convert(into: Path) -> None:
         fetched = into.with_suffix(".download")  # outlives a failure, so that nothing is fetched twice
         _download(model, (NETWORK, TOKENIZER, WEIGHTS), fetched)
-        _convert(fetched, into)
+        convert(fetched, into)
         shutil.rmtree(fetched, ignore_errors=True)
 
     return _made_once(_target(model, model), fetch_and_convert)

@@ -8,14 +8,14 @@ from huggingface_hub import hf_hub_download
 
 from studyhall.core.errors import Unavailable
 from studyhall.core.model_hub import HubModel, cause_of
-from studyhall.encoder.settings import DEFAULT_MODEL, DEFAULT_REVISION
+from studyhall.encoder.settings import REVISIONS
 
 logger = logging.getLogger(__name__)
 
 
 def download(model: str, files: Sequence[str], folder: Path) -> None:
     """Passes over the files that the model does not have."""
-    source = HubModel(model, DEFAULT_REVISION if model == DEFAULT_MODEL else None)
+    source = HubModel(model, REVISIONS.get(model))
     try:
         source.describe("config.json")
         for name in filter(source.has, files):

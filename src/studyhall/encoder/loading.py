@@ -4,17 +4,20 @@ import logging
 import threading
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import TypeVar
 
 from studyhall.core.errors import Unavailable
 from studyhall.core.health import Check
+from studyhall.core.heap import give_back_freed_memory
 from studyhall.core.language import LANGUAGES
 from studyhall.core.messages import Message
-from studyhall.encoder.protocols import Encoder, Reranker
+from studyhall.encoder.protocols import Encoder, Entailer, Reranker
 from studyhall.encoder.settings import EncoderSettings
 
 logger = logging.getLogger(__name__)
 _loading = threading.Lock()
+_loading_entailer = threading.Lock()  # of its own, so that no search waits for that download
 
 Loaded = TypeVar("Loaded")
 
@@ -33,6 +36,27 @@ def load_reranker() -> Reranker | None:
     with _loading:
         found = _reranker(settings.reranker_model, settings.encoder_threads)
     return None if isinstance(found, Message) else found
+
+
+def load_entailer() -> Entailer | None:
+    """None if it or the encoder is switched off, or it cannot be had: `check_entailer` says why."""
+    found = _entailer_or_reason()
+    return None if isinstance(found, Message) else found
+
+
+def check_entailer() -> Check:
+    if isinstance(found := _entailer_or_reason(), Message):
+        return Check("entailment", "limited", found)
+    ready = Message("encoder.entailment_ready", {"model": EncoderSettings().entailment_model})
+    return Check("entailment", "ok", ready)
+
+
+def _entailer_or_reason() -> Entailer | Message:
+    settings = EncoderSettings()
+    if not (settings.encoder and settings.entailment):
+        return Message("encoder.entailment_off")
+    with _loading_entailer:
+        return _entailer(settings.entailment_model, settings.encoder_threads)
 
 
 def check_encoder() -> Check:
@@ -87,9 +111,29 @@ def _reranker(model: str, threads: int) -> Reranker | Message:
     return _built(lambda: LocalReranker(model, threads), model, "encoder.unsupported_reranker")
 
 
+@cache
+def _entailer(model: str, threads: int) -> Entailer | Message:
+    from studyhall.encoder.cache import converted
+    from studyhall.encoder.entailment import LocalEntailer
+
+    def convert(source: Path, target: Path) -> None:
+        from studyhall.encoder.convert_deberta import convert_deberta
+
+        convert_deberta(source, target)
+        give_back_freed_memory()
+
+    return _built(
+        lambda: LocalEntailer(model, converted(model, convert), threads),
+        model,
+        "encoder.unsupported_entailment",
+    )
+
+
 def _built(build: Callable[[], Loaded], model: str, refusal: str) -> Loaded | Message:
     try:
-        return build()
+        built = build()
+        give_back_freed_memory()
+        return built
     except Unavailable as error:
         reason = error.message
     except OSError as error:

@@ -46,6 +46,23 @@ class Reranker(Protocol):
         """How well each text answers `query`, as a logit."""
 
 
+@dataclass(frozen=True)
+class Entailment:
+    """Two chances. The rest is that the premise leaves the claim open."""
+
+    follows: float
+    contradicts: float
+
+
+class Entailer(Protocol):
+    """May be shared between threads."""
+
+    @property
+    def name(self) -> str: ...
+
+    def read(self, premise: str, claim: str) -> Entailment: ...
+
+
 def encoder_name(model: str, prefixes: Prefixes) -> str:
     """Only passages' vectors are stored, so they stay good whatever the queries' prefix."""
     return f"{model}+{prefix}" if (prefix := prefixes.get("passage")) else model

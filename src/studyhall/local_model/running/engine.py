@@ -7,6 +7,7 @@ from typing import Any
 import ctranslate2
 import numpy as np
 
+from studyhall.core.heap import give_back_freed_memory
 from studyhall.local_model.chat_tokens import ChatTokenizer, PromptTokens
 from studyhall.local_model.folder import ModelFolder, ModelRecord
 from studyhall.local_model.running.wire import OrderFailed, ReplyEnded, SpeedMeasured, WriteOrder
@@ -84,6 +85,7 @@ class ChatEngine:
             return_end_token=True,
             **options,
         )
+        give_back_freed_memory()
         return result
 
     def _keep(self, prefix: list[int]) -> bool:
@@ -94,6 +96,7 @@ class ChatEngine:
         if sum(map(len, self._prefixes | {tuple(prefix)})) > most:
             self._prefixes.clear()
             self._model.unload_model()
+            give_back_freed_memory()
             self._model.load_model()
         self._prefixes.add(tuple(prefix))
         return True
