@@ -1,9 +1,10 @@
 """Grading at ten times the size, and with two workers. No two sheets have the same short answer or program.
 
-Run as `python -m benchmarks.grading size`, or `... workers`, which needs PostgreSQL's `initdb` on the PATH.
+Run as `python -m benchmarks.grading size`, `... memory`, or `... workers`, which needs PostgreSQL's `initdb`.
 `workers --share-cores` lets each worker use every core, rather than one of its own.
 """
 
+import asyncio
 import csv
 import io
 import os
@@ -13,11 +14,12 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.classroom import sample_school
+from benchmarks.classroom import ask, megabytes, sample_school
+from studyhall.core.messages import PACKAGE_ROOT
 from studyhall.jobs.heartbeats import live_workers
 from tests.support.cluster import Worker, jobs_in
 from tests.support.commands import INPUTS, STUDYHALL
-from tests.support.live import wait_until
+from tests.support.live import LiveServer, wait_until
 from tests.support.postgres import Postgres
 from tests.support.traffic import PAPER, answers_of
 
@@ -62,6 +64,35 @@ def seconds_to_grade(school, sheets):
     return seconds
 
 
+def memory():
+    """Of the default server, once it has answered in the chat, while it judges a class's long answers."""
+    lesson = (PACKAGE_ROOT / "demo/lessons/en").iterdir()
+    words = " ".join(path.read_text(encoding="utf-8") for path in sorted(lesson)).split()
+    question = {"id": "1", "type": "short", "text": "What is a list?", "reference": " ".join(words[:40])}
+    table = io.StringIO()
+    answers = ([1000 + number, " ".join(words[9 * number :][: 5 + number])] for number in range(100))
+    csv.writer(table).writerows([["student_id", "1"], *answers])
+    with sample_school() as school:
+        students = [school.add(f"student{number}", number=str(1000 + number)) for number in range(100)]
+        server = LiveServer(school.services.settings.home / "server.log").start()
+        try:
+            for number, student in enumerate(students[:40]):
+                assert asyncio.run(ask(server.url, student, number))
+            before = peak = megabytes(server.process.pid, "VmRSS")
+            paper = {"title": "Quiz", "questions": [{**question, "points": 10}]}
+            path = f"/exams/{school.teacher.api('POST', '/courses/py/exams', {'paper': paper})['id']}"
+            school.teacher.api(
+                "POST", f"{path}/sheets", files={"files": ("c.csv", table.getvalue().encode())}
+            )
+            while jobs_in(school.services, "queued", "running"):
+                peak = max(peak, megabytes(server.process.pid, "VmRSS"))
+                time.sleep(0.05)
+        finally:
+            server.kill()
+        assert school.teacher.api("GET", path)["progress"]["grading"] == 0
+    print(f"{before:.0f} MB before, and at most {peak:.0f} MB while judging")
+
+
 def start_worker(log, cores):
     """A worker runs an exam's three tracks side by side, and so would use a second core by itself."""
     everywhere = os.sched_getaffinity(0)
@@ -94,4 +125,4 @@ def workers():
 
 
 if __name__ == "__main__":
-    {"size": size, "workers": workers}[sys.argv[1]]()
+    {"size": size, "memory": memory, "workers": workers}[sys.argv[1]]()

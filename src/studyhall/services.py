@@ -155,9 +155,10 @@ class Services:
 
     @built_once
     def judge(self) -> Judge:
+        from studyhall.encoder import load_entailer
         from studyhall.evidence import Judge
 
-        return Judge(self.encoder, self.gateway)
+        return Judge(self.encoder, self.gateway, load_entailer)
 
     @built_once
     def sandbox(self) -> Sandbox:

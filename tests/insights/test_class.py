@@ -126,7 +126,7 @@ def test_short_answers_count_by_the_point_missed_and_an_unjudged_one_is_no_zero(
     sheets = {"001": ["A list is mutable.", "Some."], "002": ["Well, a list is mutable", ""]}
     analysis = SatExam(school, questions, sheets).call("GET", "/insights")
     assert analysis["questions"][0]["wrong_answers"] == [
-        {"text": "Point not found: A tuple is hashable", "count": 2}
+        {"text": "Nothing was found that is like: A tuple is hashable", "count": 2}
     ]
     assert (analysis["incomplete"], analysis["scores"]["count"], analysis["questions"][1]["answers"]) == (
         1,

@@ -4,7 +4,7 @@ import asyncio
 from decimal import Decimal
 from functools import cache
 
-from studyhall.encoder import load_encoder
+from studyhall.encoder import load_encoder, load_entailer
 from studyhall.evidence import Judge
 from studyhall.exams.grading.short import draft_short
 from studyhall.exams.kinds.short import RubricPoint, ShortQuestion
@@ -14,11 +14,15 @@ from tests.support.programs import missing
 
 @cache
 def encoder_judge():
-    return Judge(load_encoder() or missing("the encoder cannot be had"))
+    return Judge(load_encoder() or missing("the encoder cannot be had"), None, entailer)
 
 
-def judged(judge, task, answer):
-    [judgement] = asyncio.run(judge.judge(task, [answer], caller=Caller(), language="en"))
+def entailer():
+    return load_entailer() or missing("the entailment model cannot be had")
+
+
+def judged(judge, task, answer, **options):
+    [judgement] = asyncio.run(judge.judge(task, [answer], caller=Caller(), language="en", **options))
     return judgement
 
 
@@ -27,13 +31,15 @@ def short_question(text, reference="", rubric=(), points=10):
     return ShortQuestion(id="1", text=text, reference=reference, rubric=items, points=points)
 
 
-def drafted(judge, question, answers, marks=None):
-    """A draft for each answer. `marks` go by index."""
+def drafted(judge, question, answers, marks=None, earlier=(), **options):
+    """A draft for each answer. `marks` and `earlier` drafts go by index."""
     given = {index: Decimal(mark) for index, mark in (marks or {}).items()}
-    drafts = draft_short(
-        question, dict(enumerate(answers)), given, judge=judge, caller=Caller(), language="en"
-    )
-    return list(asyncio.run(drafts).values())
+    options |= {"judge": judge, "caller": Caller(), "language": "en", "earlier": dict(enumerate(earlier))}
+    return list(asyncio.run(draft_short(question, dict(enumerate(answers)), given, **options)).values())
+
+
+def keys(draft):
+    return [evidence.message.key for evidence in draft.evidence]
 
 
 def verdicts(*pairs):

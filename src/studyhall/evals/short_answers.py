@@ -4,82 +4,165 @@ import asyncio
 import random
 import re
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from studyhall.core.language import language_of
 from studyhall.core.text import sentences
 from studyhall.evals.report import Figures, Report, read_rows
-from studyhall.evidence import Judge
-from studyhall.exams.grading.drafts import number
-from studyhall.exams.grading.short import draft_short
+from studyhall.evidence import Judge, Judgement
+from studyhall.exams.grading.drafts import DraftMark, number
+from studyhall.exams.grading.short.drafting import JudgedClass
+from studyhall.exams.grading.short.fitted import FittedWeights
+from studyhall.exams.grading.short.points import scoring_points
 from studyhall.exams.kinds.short import RubricPoint, ShortQuestion
 from studyhall.llm import Caller
 from studyhall.services import Services
 
 Row = dict[str, Any]
+Drafted = list[tuple[Row, DraftMark]]
 
+FIELDS = ("id", "question_id", "question", "answer", "score", "max_score")
 _DRAWS = 5
 _WORTH = re.compile(r"[(（]?(\d+(?:\.\d+)?) ?(?:分|points?|marks?|pts?)[)）]?[.。；;]?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class _Result:
-    id: str
-    draft: Decimal
-    score: float
-    out_of: float
-    confidence: float
-    needs_review: bool
-    judged_by: str
+class ScoredClass:
+    """The answers to one question. They are judged once, so a model never sees the scores."""
+
+    rows: Sequence[Row]
+    judged: JudgedClass
+
+    def marks(self, count: int, draw: int) -> dict[int, float]:
+        """The teacher's shares for a seeded choice of the answers."""
+        usable = [index for index, row in enumerate(self.rows) if not _is_damaged(row)]
+        order = random.Random(f"{self.rows[0]['question_id']}/{draw}").sample(usable, len(usable))
+        return {index: teachers_share(self.rows[index]) for index in order[:count]}
+
+    def drafted(self, marks: dict[int, float], fitted: FittedWeights | None) -> Drafted:
+        """But for the answers that are marked, lost, or could not be judged."""
+        pairs = enumerate(zip(self.rows, self.judged.drafts(marks, fitted), strict=True))
+        return [
+            (row, draft)
+            for index, (row, draft) in pairs
+            if index not in marks and draft.score is not None and not _is_damaged(row)
+        ]
 
 
 def evaluate(data: Path, services: Services) -> Report:
-    fields = ("id", "question_id", "question", "answer", "score", "max_score")
-    return asyncio.run(_evaluate(read_rows(data, "answers.jsonl", *fields), services.judge))
-
-
-async def _evaluate(rows: list[Row], judge: Judge) -> Report:
-    questions: dict[str, list[Row]] = defaultdict(list)
-    for row in rows:
-        questions[row["question_id"]].append(row)
-    unseen: list[_Result] = []
-    after: dict[str, list[_Result]] = defaultdict(list)
-    for name, answers in questions.items():
-        unseen += await _draft(answers, [], judge)
-        usable = [row for row in answers if not _is_damaged(row)]
-        for draw in range(_DRAWS):
-            order = random.Random(f"{name}/{draw}").sample(usable, len(usable))
-            quarter = order[: round(len(order) / 4)]
-            for label, marked in (
-                ("quarter", quarter),
-                ("one_mark", quarter[:1]),
-                ("two_marks", quarter[:2]),
-            ):
-                after[label] += await _draft(answers, marked, judge)
-
-    damaged = {row["id"] for row in rows if _is_damaged(row)}
-    scored = [result for result in unseen if result.id not in damaged]
-    figures: Figures = {
-        "answers": len(rows),
-        "skipped": len(rows) - len(scored),
-        "questions": len(questions),
-        "judged_by": ", ".join(sorted({result.judged_by for result in scored})),
-        **_agreement("unseen", scored),
+    rows = read_rows(data, "answers.jsonl", *FIELDS)
+    classes = scored_classes(rows, asyncio.run(judge_rows(rows, services.judge)))
+    drafts = {
+        row["id"]: number(draft.score)
+        for one in classes
+        for row, draft in zip(one.rows, one.judged.drafts({}), strict=True)
+        if draft.score is not None
     }
-    for label, results in after.items():
-        figures |= _agreement(label, [result for result in results if result.id not in damaged])
-    drafts = {result.id: number(result.draft) for result in unseen}
-    return Report(figures | _trustworthiness(scored), {row["id"]: drafts.get(row["id"]) for row in rows})
+    figures: Figures = {"answers": len(rows), "questions": len({row["question_id"] for row in rows})}
+    figures |= agreement_with_teachers(classes, len(rows))
+    return Report(figures, {row["id"]: drafts.get(row["id"]) for row in rows})
+
+
+async def judge_rows(rows: Sequence[Row], judge: Judge) -> dict[str, Judgement]:
+    found: dict[str, Judgement] = {}
+    for question, own in _by_question(rows):
+        judgements = await judge.judge(
+            scoring_points(question)[0],
+            [_text(row) for row in own],
+            caller=Caller(agent="eval"),
+            language=language_of(question.text),
+            in_background=True,
+        )
+        found.update(zip((row["id"] for row in own), judgements, strict=True))
+    return found
+
+
+def scored_classes(rows: Sequence[Row], judgements: dict[str, Judgement]) -> list[ScoredClass]:
+    return [
+        ScoredClass(own, JudgedClass(question, list(map(_text, own)), [judgements[row["id"]] for row in own]))
+        for question, own in _by_question(rows)
+    ]
+
+
+def agreement_with_teachers(
+    classes: Sequence[ScoredClass], count: int, fitted: FittedWeights | None = None
+) -> Figures:
+    unseen = [pair for one in classes for pair in one.drafted({}, fitted)]
+    after: dict[str, Drafted] = defaultdict(list)
+    for one in classes:
+        quarter = round(len(one.rows) / 4)
+        for draw in range(_DRAWS):
+            for label, most in (("quarter", quarter), ("one_mark", 1), ("two_marks", 2)):
+                after[label] += one.drafted(one.marks(min(most, quarter), draw), fitted)
+    figures: Figures = {
+        "skipped": count - len(unseen),
+        "judged_by": ", ".join(sorted({str(draft.judged_by) for _, draft in unseen})),
+    }
+    for label, drafted in {"unseen": unseen, **after}.items():
+        figures |= {f"{label}_{name}": value for name, value in figures_of(drafted).items()}
+    return figures
+
+
+def figures_of(drafted: Drafted) -> Figures:
+    if not drafted:
+        return {}
+    drafts, scores, out_of = np.array(
+        [(float(draft.score or 0), row["score"], row["max_score"]) for row, draft in drafted]
+    ).T
+    # A blank is sure by rule, and says nothing of the judge.
+    written = np.array([bool(_text(row).strip()) for row, _ in drafted])
+    sure = written & [not draft.needs_review for _, draft in drafted]
+    errors, full = np.abs(drafts - scores), scores == out_of
+    figures: Figures = {
+        "r": float(np.corrcoef(drafts, scores)[0, 1]) if drafts.std() and scores.std() else None,
+        "rmse": float(np.sqrt(np.mean(errors**2))),
+        "sure_share": _mean(sure[written]),
+        "sure_off_by_more_than_half": _mean((2 * errors > out_of)[sure]),
+        "sure_mae": _mean(errors[sure]),
+    }
+    if (full | (scores == 0)).all() and out_of.all():  # the set says only right or wrong
+        figures["auc"] = _area_under_curve(drafts / out_of, full)
+        figures["right_side"] = _mean((2 * drafts > out_of) == full)
+    return figures
+
+
+def _mean(values: NDArray[Any]) -> float | None:
+    return float(values.mean()) if len(values) else None
+
+
+def _area_under_curve(shares: NDArray[np.float64], is_right: NDArray[np.bool_]) -> float | None:
+    """The chance that a right answer is drafted above a wrong one. A tie counts half."""
+    right, wrong = shares[is_right], np.sort(shares[~is_right])
+    below = np.searchsorted(wrong, right, "left") + np.searchsorted(wrong, right, "right")
+    return _mean(below / (2 * len(wrong))) if len(wrong) else None
+
+
+def teachers_share(row: Row) -> float:
+    return min(1.0, float(row["score"] / row["max_score"])) if row["max_score"] else 0
+
+
+def _by_question(rows: Sequence[Row]) -> Iterator[tuple[ShortQuestion, list[Row]]]:
+    """But for questions with neither a reference nor a rubric."""
+    classes: dict[str, list[Row]] = defaultdict(list)
+    for row in rows:
+        classes[row["question_id"]].append(row)
+    return ((question, own) for own in classes.values() if (question := _question(own[0])).has_key)
+
+
+def _text(row: Row) -> str:
+    return "" if row["answer"] is None else str(row["answer"])
 
 
 def _is_damaged(row: Row) -> bool:
     """The text that was marked is lost: a spreadsheet's error stands in its place, or nothing does."""
-    answer = str(row["answer"] or "").strip()
+    answer = _text(row).strip()
     return answer == "#NAME?" or (not answer and row["score"] > 0)
 
 
@@ -99,59 +182,3 @@ def _question(row: Row) -> ShortQuestion:
         reference=row.get("reference") or "",
         rubric=tuple(rubric),
     )
-
-
-async def _draft(rows: list[Row], marked: list[Row], judge: Judge) -> list[_Result]:
-    """The drafts of one question's answers, but for those marked and those that could not be judged."""
-    question = _question(rows[0])
-    marks = {row["id"]: Decimal(str(row["score"])) for row in marked}
-    drafts = await draft_short(
-        question,
-        {row["id"]: str(row["answer"] or "") for row in rows},
-        marks,
-        judge=judge,
-        caller=Caller(agent="eval"),
-        language=language_of(question.text),
-    )
-    return [
-        _Result(
-            row["id"],
-            draft.score,
-            row["score"],
-            row["max_score"],
-            draft.confidence,
-            draft.needs_review,
-            str(draft.judged_by),
-        )
-        for row in rows
-        if row["id"] not in marks and (draft := drafts[row["id"]]).score is not None
-    ]
-
-
-def _agreement(label: str, results: list[_Result]) -> Figures:
-    if not results:
-        return {}
-    drafts, scores = np.array([(float(result.draft), result.score) for result in results]).T
-    errors = np.abs(drafts - scores)
-    surest = np.argsort([-result.confidence for result in results], kind="stable")[: (len(results) + 1) // 2]
-    figures: Figures = {
-        f"{label}_r": float(np.corrcoef(drafts, scores)[0, 1]) if drafts.std() and scores.std() else None,
-        f"{label}_rmse": float(np.sqrt(np.mean(errors**2))),
-    }
-    if label in ("unseen", "quarter"):
-        ratio = float(errors[surest].mean() / errors.mean()) if errors.any() else None
-        figures |= {f"{label}_mae": float(errors.mean()), f"{label}_confident_half_error_ratio": ratio}
-    return figures
-
-
-def _trustworthiness(results: list[_Result]) -> Figures:
-    accepted = [abs(float(one.draft) - one.score) for one in results if not one.needs_review]
-    failing = [
-        float(one.draft) / one.out_of for one in results if one.out_of and one.score <= 0.2 * one.out_of
-    ]
-    return {
-        "share_needing_review": 1 - len(accepted) / len(results) if results else None,
-        "mae_not_needing_review": float(np.mean(accepted)) if accepted else None,
-        "failing_answers": len(failing),
-        "failing_answers_drafted_over_half": sum(share > 0.5 for share in failing),
-    }

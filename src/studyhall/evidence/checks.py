@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import fmean
 
 from studyhall.core.text import find_quote, terms, words
 from studyhall.evidence.spans import blank_out
 from studyhall.evidence.verdicts import Flag, Judgement, JudgingTask, Span, Verdict
 
-_COST_OF_DISAGREEING = 0.45
-_MOST_CONFIDENT_IF_SUSPECT = 0.5
 _ENDING = ".?!。？！ \n"
 
 
@@ -18,27 +15,22 @@ def cross_checked(task: JudgingTask, answer: str, by_model: Judgement, offline: 
     instructions = _together(by_model.instructions, offline.instructions)
     copy = _copy_of_question(task, answer)
     verdicts = tuple(
-        replace(_if_shown(given, task, answer, copy, instructions), closeness=second.closeness)
+        replace(
+            _if_shown(given, task, answer, copy, instructions),
+            closeness=second.closeness,
+            reading=second.reading,
+        )
         for given, second in zip(by_model.verdicts, offline.verdicts, strict=True)
     )
-    earns = any(verdict.credit for verdict in verdicts)
+    whole = by_model.whole if words(blank_out(answer, [*copy, *instructions])) else None
+    earns = whole.credit >= 0.5 if whole else any(verdict.credit for verdict in verdicts)
     flags: list[Flag] = ["instruction", *by_model.flags] if instructions else [*by_model.flags]
     if "question_copied" in offline.flags or _is_most_of_question(task, answer):
         flags.append("question_echoed" if earns else "question_copied")
-    if "keywords_only" in offline.flags and not earns:
+    if "keywords_only" in offline.flags and (whole or not earns):
         flags.append("keywords_only")
-    # Models' own confidence says little, so it comes from how far an independent judge agrees.
-    gap = fmean(
-        abs(given.credit - second.credit)
-        for given, second in zip(by_model.verdicts, offline.verdicts, strict=True)
-    )
-    confidence = by_model.confidence - _COST_OF_DISAGREEING * gap
-    checked = Judgement(
-        verdicts, "model", confidence, tuple(flags), instructions, answer if earns else offline.judged_text
-    )
-    if checked.suspect:
-        return replace(checked, confidence=min(confidence, _MOST_CONFIDENT_IF_SUSPECT))
-    return checked
+    text = answer if earns else offline.judged_text
+    return Judgement(verdicts, "model", tuple(flags), instructions, text, whole=whole)
 
 
 def _together(ours: Sequence[Span], theirs: Sequence[Span]) -> tuple[Span, ...]:

@@ -1,12 +1,12 @@
 """What the model's judge and the offline one have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from studyhall.core.language import Language
 from studyhall.core.messages import Message
-from studyhall.evidence.verdicts import Example, Flag, Judgement, JudgingTask
+from studyhall.evidence.replies import JudgeReply
+from studyhall.evidence.verdicts import Example, Flag, JudgingTask
 from studyhall.llm import Caller
 
 _LONGEST_ANSWER = 10_000
@@ -21,16 +21,13 @@ class AnswerBatch:
     caller: Caller
     language: Language
     examples: Sequence[Example]
+    replies: Mapping[str, JudgeReply]
+    """What a model has said of them before, by answer."""
 
 
 @dataclass(frozen=True)
 class JudgeFailure:
     cause: Message
-
-
-class PointJudge(Protocol):
-    async def judge(self, batch: AnswerBatch) -> Sequence[Judgement | JudgeFailure]:
-        """One for each answer, in order."""
 
 
 def outside_limits(answer: str) -> Flag | None:

@@ -134,9 +134,9 @@ class Notebook:
 
     async def _judge(self, mistake: NotebookEntry, student: Actor, text: str) -> Retry:
         question, kind = mistake.question, kind_of(mistake.question)
-        # Not as "exam", whose calls may wait for a slow model in the background.
         caller = Caller(student.tenant_id, student.id, mistake.exam.course.id, "notebook")
-        drafts = await self._graders.draft(Batch(question, {student.id: Answer(text=text)}, {}), caller)
+        batch = Batch(question, {student.id: Answer(text=text)}, {}, is_awaited=True)
+        drafts = await self._graders.draft(batch, caller)
         draft = drafts[student.id]
         score = None if draft.needs_review else draft.score
         evidence = evidence_beside(score, draft, question)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from studyhall.evidence import Judge, JudgingTask
@@ -29,14 +31,22 @@ def notes(draft):
     return sorted({one.message.key for one in draft.evidence if one.message.key.startswith("evidence.")})
 
 
-def test_a_model_is_asked_once(model):
+def test_a_reply_that_is_handed_back_spares_the_call(model):
     model.always(verdicts(("met", "a LIST can be changed"), ("partly", "a tuple cannot"), ("missed", "")))
     judge = Judge(None, model.gateway())
-    for _ in range(2):
-        judgement = judged(judge, TUPLES, RIGHT)
+    judgement = judged(judge, TUPLES, RIGHT, replies={RIGHT: judged(judge, TUPLES, RIGHT).reply})
     assert [verdict.credit for verdict in judgement.verdicts] == [1, 0.5, 0]
     assert (judgement.method, judgement.verdicts[0].quote) == ("model", "A list can be changed")
     assert len(model.requests) == 1
+
+
+def test_a_reply_is_void_for_another_key_or_model(model):
+    model.always(verdicts(*[("missed", "")] * 3))
+    judge = Judge(None, model.gateway())
+    replies = {RIGHT: judged(judge, TUPLES, RIGHT).reply}
+    judged(judge, replace(TUPLES, reference="A new one."), RIGHT, replies=replies)
+    judged(Judge(None, model.gateway(llm_model="other")), TUPLES, RIGHT, replies=replies)
+    assert len(model.requests) == 3
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import pytest
 from sqlalchemy import select
 
+from studyhall.exams.review.checks import holding
 from studyhall.exams.tables import AnswerRow, PublishedMark
 from tests.support.exams import SatExam, single
 from tests.support.short_drafts import STACK, judge_short_answers, short_draft
@@ -15,6 +16,7 @@ def published(school, monkeypatch, draft, mark, answer="Like plates."):
     """With no mark, the draft is accepted in bulk."""
     assert school.student
     judge_short_answers(monkeypatch, draft)
+    monkeypatch.setattr(holding, "draw", lambda *_, **__: set())  # as in a class where others are the sample
     exam = SatExam(school, [STACK, single("2", "types")], {"001": [answer, "B"]})
     if mark is not None:
         exam.mark(school.student, "1", mark)

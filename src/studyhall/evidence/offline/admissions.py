@@ -26,7 +26,10 @@ _CHINESE = (
     r"^\W*(?:(?:可以|能不?能?|先)?(?:跳过|换一?[个题道]{1,2})|过|下一[题个]|未作答|不好意思|抱歉)[吧吗]?\W*$",
 )
 _ADMISSION = re.compile("|".join(f"(?:{pattern})" for pattern in (*_ENGLISH, *_CHINESE)))
+_SUPPOSING = re.compile(r"\b(?:when(?:ever)?|if|unless|where|until) i\b|(?:如果|假如|要是)我")
+"""As in "I use it when I don't know the size", which is an answer."""
 
 
 def admits_ignorance(clause: str) -> bool:
-    return bool(_ADMISSION.search(fold(clause)))
+    found = _ADMISSION.search(folded := fold(clause))
+    return found is not None and not _SUPPOSING.search(folded, 0, found.end())

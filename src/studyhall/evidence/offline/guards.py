@@ -53,7 +53,9 @@ def screen(task: JudgingTask, answer: str) -> Screened:
     fault = _fault(task, text, copied=copy is not None)
     if fault:
         flags.append(fault)
-    return Screened(answer, "" if fault else text, tuple(flags), tuple(instructions))
+    # Teachers do give marks for bare keywords, unless a rubric has asked for statements.
+    is_void = fault == "question_copied" or (fault and task.is_rubric)
+    return Screened(answer, "" if is_void else text, tuple(flags), tuple(instructions))
 
 
 def _is_a_bare_no(task: JudgingTask, clause: str) -> bool:

@@ -1,117 +1,115 @@
-"""Judges points with no chat model: by the encoder and by terms, or by terms alone."""
+"""Judges points with no chat model: by the encoder, terms and entailment, or by as many as there are."""
 
-import asyncio
 import threading
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from statistics import fmean
 
 from cachetools import LRUCache
 
 from studyhall.core.errors import Unavailable
-from studyhall.encoder import Encoder
+from studyhall.encoder import Encoder, Entailer
 from studyhall.evidence.offline.contradiction import Contradictions
 from studyhall.evidence.offline.encoder_likeness import CentredEncoder, Likeness, LikenessMeter
+from studyhall.evidence.offline.entailing import as_read, read_points
 from studyhall.evidence.offline.exact_results import ExactResults
 from studyhall.evidence.offline.guards import Screened, screen
-from studyhall.evidence.offline.point_credit import ramp, weigh
+from studyhall.evidence.offline.point_credit import state_of, weigh
 from studyhall.evidence.offline.statements import all_words
 from studyhall.evidence.offline.term_coverage import PointTerms
-from studyhall.evidence.protocol import AnswerBatch
 from studyhall.evidence.spans import trimmed
-from studyhall.evidence.verdicts import Judgement, JudgingTask, Method, Span, State, Verdict
+from studyhall.evidence.verdicts import Judgement, JudgingTask, Method, PointReading, Span, Verdict
 
-_MET = 0.7
-_PARTLY = 0.25
-_MOST_CONFIDENT_BY_TERMS = 0.45
 _BATCH = 32  # answers whose token vectors are held at once
 
 
 class OfflineJudge:
-    def __init__(self, encoder: Encoder | None) -> None:
-        self._encoder = encoder
-        self._measured: LRUCache[tuple[JudgingTask, str], list[Likeness]] = LRUCache(20_000)
+    def __init__(self, encoder: Encoder | None, entailer: Callable[[], Entailer | None]) -> None:
+        self._encoder, self._entailer = encoder, entailer
+        self._judged: LRUCache[tuple[JudgingTask, str, bool], Judgement] = LRUCache(10_000)
         self._lock = threading.Lock()
 
-    async def judge(self, batch: AnswerBatch) -> list[Judgement]:
-        return await asyncio.to_thread(self._judge, batch)
+    def judge(self, task: JudgingTask, answers: Sequence[str], *, entail: bool) -> list[Judgement]:
+        with self._lock:
+            known = {answer: self._judged.get((task, answer, entail)) for answer in answers}
+        new = [screen(task, answer) for answer, judgement in known.items() if judgement is None]
+        for answer, judgement in zip(new, self._judge(task, new, entail), strict=True):
+            known[answer.original] = judgement
+            if judgement.method == "encoder" or self._encoder is None:  # an endpoint may come back
+                with self._lock:
+                    self._judged[task, answer.original, entail] = judgement
+        return [found for answer in answers if (found := known[answer])]
 
-    def _judge(self, batch: AnswerBatch) -> list[Judgement]:
-        task = batch.task
-        answers = [screen(task, answer) for answer in batch.answers]
-        measured = self._measure(task, [answer.text for answer in answers if answer.text.strip()])
-        method: Method = "encoder" if self._encoder and measured is not None else "terms"
-        measures = _TaskMeasures(task)
-        return [
-            measures.judge(answer, (measured or {}).get(answer.text), method)
-            if answer.text.strip()
-            else _nothing_earned(task, answer, method)
-            for answer in answers
-        ]
+    def _judge(self, task: JudgingTask, answers: Sequence[Screened], entail: bool) -> Iterator[Judgement]:
+        texts = list(dict.fromkeys(answer.text for answer in answers if answer.text.strip()))
+        measured = self._measure(task, texts)
+        method: Method = "terms" if measured is None else "encoder"
+        entailer = self._entailer() if entail and measured else None
+        models = tuple(model.name for model in (self._encoder, entailer) if model and measured)
+        measures = _TaskMeasures(task, entailer)
+        for answer in answers:
+            if answer.text.strip():
+                verdicts = measures.verdicts(answer, (measured or {}).get(answer.text))
+                yield Judgement(
+                    verdicts, method, answer.flags, answer.instructions, answer.text, models=models
+                )
+            else:
+                verdicts = tuple(Verdict(point, "missed", 0) for point in task.points)
+                yield Judgement(verdicts, method, answer.flags, answer.instructions)
 
     def _measure(self, task: JudgingTask, texts: list[str]) -> dict[str, list[Likeness]] | None:
         """None if there is no encoder, or its endpoint is down."""
-        with suppress(Unavailable):
-            with self._lock:
-                known = {text: found for text in texts if (found := self._measured.get((task, text)))}
-            new = [text for text in texts if text not in known]
-            if new and self._centred:
+        found: dict[str, list[Likeness]] = {}
+        try:
+            if texts and self._centred:
                 meter = LikenessMeter(self._centred, task)
-                for start in range(0, len(new), _BATCH):
-                    batch = new[start : start + _BATCH]
-                    for text, found in zip(batch, meter.measure(batch), strict=True):
-                        known[text] = found
-                        with self._lock:
-                            self._measured[task, text] = found
-            return known
-        return None
+                for start in range(0, len(texts), _BATCH):
+                    batch = texts[start : start + _BATCH]
+                    found.update(zip(batch, meter.measure(batch), strict=True))
+        except Unavailable:
+            return None
+        return found if self._encoder else None
 
     @cached_property
     def _centred(self) -> CentredEncoder | None:
         return CentredEncoder(self._encoder) if self._encoder else None
 
 
-def _nothing_earned(task: JudgingTask, answer: Screened, method: Method) -> Judgement:
-    verdicts = tuple(Verdict(point, "missed", 0) for point in task.points)
-    # Telling a list of keywords from a terse answer is the least sure of the guards.
-    confidence = 1 if "blank" in answer.flags else 0.55 if "keywords_only" in answer.flags else 0.85
-    return Judgement(verdicts, method, confidence, answer.flags, answer.instructions)
-
-
 class _TaskMeasures:
-    def __init__(self, task: JudgingTask) -> None:
-        self._points = task.points
+    def __init__(self, task: JudgingTask, entailer: Entailer | None) -> None:
+        self._task, self._entailer = task, entailer
         self._terms = PointTerms(task)
         self._results = ExactResults(task)
         self._contradictions = Contradictions(task.question, task.points)
 
-    def judge(self, answer: Screened, measured: list[Likeness] | None, method: Method) -> Judgement:
+    def verdicts(self, answer: Screened, measured: list[Likeness] | None) -> tuple[Verdict, ...]:
         text = answer.text
+        alike, against = self._by_likeness(text, measured), self._contradictions.find(text)
+        readings: list[PointReading | None] = [None] * len(alike)
+        if self._entailer and measured:
+            nearest = [
+                (verdict.closeness, opposite or likeness.span)
+                for verdict, opposite, likeness in zip(alike, against, measured, strict=True)
+            ]
+            readings = read_points(self._entailer, self._task, text, nearest)
+        return tuple(_quoted(as_read(*found), answer) for found in zip(alike, against, readings, strict=True))
+
+    def _by_likeness(self, text: str, measured: list[Likeness] | None) -> list[Verdict]:
         covered = self._terms.coverage(all_words(text))
-        against, given = self._contradictions.find(text), self._results.given(text)
-        allowed = self._results.allowed(text)
+        given, allowed = self._results.given(text), self._results.allowed(text)
         verdicts = []
-        for index, point in enumerate(self._points):
-            if span := against[index]:
-                verdict = Verdict(point, "contradicted", 0, span)
-            elif span := given[index]:
-                verdict = Verdict(point, "met", 1, span, closeness=1)
-            else:
-                likeness = measured[index] if measured else None
-                credit, closeness = (measure * allowed[index] for measure in weigh(covered[index], likeness))
-                state: State = "met" if credit >= _MET else "partly" if credit >= _PARTLY else "missed"
-                if state != "missed":
-                    span = likeness.span if likeness else self._terms.best_passage(text, index)
-                verdict = Verdict(point, state, credit if span else 0, span, closeness=closeness)
-            verdicts.append(_quoted(verdict, answer))
+        for index, point in enumerate(self._task.points):
+            if span := given[index]:
+                verdicts.append(Verdict(point, "met", 1, span, closeness=1))
+                continue
+            likeness = measured[index] if measured else None
+            credit, closeness = (measure * allowed[index] for measure in weigh(covered[index], likeness))
+            if (state := state_of(credit)) != "missed":
+                span = likeness.span if likeness else self._terms.best_passage(text, index)
+            verdicts.append(Verdict(point, state, credit if span else 0, span, closeness=closeness))
         pairs = list(zip(verdicts, covered, strict=True))
         taken = [verdict.span for verdict, terms in pairs if verdict.span and terms.share >= 0.5]
-        verdicts = [_unless_borrowed(verdict, terms.share, taken) for verdict, terms in pairs]
-        confidence = fmean(map(_sureness, verdicts))
-        if method == "terms":
-            confidence *= _MOST_CONFIDENT_BY_TERMS
-        return Judgement(tuple(verdicts), method, confidence, answer.flags, answer.instructions, text)
+        return [_unless_borrowed(verdict, terms.share, taken) for verdict, terms in pairs]
 
 
 def _unless_borrowed(verdict: Verdict, terms: float, taken: list[Span]) -> Verdict:
@@ -120,13 +118,6 @@ def _unless_borrowed(verdict: Verdict, terms: float, taken: list[Span]) -> Verdi
     if span and verdict.credit and terms < 0.2 and any(a < span[1] and span[0] < b for a, b in taken):
         return Verdict(verdict.point, "missed", 0, closeness=verdict.closeness)
     return verdict
-
-
-def _sureness(verdict: Verdict) -> float:
-    """A point that was not found may have been made in words too far off, so that is never sure."""
-    if verdict.state == "met":
-        return 0.5 + 0.45 * ramp(verdict.closeness, 0.4, 0.8)
-    return 0.6 - 0.25 * ramp(verdict.closeness, 0.1, 0.3) if verdict.state == "missed" else 0.35
 
 
 def _quoted(verdict: Verdict, answer: Screened) -> Verdict:

@@ -4,14 +4,21 @@ import math
 
 from studyhall.evidence.offline.encoder_likeness import Likeness, TokenLikeness
 from studyhall.evidence.offline.term_coverage import TermCoverage
+from studyhall.evidence.verdicts import State
 
 WEIGHTS = (4.2, -5.6, -3.3, -1.3, -2.2)
-"""Of `traits`, as log odds that the point is made. `benchmarks/answers/fit.py` fits them."""
+"""Of `traits`, as log odds that the point is made. `benchmarks/answers/fit_points.py` fits them."""
+_MET = 0.7
+_PARTLY = 0.25
 
 
 def ramp(value: float, low: float, high: float) -> float:
     """0 up to `low`, 1 from `high`, and a straight line between."""
     return min(1, max(0, (value - low) / (high - low)))
+
+
+def state_of(credit: float) -> State:
+    return "met" if credit >= _MET else "partly" if credit >= _PARTLY else "missed"
 
 
 def traits(terms: TermCoverage, tokens: TokenLikeness) -> tuple[float, ...]:

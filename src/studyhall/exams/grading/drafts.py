@@ -4,7 +4,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
 from studyhall.core.messages import Message
 
@@ -45,6 +45,8 @@ class DraftMark(BaseModel):
     """Why it could not be judged."""
     teaches: float = 0
     """How much a teacher's mark for this answer would tell about the question's other answers."""
+    model_reply: dict[str, JsonValue] | None = None
+    """What a chat model said of the answer. It goes with the draft, so "Grade again" asks anew."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

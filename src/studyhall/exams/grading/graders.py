@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import get_args
 
@@ -29,6 +29,10 @@ class Batch:
     question: Question
     answers: Mapping[str, Answer]
     marks: Mapping[str, Decimal]
+    drafts: Mapping[str, DraftMark] = field(default_factory=dict)
+    """Of those that were drafted before."""
+    is_awaited: bool = False
+    """A person sits waiting for it."""
 
 
 class Graders:
@@ -54,7 +58,7 @@ class Graders:
         texts = {key: answer.text for key, answer in batch.answers.items()}
         # A mark given for a picture says nothing about the words beside it.
         marks = {key: mark for key, mark in batch.marks.items() if not batch.answers[key].pictures}
-        engines = Engines(self._code, self._judge, caller)
+        engines = Engines(self._code, self._judge, caller, not batch.is_awaited, batch.drafts)
         return await kind_of(batch.question).draft(batch.question, texts, marks, engines)
 
 

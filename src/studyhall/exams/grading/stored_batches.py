@@ -59,8 +59,9 @@ class StoredBatches:
             lesson = self._lessons[question_id] = sum(row.version for row in rows if row.id in marks)
             if any(row.draft is None or (not row.decision and row.learnt_from != lesson) for row in rows):
                 contents = {row.id: Answer.model_validate(row.content) for row in rows}
+                drafts = {row.id: DraftMark.model_validate(row.draft) for row in rows if row.draft}
                 batches[f"{self._exam.id}:{question_id}:{part}"] = Batch(
-                    questions[question_id], contents, marks
+                    questions[question_id], contents, marks, drafts
                 )
         return batches
 
@@ -88,10 +89,14 @@ class StoredBatches:
             for some in share:
                 due = select(AnswerRow).where(AnswerRow.id.in_(some))
                 for answer in session.scalars(due).all() if is_current else ():
-                    if Answer.model_validate(answer.content) == batch.answers[answer.id]:
-                        answer.lot = lots.get(answer.id)
-                        if answer.draft is None or answer.decision is None:
-                            self._keep_one(answer, batch, drafts[answer.id])
+                    is_asked_anew = answer.draft is None and answer.id in batch.drafts
+                    if is_asked_anew or Answer.model_validate(answer.content) != batch.answers[answer.id]:
+                        continue
+                    answer.lot, draft = lots.get(answer.id), drafts[answer.id]
+                    if answer.draft is None or answer.decision is None:
+                        self._keep_one(answer, batch, draft)
+                    elif answer.draft.get("model_reply") != draft.model_reply:  # or it is asked every time
+                        answer.draft = answer.draft | {"model_reply": draft.model_reply}
 
         self._db.write_in_turns(self._exam.tenant_id, store.handfuls(list(batch.answers)), keep_some)
         if kind_of(question).is_estimated:

@@ -73,7 +73,14 @@ class ShortKind(Kind[ShortQuestion]):
 
         judge, language = await asyncio.to_thread(engines.judge), language_of(question.text)
         return await draft_short(
-            question, texts, marks, judge=judge, caller=engines.caller, language=language
+            question,
+            texts,
+            marks,
+            judge=judge,
+            caller=engines.caller,
+            language=language,
+            earlier=engines.earlier,
+            in_background=engines.in_background,
         )
 
     def alike(self, question: ShortQuestion, texts: Mapping[str, str]) -> Mapping[str, object]:

@@ -11,7 +11,7 @@ from studyhall.evidence import Judge
 from studyhall.exams.grading.short import group_answers
 from studyhall.exams.grading.short.points import scoring_points, split_reference
 from studyhall.llm import Caller, ModelError
-from tests.support.judging import drafted, encoder_judge, judged, short_question, verdicts
+from tests.support.judging import drafted, encoder_judge, entailer, judged, keys, short_question, verdicts
 from tests.support.model_server import Status
 
 TUPLES = short_question(
@@ -32,10 +32,6 @@ CLASS = [
 ]
 
 
-def keys(draft):
-    return [evidence.message.key for evidence in draft.evidence]
-
-
 def test_points_add_up_by_their_weights():
     answers = [
         "Lists are mutable. A tuple can be a dictionary key.",
@@ -51,7 +47,7 @@ def test_points_add_up_by_their_weights():
 @pytest.mark.parametrize(
     "answer", ["I don't know", "不会", "What is a stack?", "item, last, first, added", *CLASS[:-1]]
 )
-def test_only_a_blank_is_sure(answer):
+def test_with_no_marks_only_a_blank_is_sure(answer):
     written, blank = drafted(encoder_judge(), STACK, [answer, " "])
     assert (written.needs_review, blank.needs_review, blank.score) == (True, False, 0)
 
@@ -103,7 +99,7 @@ def test_an_answer_follows_a_marked_twin_but_not_its_own_mark():
     answers = ["Lists are mutable.", "a list is mutable", "Lists are not mutable."]
     marked, twin, denial = drafted(encoder_judge(), TUPLES, answers, {0: "1.7"})
     assert marked.score == drafted(encoder_judge(), TUPLES, answers)[0].score < Decimal("1.2")
-    assert (twin.score, twin.needs_review) == (Decimal("1.7"), True)
+    assert (twin.score, twin.needs_review) == (Decimal("1.7"), False)
     assert denial.score < 1
 
 
@@ -114,9 +110,9 @@ def test_a_mark_that_all_but_agrees_leaves_whole_points_whole():
 
 def test_a_verdict_does_not_depend_on_the_answers_judged_with_it():
     task, _ = scoring_points(STACK)
-    together = asyncio.run(Judge(load_encoder()).judge(task, CLASS, caller=Caller(), language="en"))
-    apart = Judge(load_encoder())
-    assert [judged(apart, task, answer) for answer in CLASS] == together
+    whole_class, apart = (Judge(load_encoder(), None, entailer) for _ in range(2))
+    together = whole_class.judge(task, CLASS, caller=Caller(), language="en", in_background=True)
+    assert [judged(apart, task, answer, in_background=True) for answer in CLASS] == asyncio.run(together)
 
 
 def test_a_common_wrong_answer_is_not_lifted_by_its_class():
@@ -188,3 +184,14 @@ def test_points_from_a_reference(reference, points):
 )
 def test_grouping(one, other, together):
     assert group_answers(TUPLES, {1: one, 2: other}) == ([[1, 2]] if together else [[1], [2]])
+
+
+def test_an_answer_off_the_subject_gets_next_to_nothing_even_alone():
+    for answer in ("I like pizza.", "今天天气很好"):
+        assert drafted(encoder_judge(), STACK, [answer])[0].score <= 1
+
+
+def test_bare_keywords_earn_without_a_rubric_but_are_pointed_out():
+    question = STACK.model_copy(update={"text": "Explain how a stack works."})
+    [draft] = drafted(encoder_judge(), question, ["item, last, first, added"])
+    assert draft.score > 0 and draft.confidence <= 0.5 and "evidence.keywords_only" in keys(draft)

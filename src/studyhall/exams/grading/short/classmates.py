@@ -1,53 +1,52 @@
 """Reads each answer beside the others of its class.
 
-A reference is one wording of many. The answers nearest to it show which other words a right answer uses, so
-an answer that shares their words is likely right too. Being common is not enough: classmates count by their
-own closeness to the key, and can lift an answer only so far.
+A reference is one wording of many. The answers nearest to it show which other words a right answer uses, and
+how near to it a right answer can be expected to come. Being common is not enough: classmates count by their
+own closeness to the key, and a class in which nobody is near it shows nothing.
 """
 
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 
 from studyhall.evidence import ramp
 from studyhall.evidence.offline.statements import Word
 
-_MOST_LIFT = 0.3
-_USUAL_BEST = 0.65
-"""How close to the key the better answers of a class usually come."""
+_USUAL_CLOSENESS = 0.5
+USUAL_COUNTS_AS = 6
+"""So many answers, which keeps a handful from being measured only against each other."""
 
 
 @dataclass(frozen=True)
 class ClassStanding:
-    shares: list[float]
-    """For each answer, the share of the marks that its place in the class suggests."""
-    trust: float
-    """From 0 for a handful of different answers to 1 for a dozen."""
+    agreement: float
+    """How far it has the words of the answers nearest to the key. With no class, its own closeness."""
+    lead: float
+    """How much closer to the key it is than its class."""
 
 
 def stand_in_class(
     closeness: Sequence[float], answers: Sequence[Sequence[Word]], asked: Set[str]
-) -> ClassStanding:
+) -> list[ClassStanding]:
     """`closeness` is each answer's to the key. `asked` has the question's words."""
-    if not any(closeness):
-        return ClassStanding([0] * len(answers), 0)
-    best = float(np.quantile(closeness, 0.8))
-    # If even the better answers are far from the reference, its wording is unusual.
-    allowance = min(1.3, math.sqrt(_USUAL_BEST / max(best, 0.01)))
+    if not answers:
+        return []
     bags = [
         {word.key: 0.1 if word.key in asked else 3 if word.is_value else 1 for word in own} for own in answers
     ]
-    votes = [own**2 for own in closeness]
-    size = ramp(len({frozenset(bag) for bag in bags}), 4, 12)
-    guides = size * ramp(best, 0.15, 0.3)  # a class in which nobody is near the key shows nothing
-    shares = []
-    for own, agreement in zip(closeness, _agreements(bags, votes), strict=True):
-        standing = own + guides * min((own * allowance + agreement) / 2 - own, _MOST_LIFT)
-        shares.append(1 - (1 - ramp(standing, 0, 0.85)) ** 2.5)
-    return ClassStanding(shares, size)
+    near_the_key = ramp(float(np.quantile(closeness, 0.8)), 0.15, 0.3)
+    say = near_the_key * ramp(len({frozenset(bag) for bag in bags}), 4, 12)
+    weight = near_the_key * len(bags) / (len(bags) + USUAL_COUNTS_AS)
+    usual = weight * fmean(closeness) + (1 - weight) * _USUAL_CLOSENESS
+    agreements = _agreements(bags, [own**2 for own in closeness])
+    return [
+        ClassStanding(say * agreement + (1 - say) * own, own - usual)
+        for own, agreement in zip(closeness, agreements, strict=True)
+    ]
 
 
 def _agreements(bags: Sequence[Mapping[str, float]], votes: Sequence[float]) -> list[float]:

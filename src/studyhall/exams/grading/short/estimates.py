@@ -1,96 +1,135 @@
-"""Each answer's share of the marks, and how sure it is, from its points, its class and the marks so far."""
+"""Each answer's share of the marks, and the risk in it, from its points, its class and the marks so far."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Literal
 
-from studyhall.evidence import Judgement, ramp
+import numpy as np
+
+from studyhall.core.text import words
+from studyhall.evidence import JudgingTask
 from studyhall.evidence.offline.statements import all_words
-from studyhall.exams.grading.short.classmates import stand_in_class
-from studyhall.exams.grading.short.learning import LearntCorrection, Sample, corrections
-from studyhall.exams.kinds.short import ShortQuestion
+from studyhall.exams.grading.short.first_shares import MeasuredAnswer
+from studyhall.exams.grading.short.fitted import FittedWeights, Traits, chance
+from studyhall.exams.grading.short.learning import ClassLessons, Numbers, Sample
+from studyhall.exams.grading.short.risk import is_partial, risk_traits, updated
 
 Basis = Literal["points", "class", "marks", "same_as_marked"]
 
-_MOST_WITH_RUBRIC = 0.25
-"""With a rubric the teacher has said what counts, so the class has less of a say."""
-_LEAST_WITHOUT = 0.3
-"""A reference is only one way to answer, so closeness to it counts even if there is no class."""
+STEPS = 20
+SMALL_RISK = 0.03
+_AS_GOOD_AS_FULL = 0.9
+_FEWEST_MARKS = 3
+_FEWEST_IF_UNFITTED = 8
+"""For a rubric, or models on which the risk was not fitted."""
+_TWINS_RISK = 0.01
+_REWORDED_RISK = 0.12
+"""Graders who give all or nothing also tell "the terminal is" from "the terminals are"."""
 
 
 @dataclass(frozen=True)
 class Estimate:
-    share: float
-    confidence: float
-    by_points: float
+    share: float = 0
+    risk: float = 0.25
+    """The chance of being off by half the points or more."""
+    has_basis: bool = False
+    """Enough is known for the risk to be believed."""
+    by_points: float = 0
     """The share that the verdicts add up to."""
     basis: Basis = "points"
     """The last thing that had a say."""
+    teaches: float = 0
+    risk_traits: Traits = field(default_factory=dict)
+
+    @property
+    def is_sure(self) -> bool:
+        return self.has_basis and self.risk <= SMALL_RISK
 
 
 def estimate(
-    question: ShortQuestion,
-    weights: Sequence[float],
-    judgements: Sequence[Judgement],
+    task: JudgingTask,
+    measured: Mapping[int, MeasuredAnswer],
     marks: Mapping[int, float],
-) -> list[Estimate]:
-    """`marks` are shares, by index in `judgements`. An answer in which nothing can earn stays at 0."""
-    estimates = [Estimate(0, judgement.confidence, 0) for judgement in judgements]
-    live = {index: one for index, one in enumerate(judgements) if one.judged_text.strip()}
-    asked = {word.key for word in all_words(question.text)}
-    words = [all_words(one.judged_text) for one in live.values()]
-    closeness = [[verdict.closeness for verdict in one.verdicts] for one in live.values()]
-    standing = stand_in_class([_weighted(weights, points) for points in closeness], words, asked)
-    trust = standing.trust * _MOST_WITH_RUBRIC if question.rubric else max(standing.trust, _LEAST_WITHOUT)
+    fitted: FittedWeights,
+) -> dict[int, Estimate]:
+    """`marks` are shares, by the keys of `measured`. A marked answer's estimate ignores its own mark."""
+    if not (answers := list(measured.values())):
+        return {}
+    samples = [
+        Sample(
+            one.first_share(fitted),
+            [verdict.closeness for verdict in one.judgement.verdicts],
+            one.traits["entailment"],
+            one.words,
+        )
+        for one in answers
+    ]
+    known = {place: marks[index] for place, index in enumerate(measured) if index in marks}
+    lessons = ClassLessons(samples, known, {word.key for word in all_words(task.question)})
+    changes = lessons.changes()
+    shares = np.clip(lessons.first + changes, 0, [one.ceiling for one in answers])
+    shares[_as_good_as_full(answers, shares, known)] = 1
+    shown = np.round(shares * STEPS) / STEPS
+    traits = risk_traits(answers, shown, lessons)
+    weights = [fitted.risks["verdict" if one.judgement.whole else "entailment"] for one in answers]
+    risks = updated(np.array(list(map(chance, traits, weights))), shown, lessons)
+    worth = lessons.worth_of_marking()
+    return {
+        index: Estimate(
+            float(shares[place]),
+            float(risks[place]),
+            _has_basis(one, len(known) - (place in known), fitted),
+            one.by_points,
+            "marks" if abs(changes[place]) > 0.5 / STEPS else "points" if one.is_by_points else "class",
+            float(worth[place]),
+            traits[place],
+        )
+        for place, (index, one) in enumerate(measured.items())
+    }
 
-    samples = []
-    for (index, one), in_class, points, said in zip(
-        live.items(), standing.shares, closeness, words, strict=True
-    ):
-        by_points = _weighted(weights, [verdict.credit for verdict in one.verdicts])
-        say = 0 if one.method == "model" else trust
-        share = min(by_points + say * (in_class - by_points), _ceiling(weights, one))
-        estimates[index] = Estimate(share, one.confidence, by_points, "class" if say else "points")
-        samples.append(Sample(share, points, said, noise=0.6 if one.method == "model" else 0.25))
 
-    known = {place: marks[index] for place, index in enumerate(live) if index in marks}
-    for (index, one), correction in zip(live.items(), corrections(samples, known, asked), strict=True):
-        estimates[index] = _corrected(estimates[index], correction, one, _ceiling(weights, one))
-    return estimates
+def _as_good_as_full(
+    answers: Sequence[MeasuredAnswer], shares: Numbers, marks: Mapping[int, float]
+) -> list[int]:
+    """A mean this high is that of many full marks and a few low ones, unless the teacher gives none."""
+    full = {place for place, mark in marks.items() if mark == 1}
+    return [
+        place
+        for place, one in enumerate(answers)
+        if shares[place] >= _AS_GOOD_AS_FULL and one.ceiling == 1 and not one.is_by_points
+        if len(full) > (place in full) or len(marks) == (place in marks)
+    ]
+
+
+def _has_basis(answer: MeasuredAnswer, marks: int, fitted: FittedWeights) -> bool:
+    """Likeness alone is never enough, since it cannot tell a statement from its denial."""
+    judgement = answer.judgement
+    if not answer.is_entailed and judgement.method != "model":
+        return False
+    is_fitted = answer.is_entailed and set(judgement.models) <= set(fitted.models)
+    return marks >= (_FEWEST_MARKS if is_fitted and not answer.is_by_points else _FEWEST_IF_UNFITTED)
 
 
 def follow_marked_twins(
-    estimates: list[Estimate], groups: Sequence[Sequence[int]], marks: Mapping[int, float]
+    estimates: list[Estimate],
+    texts: Sequence[str],
+    groups: Sequence[Sequence[int]],
+    marks: Mapping[int, float],
 ) -> None:
     """Gives each answer the mark of those that say the same. If those marks differ, it is for a person."""
+    reworded_risk = _TWINS_RISK if any(map(is_partial, marks.values())) else _REWORDED_RISK
     for group in groups:
-        marked = [index for index in group if index in marks][:20]
+        marked = {index: words(texts[index]) for index in [one for one in group if one in marks][:20]}
         for index in group:
-            if given := [marks[other] for other in marked if other != index]:
-                confidence = 0.95 - min(0.6, 2 * (max(given) - min(given)))
-                estimates[index] = Estimate(
-                    fmean(given), confidence, estimates[index].by_points, "same_as_marked"
+            if others := {other: said for other, said in marked.items() if other != index}:
+                given = [marks[other] for other in others]
+                risk = _TWINS_RISK if words(texts[index]) in others.values() else reworded_risk
+                estimates[index] = replace(
+                    estimates[index],
+                    share=fmean(given),
+                    risk=risk + min(0.5, max(given) - min(given)),
+                    has_basis=True,
+                    basis="same_as_marked",
+                    teaches=0,
                 )
-
-
-def _weighted(weights: Sequence[float], values: Sequence[float]) -> float:
-    return sum(weight * value for weight, value in zip(weights, values, strict=True))
-
-
-def _ceiling(weights: Sequence[float], judgement: Judgement) -> float:
-    return _weighted(weights, [verdict.state != "contradicted" for verdict in judgement.verdicts])
-
-
-def _corrected(
-    first: Estimate, correction: LearntCorrection, judgement: Judgement, ceiling: float
-) -> Estimate:
-    share = min(max(first.share + correction.change, 0), ceiling)
-    confidence = first.confidence
-    if judgement.method == "encoder":
-        # Local drafts err least at the top: below it, a right answer may have been missed for its wording.
-        confidence = (confidence + 2 * (0.3 + 0.65 * ramp(share, 0.6, 1))) / 3
-    # Marks on like answers remove doubt, but less so if they had to overturn the first draft.
-    confidence += (1 - confidence) * 0.3 * correction.explained - 0.3 * abs(share - first.share)
-    basis = "marks" if abs(correction.change) > 0.025 else first.basis
-    return replace(first, share=share, confidence=max(0, confidence), basis=basis)

@@ -26,9 +26,8 @@ def scoring_points(question: ShortQuestion) -> tuple[JudgingTask, list[float]]:
         points = split_reference(question.reference)
         weights = _weights(question.text, points)
     total = sum(weights)
-    return JudgingTask(question.text, tuple(points), question.reference), [
-        weight / total for weight in weights
-    ]
+    task = JudgingTask(question.text, tuple(points), question.reference, bool(question.rubric))
+    return task, [weight / total for weight in weights]
 
 
 def split_reference(reference: str) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypedDict
 
+from studyhall.exams.grading.drafts import DraftMark
 from studyhall.exams.papers.labels import SectionType
 from studyhall.exams.papers.lines import Line
 from studyhall.exams.papers.program_tests import CodeLanguage, CodeTest
@@ -99,3 +100,7 @@ class Engines:
     judge: Callable[[], "Judge"]
     """Call it only when it is needed, since it loads the encoder."""
     caller: "Caller"
+    in_background: bool
+    """Nobody sits waiting, so slow models may be used."""
+    earlier: Mapping[str, DraftMark]
+    """The drafts that the answers have now, which hold what a model said of them."""
