@@ -120,9 +120,8 @@ def test_a_question_without_a_key_gets_no_retry(school, written):
     retry(school.student, written, "2", "A pile.", status=409)
 
 
-@pytest.mark.parametrize(("score", "outcome"), [(4, "met"), (2, "partial"), (0, "missed")])
-def test_an_unsure_retry_gets_the_key_and_no_verdict(school, written, monkeypatch, score, outcome):
-    callers = judge_short_answers(monkeypatch, short_draft(score, outcome))
+def test_a_short_retry_gets_the_key_and_no_verdict(school, written, monkeypatch):
+    callers = judge_short_answers(monkeypatch, short_draft(4, "met", is_sure=True))
     tried = retry(school.student, written, "1", "Like plates.")
     assert (tried["solved"], tried["self_checked"]) == (False, False)
     assert tried["retry"] == {
@@ -138,17 +137,7 @@ def test_an_unsure_retry_gets_the_key_and_no_verdict(school, written, monkeypatc
     for words in ("Like plates.", STACK["reference"], "Last in, first out"):
         assert words in shown.text_content()
     assert not re.search(r"Solved|Not yet|Point |/ 4", shown.text_content())
-    assert [caller.agent for caller in callers] == ["notebook"]
-
-
-def test_a_sure_estimate_is_a_verdict_and_says_that_it_is_an_estimate(school, written, monkeypatch):
-    judge_short_answers(monkeypatch, short_draft(4, "met", is_sure=True))
-    tried = retry(school.student, written, "1", "Like plates.")
-    assert (tried["solved"], tried["retry"]["score"], tried["retry"]["key"]) == (True, 4, None)
-    page = school.student.page(tried["url"])
-    assert "automatic estimate" in page
-    assert "Point made" in page
-    self_check(school.student, written, "1", status=409)
+    assert callers == []
 
 
 def test_a_blank_that_may_be_right_is_not_called_wrong(school):
@@ -158,12 +147,12 @@ def test_a_blank_that_may_be_right_is_not_called_wrong(school):
     tried = retry(school.student, exam, "1", "1/2")["retry"]
     assert (tried["score"], tried["evidence"], tried["key"]["answer"]) == (None, [], [["0.5"]])
     assert retry(school.student, exam, "1", "8")["retry"]["score"] == 0
+    self_check(school.student, exam, "1", status=409)
 
 
 @pytest.mark.both_databases
-def test_a_students_own_say_is_kept_as_theirs_and_solves_nothing(school, written, monkeypatch):
+def test_a_students_own_say_is_kept_as_theirs_and_solves_nothing(school, written):
     student, figures = school.student, school.teacher.api("GET", "/courses/py/insights/points")
-    judge_short_answers(monkeypatch, short_draft(4, "met"))
     self_check(student, written, "1", status=409)
     retry(student, written, "1", "Like plates.")
     assert self_check(student, written, "1")["self_checked"] is True
@@ -179,8 +168,7 @@ def test_a_students_own_say_is_kept_as_theirs_and_solves_nothing(school, written
     assert retry(student, written, "1", "Like a queue.")["self_checked"] is False
 
 
-def test_comparing_in_the_browser(school, written, monkeypatch, live, visit):
-    judge_short_answers(monkeypatch, short_draft(4, "met"))
+def test_comparing_in_the_browser(school, written, live, visit):
     tried = retry(school.student, written, "1", "Like plates.")
     live.start()
     page = visit(school.student, tried["url"])

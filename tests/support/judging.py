@@ -31,10 +31,10 @@ def short_question(text, reference="", rubric=(), points=10):
     return ShortQuestion(id="1", text=text, reference=reference, rubric=items, points=points)
 
 
-def drafted(judge, question, answers, marks=None, earlier=(), **options):
-    """A draft for each answer. `marks` and `earlier` drafts go by index."""
+def drafted(judge, question, answers, marks=None):
+    """A draft for each answer. `marks` go by index."""
     given = {index: Decimal(mark) for index, mark in (marks or {}).items()}
-    options |= {"judge": judge, "caller": Caller(), "language": "en", "earlier": dict(enumerate(earlier))}
+    options = {"judge": judge, "caller": Caller(), "language": "en"}
     return list(asyncio.run(draft_short(question, dict(enumerate(answers)), given, **options)).values())
 
 

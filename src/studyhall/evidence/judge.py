@@ -16,6 +16,9 @@ from studyhall.evidence.replies import JudgeReply, PointVerdicts
 from studyhall.evidence.verdicts import Example, Judgement, JudgingTask
 from studyhall.llm import Caller, Gateway
 
+_AT_A_TIME = 32
+"""Answers whose token vectors are held at once, and for which a server that is stopping has to wait."""
+
 
 class Judge:
     """May be shared between threads and event loops."""
@@ -46,8 +49,11 @@ class Judge:
         `replies` are those of earlier judgements, by answer. Work `in_background` may use slow models.
         """
         batch = AnswerBatch(task, list(dict.fromkeys(answers)), caller, language, examples, replies or {})
-        offline = await asyncio.to_thread(self._offline.judge, task, batch.answers, entail=in_background)
-        found = dict(zip(batch.answers, offline, strict=True))
+        found: dict[str, Judgement] = {}
+        for start in range(0, len(batch.answers), _AT_A_TIME):
+            some = batch.answers[start : start + _AT_A_TIME]
+            offline = await asyncio.to_thread(self._offline.judge, task, some, entail=in_background)
+            found.update(zip(some, offline, strict=True))
         gateway = self._gateway.in_background if self._gateway and in_background else self._gateway
         if gateway and gateway.model_for("grading"):
             readable = [answer for answer in batch.answers if not outside_limits(answer)]

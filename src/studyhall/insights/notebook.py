@@ -4,7 +4,6 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from hashlib import sha256
 
 from pydantic import BaseModel
@@ -31,9 +30,6 @@ from studyhall.insights.mastery import Tally
 from studyhall.insights.tables import RetryRow
 from studyhall.interviews.schemas import ExamWeakness
 from studyhall.llm import Caller
-
-_ENOUGH_OF_A_SHORT_ANSWER = Decimal("0.8")
-"""Its draft is an estimate, which may withhold the last marks even from a good answer."""
 
 
 class Retry(BaseModel):
@@ -134,8 +130,13 @@ class Notebook:
 
     async def _judge(self, mistake: NotebookEntry, student: Actor, text: str) -> Retry:
         question, kind = mistake.question, kind_of(mistake.question)
-        caller = Caller(student.tenant_id, student.id, mistake.exam.course.id, "notebook")
-        batch = Batch(question, {student.id: Answer(text=text)}, {}, is_awaited=True)
+        if kind.is_estimated:  # with no class and no marks, no judge could be sure of it
+            most, of = question.points, _version(question)
+            return Retry(
+                of=of, answer=text, score=None, max=most, solved=False, is_estimate=True, evidence=[]
+            )
+        caller = Caller(student.tenant_id, student.id, mistake.exam.course.id, "exam")
+        batch = Batch(question, {student.id: Answer(text=text)}, {})
         drafts = await self._graders.draft(batch, caller)
         draft = drafts[student.id]
         score = None if draft.needs_review else draft.score
@@ -143,14 +144,13 @@ class Notebook:
         if score is None:  # what a program did when it ran is still told, with no ticks or crosses
             facts = evidence if kind.findings_are_facts else []
             evidence = [item.model_copy(update={"outcome": "note"}) for item in facts]
-        enough = draft.max * _ENOUGH_OF_A_SHORT_ANSWER if kind.is_estimated else draft.max
         return Retry(
             of=_version(question),
             answer=text,
             score=score,
             max=draft.max,
-            solved=score is not None and score >= enough,
-            is_estimate=kind.is_estimated or draft.needs_review,
+            solved=score == draft.max,
+            is_estimate=draft.needs_review,
             evidence=evidence,
         )
 

@@ -36,8 +36,7 @@ _QUOTAS = prebuilt(select(TokenQuota))
 class UsageService:
     def __init__(self, db: Database, agent_titles: Mapping[str, Message]) -> None:
         self._db = db
-        self.agent_titles = {name: Message(f"usage.agent_{name}") for name in ("routing", "notebook")}
-        self.agent_titles |= agent_titles
+        self.agent_titles = {"routing": Message("usage.agent_routing"), **agent_titles}
         self.ledger = TokenLedger(db)
 
     def quotas(self, tenant_id: str) -> Quotas:

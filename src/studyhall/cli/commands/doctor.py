@@ -22,6 +22,6 @@ def doctor(as_json: JsonOption = False) -> None:
         if as_json:
             emit({"part": check.part, "state": check.state, "detail": detail})
         else:
-            print(f"{say(f'cli.state_{check.state}')}  {check.part:<9} {detail}")
+            print(f"{say(f'cli.state_{check.state}')}  {check.part:<10} {detail}")
     if any(check.state == "broken" for check in checks):
         raise typer.Exit(1)

@@ -20,8 +20,6 @@ from studyhall.evidence.offline.term_coverage import PointTerms
 from studyhall.evidence.spans import trimmed
 from studyhall.evidence.verdicts import Judgement, JudgingTask, Method, PointReading, Span, Verdict
 
-_BATCH = 32  # answers whose token vectors are held at once
-
 
 class OfflineJudge:
     def __init__(self, encoder: Encoder | None, entailer: Callable[[], Entailer | None]) -> None:
@@ -33,7 +31,7 @@ class OfflineJudge:
         with self._lock:
             known = {answer: self._judged.get((task, answer, entail)) for answer in answers}
         new = [screen(task, answer) for answer, judgement in known.items() if judgement is None]
-        for answer, judgement in zip(new, self._judge(task, new, entail), strict=True):
+        for answer, judgement in zip(new, self._judge(task, new, entail) if new else (), strict=True):
             known[answer.original] = judgement
             if judgement.method == "encoder" or self._encoder is None:  # an endpoint may come back
                 with self._lock:
@@ -59,20 +57,18 @@ class OfflineJudge:
 
     def _measure(self, task: JudgingTask, texts: list[str]) -> dict[str, list[Likeness]] | None:
         """None if there is no encoder, or its endpoint is down."""
-        found: dict[str, list[Likeness]] = {}
+        if self._encoder is None:
+            return None
         try:
-            if texts and self._centred:
-                meter = LikenessMeter(self._centred, task)
-                for start in range(0, len(texts), _BATCH):
-                    batch = texts[start : start + _BATCH]
-                    found.update(zip(batch, meter.measure(batch), strict=True))
+            measured = LikenessMeter(self._centred, task).measure(texts) if texts else []
         except Unavailable:
             return None
-        return found if self._encoder else None
+        return dict(zip(texts, measured, strict=True))
 
     @cached_property
-    def _centred(self) -> CentredEncoder | None:
-        return CentredEncoder(self._encoder) if self._encoder else None
+    def _centred(self) -> CentredEncoder:
+        assert self._encoder
+        return CentredEncoder(self._encoder)
 
 
 class _TaskMeasures:

@@ -31,8 +31,6 @@ class Batch:
     marks: Mapping[str, Decimal]
     drafts: Mapping[str, DraftMark] = field(default_factory=dict)
     """Of those that were drafted before."""
-    is_awaited: bool = False
-    """A person sits waiting for it."""
 
 
 class Graders:
@@ -58,7 +56,7 @@ class Graders:
         texts = {key: answer.text for key, answer in batch.answers.items()}
         # A mark given for a picture says nothing about the words beside it.
         marks = {key: mark for key, mark in batch.marks.items() if not batch.answers[key].pictures}
-        engines = Engines(self._code, self._judge, caller, not batch.is_awaited, batch.drafts)
+        engines = Engines(self._code, self._judge, caller, batch.drafts)
         return await kind_of(batch.question).draft(batch.question, texts, marks, engines)
 
 

@@ -80,7 +80,6 @@ class ShortKind(Kind[ShortQuestion]):
             caller=engines.caller,
             language=language,
             earlier=engines.earlier,
-            in_background=engines.in_background,
         )
 
     def alike(self, question: ShortQuestion, texts: Mapping[str, str]) -> Mapping[str, object]:

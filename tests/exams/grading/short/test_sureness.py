@@ -52,7 +52,6 @@ def test_other_marks_do_not(marks):
 def test_likeness_alone_is_never_sure():
     marks = dict.fromkeys(range(7), 10) | SOME
     assert sure(drafted(Judge(load_encoder()), QUESTION, CLASS, marks), marks) == []
-    assert sure(drafted(encoder_judge(), QUESTION, CLASS, marks, in_background=False), marks) == []
 
 
 def test_words_to_the_grader_are_never_sure():
@@ -107,3 +106,11 @@ def test_a_drafts_score_owes_nothing_to_its_own_mark(marks, other):
         drafted(encoder_judge(), QUESTION, CLASS, given) for given in (marks, marks | {own: other})
     )
     assert before[own].score == after[own].score
+
+
+def test_a_lone_mark_that_may_be_a_slip_is_copied_but_not_surely():
+    answers = [RIGHT[0]] * 3
+    assert [(one.score, one.needs_review) for one in drafted(encoder_judge(), QUESTION, answers, {0: 1})][
+        2
+    ] == (1, True)
+    assert not drafted(encoder_judge(), QUESTION, answers, {0: 1, 1: 1})[2].needs_review

@@ -34,7 +34,6 @@ async def draft_short(
     caller: Caller,
     language: Language,
     earlier: Mapping[Key, DraftMark] | None = None,
-    in_background: bool = True,
 ) -> dict[Key, DraftMark]:
     """A draft for each of a class's answers to one question, given the teacher's own marks so far.
 
@@ -57,7 +56,7 @@ async def draft_short(
         language=language,
         examples=examples,
         replies=_replies(answers, earlier or {}),
-        in_background=in_background,
+        in_background=True,
     )
     drafts = await asyncio.to_thread(lambda: JudgedClass(question, texts, judgements).drafts(shares))
     return dict(zip(answers, drafts, strict=True))

@@ -13,7 +13,7 @@ from studyhall.evidence.offline.statements import all_words
 from studyhall.exams.grading.short.first_shares import MeasuredAnswer
 from studyhall.exams.grading.short.fitted import FittedWeights, Traits, chance
 from studyhall.exams.grading.short.learning import ClassLessons, Numbers, Sample
-from studyhall.exams.grading.short.risk import is_partial, risk_traits, updated
+from studyhall.exams.grading.short.risk import MISS, is_partial, risk_traits, updated
 
 Basis = Literal["points", "class", "marks", "same_as_marked"]
 
@@ -35,6 +35,8 @@ class Estimate:
     """The chance of being off by half the points or more."""
     has_basis: bool = False
     """Enough is known for the risk to be believed."""
+    first_share: float = 0
+    """Before any mark."""
     by_points: float = 0
     """The share that the verdicts add up to."""
     basis: Basis = "points"
@@ -80,6 +82,7 @@ def estimate(
             float(shares[place]),
             float(risks[place]),
             _has_basis(one, len(known) - (place in known), fitted),
+            float(lessons.first[place]),
             one.by_points,
             "marks" if abs(changes[place]) > 0.5 / STEPS else "points" if one.is_by_points else "class",
             float(worth[place]),
@@ -125,11 +128,13 @@ def follow_marked_twins(
             if others := {other: said for other, said in marked.items() if other != index}:
                 given = [marks[other] for other in others]
                 risk = _TWINS_RISK if words(texts[index]) in others.values() else reworded_risk
+                # A lone mark that is far from the judge's may be a slip, which a copy would multiply.
+                is_odd = len(given) == 1 and abs(given[0] - estimates[index].first_share) >= MISS
                 estimates[index] = replace(
                     estimates[index],
                     share=fmean(given),
                     risk=risk + min(0.5, max(given) - min(given)),
-                    has_basis=True,
+                    has_basis=not is_odd,
                     basis="same_as_marked",
                     teaches=0,
                 )

@@ -100,7 +100,5 @@ class Engines:
     judge: Callable[[], "Judge"]
     """Call it only when it is needed, since it loads the encoder."""
     caller: "Caller"
-    in_background: bool
-    """Nobody sits waiting, so slow models may be used."""
     earlier: Mapping[str, DraftMark]
     """The drafts that the answers have now, which hold what a model said of them."""
