@@ -72,6 +72,6 @@ def _settled(
     if isinstance(reply.said, PointVerdicts):
         by_model = reasoned_judgement(task, answer, reply.said)
     else:
-        by_model = labelled_judgement(task, answer, reply.said, offline)
+        by_model = labelled_judgement(answer, reply.said, offline)
     checked = cross_checked(task, answer, by_model, offline)
     return replace(checked, models=(*offline.models, reply.model), reply=reply)

@@ -47,5 +47,4 @@ class JudgeReply(BaseModel):
     """How many answers the teacher had marked by then."""
     examples: tuple[str, ...] = ()
     """A digest of each of those marks that the model was shown."""
-    said: PointVerdicts | list[Chances]
-    """A small model gives one verdict for each point of a rubric, or else one for the whole answer."""
+    said: PointVerdicts | Chances

@@ -91,6 +91,11 @@ class Judgement:
         return self.model_failure is not None
 
     @property
+    def is_reasoned(self) -> bool:
+        """A strong model gave the verdicts on the points."""
+        return self.method == "model" and self.whole is None
+
+    @property
     def suspect(self) -> bool:
         """It seems to address its grader, or earns by the question's words or bare keywords: never sure."""
         return bool({"instruction", "question_echoed", "keywords_only"}.intersection(self.flags))

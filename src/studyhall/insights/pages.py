@@ -4,7 +4,6 @@ from studyhall.accounts.dependencies import CurrentUser
 from studyhall.core.errors import NotFound
 from studyhall.courses.dependencies import CourseForReports
 from studyhall.exams.dependencies import Exams, Marks
-from studyhall.exams.grading.draft_views import highlighted
 from studyhall.exams.kinds.registry import kind_of
 from studyhall.exams.papers.lines import text_parts
 from studyhall.insights import sheets
@@ -37,7 +36,6 @@ def retry(request: Request, mistake: OwnMistake, language: Lang) -> Response:
         entry=mistake,
         mistake=view,
         text_parts=text_parts,
-        highlighted=highlighted,
         kind=kind_of(mistake.question),
     )
 

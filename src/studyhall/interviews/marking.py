@@ -49,7 +49,7 @@ async def mark_reply(
     marks = tuple(
         PointMark(state=one.state, credit=one.credit, quote=one.quote) for one in judgement.verdicts
     )
-    if question.aspects and judgement.method != "model":
+    if question.aspects and not judgement.is_reasoned:
         marks = mark_aspects(question, judgement.judged_text)
         tag = _tag_by_credit(fmean(mark.credit for mark in marks), judgement)
     if point is not None:
@@ -70,11 +70,20 @@ async def tag_answer(
     """There must be at least one key point."""
     task = JudgingTask(question, tuple(key_points))
     [judgement] = await judge.judge(task, [answer], caller=caller, language=language)
-    if judgement.method == "model":
+    if judgement.is_reasoned:
         judgement = _unless_echoed(judgement)
     else:
         judgement = with_mixups(task, answer, unless_astray(judgement))
-    return Tagged(_tag(judgement), judgement)
+    return Tagged(_beside_verdict(_tag(judgement), judgement), judgement)
+
+
+def _beside_verdict(tag: Tag, judgement: Judgement) -> Tag:
+    """A small model's one word says whether the answer passes. The points say how well."""
+    if (whole := judgement.whole) is None:
+        return tag
+    if whole.wrong > 0.5 and tag != "no_answer":
+        return "weak"
+    return "adequate" if whole.right > 0.5 and tag == "weak" and not judgement.suspect else tag
 
 
 def _unless_echoed(judgement: Judgement) -> Judgement:
@@ -100,7 +109,7 @@ def _tag_by_credit(credit: float, judgement: Judgement) -> Tag:
 
 def _tag(judgement: Judgement) -> Tag:
     share = fmean(verdict.credit for verdict in judgement.verdicts)
-    adequate, excellent = _BARS if judgement.method == "model" else _OFFLINE_BARS
+    adequate, excellent = _BARS if judgement.is_reasoned else _OFFLINE_BARS
     states = {verdict.state for verdict in judgement.verdicts}
     admits_a_gap = "unsure" in judgement.flags
     wrong = fmean(verdict.state == "contradicted" for verdict in judgement.verdicts)

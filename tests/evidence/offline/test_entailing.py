@@ -43,3 +43,13 @@ def test_a_denial_is_established_when_the_wording_and_the_model_agree(task, answ
 def test_nobody_is_kept_waiting_for_entailment():
     found = verdict(SEARCH, "The array must be sorted.", in_background=False)
     assert (found.state, found.reading, found.is_established) == ("met", None, False)
+
+
+def test_a_point_that_shares_its_sentence_with_another_is_found():
+    task = JudgingTask(
+        "What does binary search require, and what is its time complexity?",
+        ("The input must be sorted", "The time complexity is O(log n)"),
+    )
+    answer = "It requires sorted input and has O(log n) time complexity."
+    verdicts = judged(encoder_judge(), task, answer, in_background=True).verdicts
+    assert [one.state for one in verdicts] == ["met", "met"]

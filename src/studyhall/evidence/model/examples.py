@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 
 from studyhall.evidence.model.reasons import CREDIT
 from studyhall.evidence.replies import JudgeReply, PointVerdicts
@@ -40,8 +41,6 @@ def digest(*parts: object) -> str:
 def _difference(example: Example, reply: JudgeReply | None) -> float:
     if reply is None:
         return 0
-    if isinstance(reply.said, PointVerdicts):
-        credits = [CREDIT[verdict.state] for verdict in reply.said.verdicts]
-    else:
-        credits = [chances.credit for chances in reply.said]
-    return abs(example.share - sum(credits) / len(credits))
+    if isinstance(said := reply.said, PointVerdicts):
+        return abs(example.share - fmean(CREDIT[verdict.state] for verdict in said.verdicts))
+    return abs(example.share - said.credit)

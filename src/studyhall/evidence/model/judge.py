@@ -8,7 +8,7 @@ from typing import Literal
 from cachetools import TTLCache
 
 from studyhall.evidence.model.examples import TeachersExamples, digest
-from studyhall.evidence.model.labels import ask_for_labels
+from studyhall.evidence.model.labels import ask_for_label
 from studyhall.evidence.model.reasons import ask_for_reasons
 from studyhall.evidence.protocol import AnswerBatch, JudgeFailure
 from studyhall.evidence.replies import Chances, JudgeReply, PointVerdicts
@@ -97,8 +97,8 @@ class _Asking:
 
     async def ask(self, answer: str, form: Form) -> JudgeReply:
         shown: list[Example] = self._examples.shown_with(answer)
-        ask = ask_for_reasons if form == "reasons" else ask_for_labels
-        said: PointVerdicts | list[Chances] = await ask(self._gateway, self._batch, answer, shown)
+        ask = ask_for_reasons if form == "reasons" else ask_for_label
+        said: PointVerdicts | Chances = await ask(self._gateway, self._batch, answer, shown)
         return JudgeReply(
             model=self.model,
             asked=self._digest(answer),

@@ -68,6 +68,7 @@ def as_read(alike: Verdict, opposite: Span | None, reading: PointReading | None)
         return Verdict(alike.point, "contradicted", 0, alike.span, reading=reading)
     if alike.state == "met" and (opposite or reading.denial >= _CONVINCED):
         return replace(alike, state="partly", credit=0.5, reading=reading)
-    if alike.state == "met" and reading.shown_by:
-        return replace(alike, credit=1, span=reading.shown_by, is_established=True, reading=reading)
+    if (span := reading.shown_by) and not opposite:
+        agreed = alike.state == "met"
+        return replace(alike, state="met", credit=1, span=span, is_established=agreed, reading=reading)
     return replace(alike, reading=reading)

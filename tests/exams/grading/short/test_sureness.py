@@ -114,3 +114,15 @@ def test_a_lone_mark_that_may_be_a_slip_is_copied_but_not_surely():
         2
     ] == (1, True)
     assert not drafted(encoder_judge(), QUESTION, answers, {0: 1, 1: 1})[2].needs_review
+
+
+def test_marks_on_one_card_count_once():
+    answers = [RIGHT[0], RIGHT[0], RIGHT[0], PARTLY[0], *RIGHT[1:]]
+    marks = {0: 10, 1: 10, 2: 10, 3: 4}
+    assert sure(drafted(encoder_judge(), QUESTION, answers, marks), marks) == []
+
+
+def test_answers_on_one_card_have_one_draft():
+    alike = ["The last item is removed first.", "Last items are removed first.", "last item removed first"]
+    drafts = drafted(encoder_judge(), QUESTION, CLASS + alike, SOME)[-3:]
+    assert len({(draft.score, draft.needs_review) for draft in drafts}) == 1

@@ -9,7 +9,14 @@ from studyhall.core.language import Language
 from studyhall.core.messages import Message
 from studyhall.evidence import Example, Judge, Judgement, JudgeReply, State, Verdict
 from studyhall.exams.grading.drafts import DraftMark, Evidence, Outcome, number, share_of
-from studyhall.exams.grading.short.estimates import STEPS, Estimate, estimate, follow_marked_twins
+from studyhall.exams.grading.short.estimates import (
+    STEPS,
+    Estimate,
+    estimate,
+    even_out,
+    follow_marked_twins,
+    once_for_each_group,
+)
 from studyhall.exams.grading.short.first_shares import measure_class
 from studyhall.exams.grading.short.fitted import FittedWeights, shipped_weights
 from studyhall.exams.grading.short.grouping import Key, group_answers
@@ -91,8 +98,9 @@ class JudgedClass:
 
     def estimates(self, marks: Mapping[int, float], fitted: FittedWeights) -> list[Estimate]:
         """`marks` are shares, by index. An answer in which nothing can earn stays at 0."""
-        live = estimate(self._task, self.measured, marks, fitted)
+        live = estimate(self._task, self.measured, once_for_each_group(self._groups, marks), fitted)
         estimates = [live.get(index, Estimate()) for index in range(len(self._judgements))]
+        even_out(estimates, [group for group in self._groups if marks.keys().isdisjoint(group)])
         follow_marked_twins(estimates, self._texts, self._groups, marks)
         return estimates
 

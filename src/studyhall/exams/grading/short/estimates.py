@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from statistics import fmean
+from statistics import fmean, median_high
 from typing import Literal
 
 import numpy as np
@@ -110,8 +110,10 @@ def _has_basis(answer: MeasuredAnswer, marks: int, fitted: FittedWeights) -> boo
     judgement = answer.judgement
     if not answer.is_entailed and judgement.method != "model":
         return False
-    is_fitted = answer.is_entailed and set(judgement.models) <= set(fitted.models)
-    return marks >= (_FEWEST_MARKS if is_fitted and not answer.is_by_points else _FEWEST_IF_UNFITTED)
+    is_fitted = (
+        answer.is_entailed and not judgement.is_reasoned and set(judgement.models) <= set(fitted.models)
+    )
+    return marks >= (_FEWEST_MARKS if is_fitted and not answer.has_rubric else _FEWEST_IF_UNFITTED)
 
 
 def follow_marked_twins(
@@ -138,3 +140,19 @@ def follow_marked_twins(
                     basis="same_as_marked",
                     teaches=0,
                 )
+
+
+def once_for_each_group(groups: Sequence[Sequence[int]], marks: Mapping[int, float]) -> dict[int, float]:
+    """Answers that say the same take one look, so their marks are one piece of evidence."""
+    marked = ([index for index in group if index in marks] for group in groups)
+    return {twins[0]: fmean(marks[index] for index in twins) for twins in marked if twins}
+
+
+def even_out(estimates: list[Estimate], groups: Sequence[Sequence[int]]) -> None:
+    """Answers that say the same share a card, and so a draft. It is sure only if each of theirs is."""
+    for group in groups:
+        if len(own := [estimates[index] for index in group]) > 1:
+            share, risk = median_high(one.share for one in own), max(one.risk for one in own)
+            has_basis = all(one.has_basis for one in own)
+            for index in group:
+                estimates[index] = replace(estimates[index], share=share, risk=risk, has_basis=has_basis)

@@ -19,8 +19,12 @@ class MeasuredAnswer:
     """The share that the verdicts add up to."""
     ceiling: float
     """The share of the points that it is not known to contradict."""
-    is_by_points: bool
-    """A rubric has said what counts, or a strong model has judged each point. Else a regression decides."""
+    has_rubric: bool
+
+    @property
+    def is_by_points(self) -> bool:
+        """A strong model has judged each point, or there is a rubric and no verdict to weigh against it."""
+        return self.judgement.is_reasoned or (self.has_rubric and self.judgement.whole is None)
 
     @property
     def is_entailed(self) -> bool:
@@ -29,6 +33,8 @@ class MeasuredAnswer:
 
     def with_offline_odds(self, fitted: FittedWeights) -> Traits:
         odds = log_odds(self.traits, fitted.shares["entailment" if self.is_entailed else "likeness"])
+        if self.has_rubric:
+            odds = (odds + math.log((self.by_points + 0.05) / (1.05 - self.by_points))) / 2
         if whole := self.judgement.whole:  # being in the key's words does not lift what a model calls wrong
             odds -= whole.wrong * max(0, odds)
         return {**self.traits, "offline": odds}
@@ -39,7 +45,10 @@ class MeasuredAnswer:
         weights = fitted.shares["verdict"] if self.judgement.whole else {"offline": 1}
         # Some graders reward any attempt, and the regression learns that. What is off the subject gets 0.
         on_the_subject = ramp(self.traits["relevance"], 0.05, 0.25)
-        return min(on_the_subject * chance(self.with_offline_odds(fitted), weights), self.ceiling)
+        share = min(on_the_subject * chance(self.with_offline_odds(fitted), weights), self.ceiling)
+        if self.has_rubric and (whole := self.judgement.whole):  # points that neither found earn nothing
+            return min(share, max(self.by_points, whole.credit))
+        return share
 
 
 def measure_class(
@@ -70,7 +79,7 @@ def measure_class(
             {**traits, "denial": traits["denial"] - usual_denial},
             by_points=weighted([verdict.credit for verdict in one.verdicts]),
             ceiling=max(0, 1 - weighted(denied)),
-            is_by_points=task.is_rubric or (one.method == "model" and one.whole is None),
+            has_rubric=task.is_rubric,
         )
     return measured
 
