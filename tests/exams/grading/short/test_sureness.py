@@ -125,4 +125,4 @@ def test_marks_on_one_card_count_once():
 def test_answers_on_one_card_have_one_draft():
     alike = ["The last item is removed first.", "Last items are removed first.", "last item removed first"]
     drafts = drafted(encoder_judge(), QUESTION, CLASS + alike, SOME)[-3:]
-    assert len({(draft.score, draft.needs_review) for draft in drafts}) == 1
+    assert len({(draft.score, draft.confidence, draft.teaches) for draft in drafts}) == 1

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean, median_high
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -152,7 +152,11 @@ def even_out(estimates: list[Estimate], groups: Sequence[Sequence[int]]) -> None
     """Answers that say the same share a card, and so a draft. It is sure only if each of theirs is."""
     for group in groups:
         if len(own := [estimates[index] for index in group]) > 1:
-            share, risk = median_high(one.share for one in own), max(one.risk for one in own)
-            has_basis = all(one.has_basis for one in own)
+            shared: dict[str, Any] = {
+                "share": median_high(one.share for one in own),
+                "risk": max(one.risk for one in own),
+                "has_basis": all(one.has_basis for one in own),
+                "teaches": max(one.teaches for one in own),
+            }
             for index in group:
-                estimates[index] = replace(estimates[index], share=share, risk=risk, has_basis=has_basis)
+                estimates[index] = replace(estimates[index], **shared)
