@@ -5,6 +5,7 @@ from sqlalchemy import select
 
 from studyhall.exams.review.checks import holding
 from studyhall.exams.tables import AnswerRow, PublishedMark
+from studyhall.insights.tables import RetryRow
 from tests.support.exams import SatExam, single
 from tests.support.short_drafts import STACK, judge_short_answers, short_draft
 from tests.support.upgrading import run_migration
@@ -90,10 +91,12 @@ def test_an_upgrade_takes_back_the_findings_that_would_not_be_published_today(sc
 def test_an_upgrade_keeps_a_retry_and_takes_back_its_estimate(school, monkeypatch):
     exam = published(school, monkeypatch, short_draft(4, "met", is_sure=True), 0)
     for question, text in (("1", "Last in."), ("2", "A")):
-        tried = school.student.api(
-            "POST", f"/notebook/{exam.id}/retry?question_id={question}", {"text": text}
-        )
-        assert tried["solved"]
+        school.student.api("POST", f"/notebook/{exam.id}/retry?question_id={question}", {"text": text})
+    with school.services.db.write(school.tenant_id) as session:  # as 0.1.0 judged it
+        row = session.scalars(select(RetryRow).filter_by(question_id="1")).one()
+        found = short_draft(4, "met").model_dump(mode="json")["evidence"]
+        row.retry = row.retry | {"score": 4, "solved": True, "evidence": found}
+    assert all(mistake["solved"] for mistake in school.student.api("GET", "/notebook")["mistakes"])
     run_migration(school.services.db, "unfounded_findings")
     retries = [mistake["retry"] for mistake in school.student.api("GET", "/notebook")["mistakes"]]
     assert [(one["answer"], one["score"], one["solved"], len(one["evidence"])) for one in retries] == [
