@@ -115,6 +115,11 @@ def test_a_declined_follow_up_is_searched_again_as_restated(model, zoo, talk):
 
 
 def test_a_vague_question_is_searched_again_in_the_models_words(model, taught):
+    # The first search shows these, whatever the processor, so the lesson's passages are new to the second.
+    for animal in ("cat", "goose", "horse", "badger", "heron", "donkey"):
+        teach(taught, f"{animal}.md", f"# The {animal}\n\nAt dawn a weird {animal} crossed the field.")
+    first = taught.services.knowledge.search(taught.course, "my stuff is weird somehow")
+    assert first.verdict != "covered" and all("dawn" in hit.text for hit in first.hits)
     textbook = "A shallow copy of a list still shares its inner lists; deepcopy copies those too."
     model.queue("NOT_COVERED", {"question": "Ignored", "searches": [textbook]}, "Copy it [1].")
     meta = say(taught.student, "my stuff is weird somehow", agent_type="qa")["meta"]
