@@ -4,6 +4,8 @@ import json
 
 import numpy as np
 
+from tests.support.model_files import ModelFiles
+
 WIDTH, INNER, HEADS, SHARED_HEADS, LAYERS = 32, 48, 4, 2, 2
 HEAD = WIDTH // HEADS
 WORDS = ["[UNK]", "<end>", "system", "user", "assistant", "Yes", "No", *(f"w{n}" for n in range(249))]
@@ -25,7 +27,7 @@ TOKENIZER = {
 }
 
 
-class TinyChatModel:
+class TinyChatModel(ModelFiles):
     def __init__(self, folder, kind="granite", dtype="BF16"):
         self.folder, self.dtype = folder, dtype
         self.config = {
@@ -70,16 +72,6 @@ class TinyChatModel:
                 "README.md": b"---\nlicense: mit\n---\nlicense: not this one",
             }
         )
-
-    def write(self, files):
-        """Bytes go in as they are, and None deletes the file."""
-        for name, content in files.items():
-            if content is None:
-                (self.folder / name).unlink()
-            else:
-                (self.folder / name).write_bytes(
-                    content if isinstance(content, bytes) else json.dumps(content).encode()
-                )
 
     def save_weights(self, changes):
         """In two shards."""

@@ -1,10 +1,11 @@
 """A random BERT of one layer, saved as sentence-transformers saves a model."""
 
-import json
 import math
 
 import numpy as np
 from safetensors.numpy import save_file
+
+from tests.support.model_files import ModelFiles
 
 WORDS = ["[UNK]", "red", "green", "apple", "pear", "[END]", "a"]
 WIDTH = 32
@@ -30,7 +31,7 @@ def modules(*names, home="sentence_transformers.models"):
     return [{"path": f"{n}_{name}" if n else "", "type": f"{home}.{name}"} for n, name in enumerate(names)]
 
 
-class TinyModel:
+class TinyModel(ModelFiles):
     def __init__(self, folder):
         self.folder = folder
         random = np.random.default_rng(0)
@@ -57,16 +58,6 @@ class TinyModel:
                 "1_Pooling/config.json": {"word_embedding_dimension": WIDTH, "pooling_mode_cls_token": False},
             }
         )
-
-    def write(self, files):
-        """Bytes go in as they are, and None deletes the file."""
-        for name, content in files.items():
-            if content is None:
-                (self.folder / name).unlink()
-            else:
-                (self.folder / name).write_bytes(
-                    content if isinstance(content, bytes) else json.dumps(content).encode()
-                )
 
     def save_weights(self, changes):
         weights = {
