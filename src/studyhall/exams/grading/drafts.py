@@ -14,6 +14,8 @@ PROVERS: tuple[Judge, ...] = ("rule", "sandbox")
 Outcome = Literal["met", "partial", "missed", "warning", "note"]
 
 HUNDREDTH = Decimal("0.01")
+MISS = Fraction(1, 2)
+"""A draft off by this share or more has missed. Half counts, or a draft of half the points never could."""
 
 
 class Evidence(BaseModel):

@@ -1,17 +1,15 @@
-"""The chance that a draft is off by half the points or more.
-
-Half counts, or a draft of half the points could never be wrong.
-"""
+"""The chance that a draft is off by half the points or more."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from studyhall.exams.grading import drafts
 from studyhall.exams.grading.short.first_shares import MeasuredAnswer
 from studyhall.exams.grading.short.fitted import Traits
 from studyhall.exams.grading.short.learning import ClassLessons, Numbers
 
-MISS = 0.5
+MISS = float(drafts.MISS)
 _USUAL_MISSES = 0.15
 _USUAL_ERROR = 0.3
 _LOOKED_SAFE = 0.1

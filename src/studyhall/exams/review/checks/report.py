@@ -9,10 +9,11 @@ from sqlalchemy import case, distinct, func
 from studyhall.accounts.directory import people
 from studyhall.db.tenancy import SchoolSession
 from studyhall.exams import store
+from studyhall.exams.grading.drafts import MISS
 from studyhall.exams.review.checks import withdrawal
 from studyhall.exams.review.checks.findings import CheckedDraft, by_question, changes_in, checks_of
 from studyhall.exams.review.checks.holding import estimated_questions
-from studyhall.exams.review.checks.withdrawal import MISS, Withdrawal
+from studyhall.exams.review.checks.withdrawal import Withdrawal
 from studyhall.exams.schemas import Exam
 from studyhall.exams.tables import AnswerRow
 

@@ -10,7 +10,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-MISS = Fraction(1, 2)
+from studyhall.exams.grading.drafts import MISS
+
 _NOTABLE = Fraction(1, 10)
 _NOTABLE_IN_A_RUN, _RUN = 3, 5
 _CHECKS_TO_RETURN = 10
