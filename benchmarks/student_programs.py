@@ -64,7 +64,13 @@ def cpack(data: Path) -> Iterator[Submission]:
             for given in sorted(task.glob("*.in"))
         ]
         question = CodeQuestion(
-            id=name, text="-", points=1, language="c", tests=tests, exact=True, compiler_flags=CPACK_FLAGS
+            id=name,
+            text="-",
+            points=1,
+            language="c",
+            tests=tests,
+            compare="exact",
+            compiler_flags=CPACK_FLAGS,
         )
         for path in sorted(data.glob(f"all_submissions/*/{name}/*/*/*.c")):
             record = read(path.with_suffix(".md"))

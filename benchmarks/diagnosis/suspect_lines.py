@@ -55,7 +55,7 @@ def cpack(data: Path, *, several: bool = False) -> Iterator[Bug]:
             for given in sorted(data.glob(f"tests/{lab}/{exercise}/*.in"))
         ]
         question = CodeQuestion(
-            id="1", text="-", points=1, language="c", tests=tests, exact=True, compiler_flags=CPACK_FLAGS
+            id="1", text="-", points=1, language="c", tests=tests, compare="exact", compiler_flags=CPACK_FLAGS
         )
         faulty = set(map(int, listed[1].split(",")))
         source = read(info.with_name(f"{name}.c"))

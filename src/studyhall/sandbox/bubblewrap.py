@@ -60,44 +60,49 @@ class Bubblewrap(Engine):
     def plan(self, program: Program, cases: Sequence[Case], limits: Limits) -> Plan:
         requests = [case_request(program, case, limits) for case in cases]
         if program.language == "python":
-            files = {"main.py": program.source.encode(errors="replace")}  # for the lines of a traceback
+            source = program.source.encode(errors="replace")  # for the lines of a traceback
+            files = {**program.files, program.name or "main.py": source}
             return Plan(None, [request | {"files": files, "deep_stack": True} for request in requests])
         compiler = find_compiler(program.language)
         build = plan_build(program, compiler, limits.megabytes or DEFAULT_MEGABYTES)
         locale = {"LC_ALL": "C.UTF-8"}  # Java reads file names, and so class names, by it
         compile_request = COMPILE_LIMITS | {
-            "files": {name: text.encode(errors="replace") for name, text in build.files.items()},
+            "files": {
+                **program.files,
+                **{n: text.encode(errors="replace") for n, text in build.files.items()},
+            },
             "argv": build.compile,
             "environment": {"PATH": f"{compiler.parent}:/usr/bin", **locale},
             "keep": True,
         }
         is_java = program.language == "java"  # it sizes its own stacks
-        start = {"argv": build.run, "environment": locale if is_java else {}, "deep_stack": not is_java}
+        start = {"environment": locale if is_java else {}, "deep_stack": program.language in ("c", "cpp")}
         if program.probe:
             memory_bytes = (limits.megabytes or DEFAULT_MEGABYTES) * MEGABYTE
             environment = probe_environment(memory_bytes, has_input=program.probe == "with_input")
             start |= {"environment": environment, "probed": True, "stack_bytes": STACK_BYTES}
             for request in (compile_request, start):
                 request["stderr_bytes"] = min(PROBED_STDERR_BYTES, limits.output_bytes // 2)
-        return Plan(compile_request, [request | start for request in requests])
+        starts = [start | {"argv": [*build.run, *case.arguments]} for case in cases]
+        return Plan(compile_request, [request | one for request, one in zip(requests, starts, strict=True)])
 
     def open(self, program: Program) -> Channel:
         supervisor = guest_source("python_case", "replies", "supervisor")
         python = [str(self.python), "-sSB", "-X", "utf8", "-c", supervisor]
         is_root = sys.platform == "linux" and os.geteuid() == 0
         return Channel(
-            [*(GIVE_UP_ROOT if is_root else []), *self.command(program.language), *python],
+            [*(GIVE_UP_ROOT if is_root else []), *self.command(program.language, program.libraries), *python],
             env={"PYTHONHASHSEED": "0"},  # a set prints in the same order on every run
             cwd="/",
         )
 
-    def _command(self, language: ProgramLanguage) -> list[str]:
+    def _command(self, language: ProgramLanguage, libraries: tuple[Path, ...]) -> list[str]:
         """The `bwrap` command line, up to the program that it starts."""
         command = [str(self.bwrap), "--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"]
         command += ["--as-pid-1", "--cap-drop", "ALL", "--hostname", "sandbox"]
         if "--disable-userns" in self.usage:
             command.append("--disable-userns")
-        paths = [*map(Path, SYSTEM_PATHS), *folders_of(self.python)]
+        paths = [*map(Path, SYSTEM_PATHS), *folders_of(self.python), *libraries]
         if language != "python":
             paths += folders_of(find_compiler(language))
         for path in _outermost(paths):

@@ -4,6 +4,7 @@ import subprocess
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from typing import Any, Self
@@ -58,8 +59,9 @@ class Channel:
             sizes = [int(length) for length in lengths]
             if not all(0 <= size <= request["output_bytes"] for size in sizes):
                 raise ValueError("a reply is over the limit")
-            output, errors, report = (stdout.read(size) for size in sizes)
-            return _interpret(ending, int(status), output, errors, report)
+            output, errors, report, *collected = (stdout.read(size) for size in sizes)
+            run = _interpret(ending, int(status), output, errors, report)
+            return replace(run, collected=_text(collected[0])) if collected else run
         except (OSError, ValueError) as error:
             self._process.kill()
             raise GuestLost(self._close()) from error
@@ -77,9 +79,13 @@ class Channel:
         return words.decode(errors="replace").strip().rpartition("\n")[2][:300]
 
 
+def _text(data: bytes) -> str:
+    """PostgreSQL stores no NUL, and a page shows none."""
+    return data.decode(errors="replace").replace("\0", "␀")
+
+
 def _interpret(stopped_by: bytes, status: int, output: bytes, errors: bytes, report: bytes) -> Run:
-    # PostgreSQL stores no NUL, and a page shows none.
-    stdout, stderr = (text.decode(errors="replace").replace("\0", "␀") for text in (output, errors))
+    stdout, stderr = _text(output), _text(errors)
     said, *values = report.decode(errors="replace").split("\0")
     ending: Ending = "crashed" if status else "finished"
     if stopped_by in LIMITS:

@@ -36,7 +36,10 @@ def limits_request(program: Program, limits: Limits) -> Request:
 
 def case_request(program: Program, case: Case, limits: Limits) -> Request:
     request = limits_request(program, limits) | {"stdin": case.stdin.encode(errors="replace")}
+    request |= {"case_files": dict(case.files), "collects": case.collects}
     if program.language == "python":
+        request |= {"name": program.name or "main.py", "arguments": list(case.arguments)}
+        request |= {"libraries": [str(path) for path in program.libraries]}
         request |= {"setup": program.setup, "source": program.source}
         request |= {"call": case.call, "code": case.code, "prompts": case.prompts}
     return request

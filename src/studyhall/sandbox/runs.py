@@ -1,9 +1,11 @@
 """What goes into the sandbox, and what comes out."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
-ProgramLanguage = Literal["python", "c", "cpp", "java"]
+ProgramLanguage = Literal["python", "c", "cpp", "java", "javascript"]
 Ending = Literal["finished", "crashed", "time_limit", "memory_limit", "output_limit", "not_compiled"]
 
 MEGABYTE = 1 << 20
@@ -19,6 +21,14 @@ class Program:
     """For the compiler."""
     probe: Literal["with_input", "without_input"] | None = None
     """Set by `Sandbox.probe`."""
+    name: str | None = None
+    """Of the file that holds `source`. Unset, the language's usual one."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """The other files of the work folder, by path. Those in the program's language are compiled with it."""
+    main_class: str | None = None
+    """The Java class to start, if not the one that has `main`."""
+    libraries: tuple[Path, ...] = ()
+    """Of the host, and shown read-only: jars for Java's class path, or folders and zips for Python's."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,11 @@ class Case:
     """Python statements to run after the program."""
     prompts: bool = True
     """Whether Python's `input` prints its prompt."""
+    arguments: tuple[str, ...] = ()
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """In the work folder for this case alone."""
+    collects: str | None = None
+    """A file of the work folder to read once the program has ended."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +67,8 @@ class Run:
     """The `repr` of the call's value; then, if different, of the same value in built-in containers."""
     report: str = ""
     """Of a probed program, for `read_stop`."""
+    collected: str | None = None
+    """The file that the case collects, if the program left one."""
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,8 @@ _NAMED_LINE = re.compile(
 
 
 def _findings(sandbox: Sandbox, program: Program, case: Case | None) -> tuple[Finding, ...]:
+    if program.language == "javascript":
+        return ()
     subject = Subject(program.language, program.source, case, program.setup, program.flags)
     return examiner_for(program.language).examine(sandbox, subject).findings
 

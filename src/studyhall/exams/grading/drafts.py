@@ -18,6 +18,21 @@ MISS = Fraction(1, 2)
 """A draft off by this share or more has missed. Half counts, or a draft of half the points never could."""
 
 
+class RowTable(BaseModel):
+    """Rows that a query gave, or that a table holds."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    caption: Message
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str | None, ...], ...]
+    """None is NULL."""
+    marked: tuple[int, ...] = ()
+    """The rows that the table beside it lacks, counted from 0."""
+    more: int = 0
+    """How many rows are left out."""
+
+
 class Evidence(BaseModel):
     """One checked finding: a scoring point, a test, or something that a person should look at."""
 
@@ -29,6 +44,8 @@ class Evidence(BaseModel):
     """Where in the answer's text it was found, as slice bounds."""
     detail: str = ""
     """Text shown as it is below the message, such as a compiler's output."""
+    tables: tuple[RowTable, ...] = ()
+    """A page shows these side by side in place of `detail`, which says the same as text."""
     teacher_only: bool = False
     """Never shown to a student, even after publishing."""
 

@@ -11,12 +11,13 @@ from studyhall.diagnosis.suspects.schemas import Suspect, TestedCase
 from studyhall.diagnosis.suspects.traces import shared_start
 from studyhall.exams.grading.code.allowances import second_try
 from studyhall.exams.grading.code.forbidden import forbidden_uses
+from studyhall.exams.grading.code.programs import program_of
 from studyhall.exams.grading.code.verdicts import LONGEST_SOURCE, ProgramAttempt, fault_of, judge
 from studyhall.exams.hints.schemas import CodeHint, HintStep
 from studyhall.exams.hints.wording import hint_from
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.exams.papers.program_tests import CodeTest
-from studyhall.sandbox import Case, Limits, Program, Run, Sandbox
+from studyhall.sandbox import Case, Limits, Run, Sandbox
 
 Attempts = Callable[[CodeQuestion, Sequence[CodeTest], str], ProgramAttempt]
 _NOT_ITS_FAULT = {
@@ -53,7 +54,7 @@ class Hinter:
         attempt = self._attempt(question, tests, source)
         told = {item.message.key for item in judge(question, tests, attempt).evidence}
         caution = [Message("exams.hint_sandbox_lacks")] if told & _NOT_ITS_FAULT else []
-        program = Program(question.language, attempt.source, question.setup, question.compiler_flags)
+        program = program_of(question, attempt.source)
         if (error := attempt.execution.compile_error) is not None:
             suspects = suspects_of_build(self._sandbox, program, error)
             return hint_from([Message("exams.code_not_compiled"), *caution], suspects)
@@ -94,4 +95,4 @@ def _tested(question: CodeQuestion, test: CodeTest, attempt: ProgramAttempt, at:
         case, run = second_try(question.language, source, case, run) or case, again
     elif not (passes(run) or right_start(run)):  # once it is repaired, its prompts will be left out
         case = second_try(question.language, source, case, Run("finished")) or case
-    return TestedCase(case, run, passes, expected, question.exact)
+    return TestedCase(case, run, passes, expected, question.compare == "exact")

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, TypeAdapter, ValidationError, model_validator
 
 from studyhall.core.language import Language
 from studyhall.core.messages import translate
@@ -14,29 +14,56 @@ from studyhall.exams.grading.drafts import DraftMark
 from studyhall.exams.kinds import Kind, Track
 from studyhall.exams.kinds.common.parts import AnswerFound, EditorForm, Engines, ShownFields, Writing, Written
 from studyhall.exams.kinds.common.question import Question
+from studyhall.exams.papers.checker import Checker, respell_checker
 from studyhall.exams.papers.lines import text_lines, text_of
-from studyhall.exams.papers.program_tests import LANGUAGE_ALIASES, CodeLanguage, CodeTest, respell_test
+from studyhall.exams.papers.program_files import MOST_FILES, FileName, joined_files
+from studyhall.exams.papers.program_tests import (
+    DIALECT_ALIASES,
+    LANGUAGE_ALIASES,
+    CodeLanguage,
+    CodeTest,
+    Comparison,
+    SqlDialect,
+    respell_test,
+)
 from studyhall.exams.papers.respelling import aliases, answer_as, as_amount, as_name, converted, each
 from studyhall.exams.papers.values import Text, fault
 from studyhall.exams.sheets.code import read_code
 from studyhall.exams.sheets.schema import Answer
 
+MOST_TESTS = 2000
+_TRUTH = TypeAdapter(bool)
 _NAME = re.compile(r"\.?\w+(?:(?:\.|::)\w+)*(?:\(\))?", re.ASCII)
 
 
 class CodeQuestion(Question):
     type: Literal["code"] = "code"
     language: CodeLanguage
-    tests: tuple[CodeTest, ...] = Field(default=(), max_length=200)
+    tests: tuple[CodeTest, ...] = Field(default=(), max_length=MOST_TESTS)
+    test_files: dict[FileName, str] = Field(default_factory=dict, max_length=MOST_FILES)
+    """For pytest, unittest or JUnit. Each of their cases is scored."""
+    visible_test_files: tuple[FileName, ...] = ()
+    """Those that students may read and run."""
+    files: dict[FileName, str] = Field(default_factory=dict, max_length=MOST_FILES)
+    """What else the program needs. It can read them, so they are no secret."""
+    answer_file: FileName | None = None
+    """The name of an answer that is one file. Unset, the one that the tests ask for."""
+    reads: FileName | None = None
+    writes: FileName | None = None
+    """Files that take the place of standard input and output."""
+    dialect: SqlDialect = "sqlite"
     setup: str = ""
-    """Code put before the student's."""
+    """Code put before the student's. In SQL it makes and fills the tables."""
     starter: str = ""
     """What the student's code box holds at first."""
     solution: str = ""
     partial_credit: bool = True
     """The score is the weighted share of tests passed; if false, every test must pass."""
-    exact: bool = False
-    """Line ends and trailing spaces of the output count."""
+    compare: Comparison = "lines"
+    tolerance: float | None = Field(default=None, ge=0, le=1e9)
+    """By how much a printed number may be off, absolutely or relatively."""
+    ignore_case: bool = False
+    checker: Checker | None = None
     forbidden: tuple[Annotated[Text, StringConstraints(max_length=80)], ...] = Field((), max_length=100)
     """Functions, modules or keywords that an answer may not use."""
     compiler_flags: tuple[Text, ...] = ()
@@ -47,10 +74,25 @@ class CodeQuestion(Question):
     hints: bool = False
     """Students may ask for hints while they sit. After publishing they always may."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _exact_is_a_comparison(cls, data: Any) -> Any:
+        """`exact: true` is short for `compare: exact`."""
+        if not isinstance(data, dict) or "exact" not in data:
+            return data
+        others = {name: value for name, value in data.items() if name != "exact"}
+        try:
+            return {"compare": "exact"} | others if _TRUTH.validate_python(data["exact"]) else others
+        except ValidationError:
+            raise fault("truth", field="exact", value=str(data["exact"])[:40]) from None
+
     @model_validator(mode="after")
-    def _calls_are_python(self) -> Self:
-        if self.language != "python" and any(test.call is not None or test.code for test in self.tests):
-            raise fault("call_needs_python")
+    def _tests_fit(self) -> Self:
+        for number, test in enumerate(self.tests, 1):
+            if name := test.misfit(self.language):
+                raise fault(name, field=f"tests {number}")
+        if self.tests and not self.test_files and not any(test.weight for test in self.tests):
+            raise fault("range", field="tests 1 weight", value="0")
         return self
 
     @model_validator(mode="after")
@@ -62,11 +104,20 @@ class CodeQuestion(Question):
 
     @property
     def has_key(self) -> bool:
-        return bool(self.tests)
+        return bool(self.solution.strip() if self.language == "sql" else self.tests or self.test_files)
+
+    @property
+    def all_tests(self) -> tuple[CodeTest, ...]:
+        """With no `tests`, an SQL question is tested on the data of its `setup`."""
+        return self.tests or ((CodeTest(),) if self.language == "sql" and self.has_key else ())
+
+    @property
+    def can_be_tried(self) -> bool:
+        return self.has_key and bool(self.visible_tests or self.visible_test_files)
 
     @property
     def visible_tests(self) -> tuple[CodeTest, ...]:
-        return tuple(test for test in self.tests if not test.hidden)
+        return tuple(test for test in self.all_tests if not test.hidden)
 
     @property
     def given(self) -> tuple[str, str]:
@@ -89,7 +140,19 @@ class CodeKind(Kind[CodeQuestion]):
         forbidden="banned forbid forbidden_names 禁用 禁止使用",
         partial_credit="partial",
     )
-    paper_wide = ("language", "exact", "forbidden", "compiler_flags", "time_limit", "memory_limit", "hints")
+    paper_wide = (
+        "language",
+        "dialect",
+        "exact",
+        "compare",
+        "tolerance",
+        "ignore_case",
+        "forbidden",
+        "compiler_flags",
+        "time_limit",
+        "memory_limit",
+        "hints",
+    )
     key_fields = frozenset({"tests"})
     unmarked_fields = frozenset({"solution", "hints"})
     editor = EditorForm({"language": "python"}, script="code.js", model_answer="solution")
@@ -98,10 +161,16 @@ class CodeKind(Kind[CodeQuestion]):
     findings_are_facts = True
 
     def respell(self, fields: dict[str, Any]) -> dict[str, Any]:
+        if dialect := DIALECT_ALIASES.get(as_name(fields.get("language", ""))):
+            fields = {"dialect": dialect} | fields | {"language": "sql"}
         return converted(
             answer_as("solution", fields),
             language=lambda language: LANGUAGE_ALIASES.get(as_name(language), language),
+            dialect=lambda dialect: DIALECT_ALIASES.get(as_name(dialect), dialect),
             tests=each(respell_test),
+            checker=respell_checker,
+            starter=_as_one_text,
+            solution=_as_one_text,
             forbidden=lambda names: re.findall(r"[^\s,，、;；]+", names) if isinstance(names, str) else names,
             compiler_flags=_flags,
             time_limit=as_amount,
@@ -139,6 +208,11 @@ class CodeKind(Kind[CodeQuestion]):
         self, question: CodeQuestion, texts: Mapping[str, str], marks: Mapping[str, Decimal], engines: Engines
     ) -> dict[str, DraftMark]:
         return await engines.code.draft_all(question, texts, engines.caller)
+
+
+def _as_one_text(value: Any) -> Any:
+    is_files = isinstance(value, dict) and all(isinstance(part, str) for part in (*value, *value.values()))
+    return joined_files(value) if is_files else value
 
 
 def _flags(value: Any) -> Any:

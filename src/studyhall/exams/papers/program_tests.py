@@ -1,36 +1,70 @@
 """The languages that programs may be set in, and the tests that they are run against."""
 
 from decimal import Decimal
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from studyhall.exams.papers.respelling import aliases, as_text, converted, renamed
-from studyhall.exams.papers.values import PaperPart, Points, fault
+from studyhall.exams.papers.values import PaperPart, Points
 
-CodeLanguage = Literal["python", "c", "cpp", "java"]
-LANGUAGE_ALIASES = aliases(python="python py python3 python_3", c="c", cpp="cpp c++ cxx", java="java")
+CodeLanguage = Literal["python", "c", "cpp", "java", "javascript", "sql"]
+SqlDialect = Literal["sqlite", "mysql", "postgresql"]
+Comparison = Literal["lines", "tokens", "exact"]
+LANGUAGE_ALIASES = aliases(
+    python="python py python3 python_3",
+    c="c",
+    cpp="cpp c++ cxx",
+    java="java",
+    javascript="javascript js node nodejs node.js",
+    sql="sql",
+)
+DIALECT_ALIASES = aliases(
+    sqlite="sqlite sqlite3", mysql="mysql mariadb", postgresql="postgresql postgres pg pgsql"
+)
+LANGUAGE_NAMES: dict[CodeLanguage, str] = {
+    "python": "Python", "c": "C", "cpp": "C++", "java": "Java", "javascript": "JavaScript", "sql": "SQL",
+}  # fmt: skip
 _TEST_FIELDS = aliases(input="stdin in 输入", output="stdout out expected_output 输出", expect="expected")
 
 
 class CodeTest(PaperPart):
-    """Either `input` and `output`, or for Python an expression `call` and its value `expect`."""
+    """Has `output`, or `raises`, or for Python an expression `call` and its value `expect`.
+
+    In SQL it has none of them: what the solution gives is right.
+    """
 
     input: str = ""
     code: str = ""
-    """In Python, statements that run after the student's program. What they print is part of `output`."""
+    """Statements that run after the student's program. What they print is part of `output`."""
     output: str | None = None
     call: str | None = None
     expect: str | None = None
+    raises: str | None = None
+    """The exception with which `code` or `call` must end."""
+    setup: str = ""
+    """In SQL, statements that run after the question's `setup`."""
     hidden: bool = False
-    weight: Annotated[Points, Field(gt=0)] = Decimal(1)
+    weight: Annotated[Points, Field(ge=0)] = Decimal(1)
+    group: str = ""
+    """Tests of one group earn their weights only if they all pass."""
 
-    @model_validator(mode="after")
-    def _one_form(self) -> Self:
-        given = (self.output is not None, self.call is not None, self.expect is not None)
-        if given not in {(True, False, False), (False, True, True)} or (self.code and self.call is not None):
-            raise fault("test_form")
-        return self
+    def misfit(self, language: CodeLanguage) -> str | None:
+        """The name of the fault, if it is no test for that language."""
+        wanted = (self.output, self.call, self.expect, self.raises)
+        if language == "sql":
+            return "sql_test_form" if self.input or any(part is not None for part in wanted) else None
+        if self.setup:
+            return "setup_needs_sql"
+        if self.call is None:
+            fits = self.expect is None and (
+                self.output is not None if self.raises is None else bool(self.code)
+            )
+        else:
+            fits = not self.code and self.output is None and (self.expect is None) != (self.raises is None)
+        if not fits:
+            return "test_form"
+        return "call_needs_python" if self.call is not None and language != "python" else None
 
 
 def respell_test(value: Any) -> Any:
@@ -43,6 +77,7 @@ def respell_test(value: Any) -> Any:
         output=as_text,
         call=as_text,
         expect=as_text,
+        group=as_text,
     )
     if "call" not in test and "expect" in test and "output" not in test:
         test["output"] = test.pop("expect")

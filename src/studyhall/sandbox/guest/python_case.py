@@ -10,24 +10,24 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-SOURCE_NAME = "main.py"
 SETUP_NAME = "setup.py"
 
 
 def run_python(request: "dict[str, Any]") -> "tuple[int, str]":
     """The exit status, and a report: `value` and its forms, a NUL before each, or the name of an ending."""
-    call = request["call"]
+    call, name = request["call"], request["name"]
     try:
-        code = compile(request["source"], SOURCE_NAME, "exec", dont_inherit=True)
+        code = compile(request["source"], name, "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         _print_failure(error)
         return 1, "not_compiled"
 
     # A program whose functions are called is imported, so that its `__main__` block asks for no input.
-    module = type(sys)("__main__" if call is None else "main")
-    module.__file__ = SOURCE_NAME
+    module = type(sys)("__main__" if call is None else name.rpartition("/")[2].removesuffix(".py"))
+    module.__file__ = name
     sys.modules[module.__name__] = module
-    sys.argv = [SOURCE_NAME]
+    sys.argv = [name, *request["arguments"]]
+    sys.path += request["libraries"]
     site.setquit()
     if not request["prompts"]:
         ask = builtins.input

@@ -1,4 +1,4 @@
-"""A guest's half of the channel: a request is a line holding a dict, a reply is a header and three texts."""
+"""A guest's half of the channel: a request is a line holding a dict, a reply is a header and its texts."""
 
 import sys
 
@@ -20,10 +20,12 @@ def reply(
     stdout: bytes = b"",
     stderr: bytes = b"",
     report: bytes = b"",
+    collected: "bytes | None" = None,
     kept: int = STDERR_KEPT,
 ) -> None:
     if len(stderr) > kept:  # a compiler's first words matter most, and a traceback's last
         stderr = stderr[: kept // 2] + b"\n...\n" + stderr[-kept // 2 :]
-    header = f"{ending} {status} {len(stdout)} {len(stderr)} {len(report)}\n"
-    sys.stdout.buffer.write(header.encode() + stdout + stderr + report)
+    texts = (stdout, stderr, report) if collected is None else (stdout, stderr, report, collected)
+    header = f"{ending} {status} {' '.join(str(len(text)) for text in texts)}\n"
+    sys.stdout.buffer.write(header.encode() + b"".join(texts))
     sys.stdout.buffer.flush()

@@ -34,6 +34,7 @@ THREAD_STARTERS = (b"pthread_create", b"thrd_create", b"_M_start_thread", b"GOMP
 SANITIZER_BYTES = 1 << 50
 """AddressSanitizer reserves an eighth of all addresses. Once it has, the probe takes back what is left."""
 REPORT_FD = 3
+FILE_TYPE, PLAIN_FILE = 0o170000, 0o100000
 PR_SET_DUMPABLE = 4
 ADDR_NO_RANDOMIZE = 0x40000
 CLOCK_TICKS = os.sysconf("SC_CLK_TCK")
@@ -58,7 +59,7 @@ def serve() -> None:
     while request := read_request():
         files.update(request.get("files", {}))
         _empty(SCRATCH)
-        for name, data in {**files, "../input": request["stdin"]}.items():
+        for name, data in {**files, **request.get("case_files", {}), "../input": request["stdin"]}.items():
             os.makedirs(os.path.dirname(f"{WORK}/{name}"), exist_ok=True)
             with open(os.open(f"{WORK}/{name}", os.O_WRONLY | os.O_CREAT, 0o700), "wb") as file:
                 file.write(data)
@@ -69,7 +70,7 @@ def serve() -> None:
         result = _run(request, exits)
         if request.get("keep"):
             files = _read_work_folder()
-        reply(*result, kept=request.get("stderr_bytes", STDERR_KEPT))
+        reply(*result, collected=_collected(request), kept=request.get("stderr_bytes", STDERR_KEPT))
 
 
 def _run(request: "dict[str, Any]", exits: int) -> "tuple[str, int, bytes, bytes, bytes]":
@@ -252,6 +253,18 @@ def _empty(folder: str) -> None:
             os.rmdir(entry.path)
         else:
             os.unlink(entry.path)
+
+
+def _collected(request: "dict[str, Any]") -> "bytes | None":
+    """Only a plain file is read: a link could lead to this process's own pipes."""
+    name = request.get("collects")
+    try:
+        if name and os.lstat(f"{WORK}/{name}").st_mode & FILE_TYPE == PLAIN_FILE:
+            with open(f"{WORK}/{name}", "rb") as file:
+                return file.read(request["output_bytes"])
+    except OSError:
+        pass
+    return None
 
 
 def _read_work_folder() -> "dict[str, bytes]":

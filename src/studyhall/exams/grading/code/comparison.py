@@ -3,20 +3,36 @@
 import ast
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from studyhall.exams.papers.program_tests import CodeTest
 from studyhall.sandbox import Run
+
+if TYPE_CHECKING:
+    from studyhall.exams.kinds.code import CodeQuestion
 
 _NO_LITERAL = object()
 _LONGEST_SPELLING = 10
 """A value written this many times as long as the expected one is not parsed: it cannot be the same."""
 
 
-def gives_expected(test: CodeTest, run: Run, *, exact: bool) -> bool:
+@dataclass(frozen=True)
+class CheckedRun(Run):
+    """A run whose output the question's checker has judged."""
+
+    accepted: bool = False
+    remark: str = ""
+    """The checker's words."""
+
+
+def gives_expected(question: "CodeQuestion", test: CodeTest, run: Run) -> bool:
+    if isinstance(run, CheckedRun):
+        return run.accepted
     if test.expect is not None:
         return same_value(run.values, test.expect)
-    return same_output(run.stdout, test.output or "", exact=exact)
+    return same_output(run.stdout, test.output or "", exact=question.compare == "exact")
 
 
 def same_output(printed: str, expected: str, *, exact: bool) -> bool:

@@ -126,7 +126,7 @@ def _doubt_of_result(question: CodeQuestion, test: CodeTest, source: str, run: R
     if run.ending == "output_limit":
         return None
     expected = test.expect or test.output or ""
-    if run.ending != "finished" and expected.strip() and gives_expected(test, run, exact=question.exact):
+    if run.ending != "finished" and expected.strip() and gives_expected(question, test, run):
         return "exams.code_right_then_failed"
     if any(but_for_digits(given, expected) for given in (run.values if test.call else [run.stdout])):
         return "exams.code_but_for_digits"

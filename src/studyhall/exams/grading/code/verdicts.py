@@ -92,17 +92,18 @@ def _judge_runs(question: CodeQuestion, tests: Sequence[CodeTest], attempt: Prog
     ]
     if uses:  # found by spelling alone, which is too little to cost a whole question unseen
         return DraftMark.certain(Decimal(0), question.points, "sandbox", *evidence).doubted(*uses)
-    score = _score(question, tests, passed)
+    score = score_of(question, tests, passed)
     draft = DraftMark.certain(score, question.points, "sandbox", *evidence)
-    if _score(question, tests, passed | doubts.keys()) == score:
+    if score_of(question, tests, passed | doubts.keys()) == score:
         return draft
     return draft.doubted(*{doubt.message.key: doubt for doubt in reversed(doubts.values())}.values())
 
 
-def _score(question: CodeQuestion, tests: Sequence[CodeTest], passed: set[int]) -> Decimal:
-    share = Fraction(sum(tests[index].weight for index in passed)) / Fraction(
-        sum(test.weight for test in tests)
-    )
+def score_of(question: CodeQuestion, tests: Sequence[CodeTest], passed: set[int]) -> Decimal:
+    lost = {test.group for index, test in enumerate(tests) if test.group and index not in passed}
+    earned = sum(tests[index].weight for index in passed if tests[index].group not in lost)
+    whole = sum(test.weight for test in tests)  # the visible ones may all be samples that carry none
+    share = Fraction(earned) / Fraction(whole) if whole else Fraction(len(passed), len(tests))
     if share == 1:
         return question.points
     return min(share_of(question.points, share * question.partial_credit), question.points)
@@ -114,7 +115,7 @@ def fault_of(question: CodeQuestion, test: CodeTest, source: str, run: Run) -> s
     has_no_status = question.language == "c" and run.status > 0 and _VOID_MAIN.search(source)
     if run.ending != "finished" and not (run.ending == "crashed" and has_no_status):
         return run.ending
-    if gives_expected(test, run, exact=question.exact):
+    if gives_expected(question, test, run):
         return None
     return "wrong_output" if test.expect is None else "wrong_value"
 

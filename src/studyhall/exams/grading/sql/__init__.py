@@ -1,0 +1,1 @@
+"""SQL answers, run beside the solution."""
