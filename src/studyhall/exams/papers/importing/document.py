@@ -17,11 +17,13 @@ from studyhall.exams.papers.importing.rules import ScoringRule, rules_in
 from studyhall.exams.papers.importing.wrappers import unwrapped
 from studyhall.exams.papers.labels import section_of
 from studyhall.exams.papers.lines import Line, text_of
+from studyhall.exams.papers.program_tests import CodeLanguage
 from studyhall.exams.papers.schema import MAX_QUESTIONS
 from studyhall.exams.sheets.identity import identity_in_line
 
 
-def import_document(name: str, lines: list[Line]) -> ImportedPaper:
+def import_document(name: str, lines: list[Line], language: CodeLanguage | None = None) -> ImportedPaper:
+    """`language` is that of the code questions which name none."""
     lines = unwrapped(lines)
     outline = outline_of(lines)
     items = without_reprints(outline.items)
@@ -32,7 +34,8 @@ def import_document(name: str, lines: list[Line]) -> ImportedPaper:
     titled = bool(loose) and loose[0].text == opening.text and len(opening.text) < 100
     titled = titled and (bool(outline.preamble) or not any(item.section.type for item in items[:1]))
     title = loose.pop(0).text.strip("# ") if titled else PurePath(name).stem
-    context = Context(language_in(f"{title} {name}") or language_in(text_of(lines)), _stars_mark(items))
+    language = language or language_in(f"{title} {name}") or language_in(text_of(lines))
+    context = Context(language, _stars_mark(items))
     sizes = Counter(id(item.section) for item in items)
     stated = cache(_rules_of)
     preamble = _for_every_question(

@@ -26,6 +26,7 @@ from studyhall.exams.papers.importing.weighted import (
 )
 from studyhall.exams.papers.notation import read_truth
 from studyhall.exams.papers.pictures import picture_from_address
+from studyhall.exams.papers.program_tests import CodeLanguage
 
 Element = etree._Element
 _CLOZE = {"cloze", "multianswer"}
@@ -33,7 +34,8 @@ _EMPTY_FIELD = re.compile(r"<p\b[^<>]*>(?:<br ?/?>|&nbsp;)?</p>")
 _ESSAY_RULES = ("minwordlimit", "maxwordlimit", "attachments", "attachmentsrequired")
 
 
-def read_moodle(name: str, text: str) -> list[FoundQuestion]:
+def read_moodle(name: str, text: str, language: CodeLanguage | None = None) -> list[FoundQuestion]:
+    """`language` is that of the questions which leave it to the student."""
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, huge_tree=True, encoding="utf-8", remove_comments=True
     )
@@ -47,7 +49,7 @@ def read_moodle(name: str, text: str) -> list[FoundQuestion]:
         if element.get("type") == "category":
             category = category_tag(_raw(element.find("category")))
         else:
-            found.append(_question(element, category, prototypes))
+            found.append(_question(element, category, prototypes, language))
     if found and not any("type" in one.fields for one in found):
         kinds = {"prototype" if is_prototype(one) else one.get("type", "") for one in root.iter("question")}
         raise Refused("exams.import_other_types", name=name, types=", ".join(sorted(kinds - {"category"})))
@@ -80,7 +82,9 @@ def _shown(element: Element, holder: Element | None) -> MoodleText:
     return shown(_raw(holder), _format(element, holder))
 
 
-def _question(element: Element, category: str, prototypes: Mapping[str, Element]) -> FoundQuestion:
+def _question(
+    element: Element, category: str, prototypes: Mapping[str, Element], language: CodeLanguage | None
+) -> FoundQuestion:
     kind, holder = element.get("type", ""), element.find("questiontext")
     source, gaps = take_cloze(_raw(holder), _format(element)) if kind in _CLOZE else (_raw(holder), [])
     stem = shown(source, _format(element))
@@ -103,7 +107,7 @@ def _question(element: Element, category: str, prototypes: Mapping[str, Element]
     elif gaps:
         set_cloze(found, gaps)
     elif kind == "coderunner" and not is_prototype(element):
-        set_code_runner(found, element, prototypes)
+        set_code_runner(found, element, prototypes, language)
     elif reader := _READERS.get(kind):
         reader(found, element)
         found.notes += [Note("answer_in_text", gap.source) for gap in take_cloze(stem.text, HTML)[1]]

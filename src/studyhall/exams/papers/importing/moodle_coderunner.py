@@ -10,7 +10,7 @@ from lxml import etree
 
 from studyhall.exams.papers.importing.found import FoundQuestion, Note
 from studyhall.exams.papers.importing.weighted import digits, number_in
-from studyhall.exams.papers.program_tests import LANGUAGE_ALIASES
+from studyhall.exams.papers.program_tests import LANGUAGE_ALIASES, CodeLanguage
 
 Element = etree._Element
 
@@ -34,7 +34,9 @@ def is_prototype(element: Element) -> bool:
     return _own(element, "prototypetype") not in {"", "0"}
 
 
-def set_code_runner(found: FoundQuestion, element: Element, prototypes: Mapping[str, Element]) -> None:
+def set_code_runner(
+    found: FoundQuestion, element: Element, prototypes: Mapping[str, Element], chosen: CodeLanguage | None
+) -> None:
     kind = _own(element, "coderunnertype")
     # A type's `language` is that of its template, which is often Python whatever the student writes.
     names = (
@@ -44,6 +46,7 @@ def set_code_runner(found: FoundQuestion, element: Element, prototypes: Mapping[
         re.split(r"[_\s]", kind)[0],
     )
     language = next(filter(None, (LANGUAGE_ALIASES.get(name.lower()) for name in names)), None)
+    language = language or (chosen if kind == "multilanguage" else None)
     solution, starter = _code(element.findtext("answer")), _code(element.findtext("answerpreload"))
     cases = _marked_cases(found, element)
     if _own(element, "twigall") == "1" and re.search(r"\{[{%]", found.fields["text"]):
