@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from studyhall.exams.gradebook.service import Gradebook
     from studyhall.exams.grading.code.grading import CodeGrader
     from studyhall.exams.grading.graders import Graders
+    from studyhall.exams.long_data import LongData
     from studyhall.exams.review.service import MarkingService
     from studyhall.exams.rubrics.service import RubricDrafts
     from studyhall.exams.schedule import Timetable
@@ -240,10 +241,16 @@ class Services:
         return UploadService(self.db, self.jobs, self.material)
 
     @built_once
+    def long_data(self) -> LongData:
+        from studyhall.exams.long_data import LongData
+
+        return LongData(self.db)
+
+    @built_once
     def code_grader(self) -> CodeGrader:
         from studyhall.exams.grading.code.grading import CodeGrader
 
-        return CodeGrader(self.sandbox, self.gateway)
+        return CodeGrader(self.sandbox, self.gateway, self.long_data)
 
     @built_once
     def graders(self) -> Graders:
@@ -261,7 +268,7 @@ class Services:
     def exams(self) -> ExamService:
         from studyhall.exams.service import ExamService
 
-        return ExamService(self.db, self.jobs, self.code_grader, self.rubric_drafts)
+        return ExamService(self.db, self.jobs, self.code_grader, self.rubric_drafts, self.long_data)
 
     @built_once
     def sittings(self) -> SittingService:

@@ -70,6 +70,7 @@ NEEDS = [
     ),
     (
         Right.SEE_HIDDEN,
+        "GET /exams/{exam_id}/paper.zip",
         "GET /exams/{exam_id}/paper.yaml, GET /jobs/{job_id}, GET /courses/{slug}/insights/waiting",
     ),
     (

@@ -18,9 +18,11 @@ from studyhall.db.tenancy import SchoolSession, prebuilt
 from studyhall.exams import store
 from studyhall.exams.corrections import correction_of, finish_correction
 from studyhall.exams.grading.code.grading import CodeGrader
+from studyhall.exams.long_data import LongData, note_uses
 from studyhall.exams.papers.holding import refuse_unchecked
 from studyhall.exams.papers.identities import Retired, with_identities
 from studyhall.exams.papers.loading import paper_data
+from studyhall.exams.papers.long_data import parted
 from studyhall.exams.papers.schema import Paper
 from studyhall.exams.review.publishing import erase_replaced, finish_publishing
 from studyhall.exams.rubrics.service import RubricDrafts
@@ -49,14 +51,19 @@ _PAUSING = prebuilt(
 
 
 class ExamService:
-    def __init__(self, db: Database, jobs: JobService, code: CodeGrader, rubrics: RubricDrafts) -> None:
+    def __init__(
+        self, db: Database, jobs: JobService, code: CodeGrader, rubrics: RubricDrafts, data: LongData
+    ) -> None:
         self._db, self._jobs, self._code, self._rubrics = db, jobs, code, rubrics
+        self.data = data
 
     def create(self, course: Course, paper: Paper) -> Exam:
+        paper = self.data.keep(course.tenant_id, paper)
         row = ExamRow(course_id=course.id, title=paper.title, paper=paper_data(paper))
         with self._db.write(course.tenant_id) as session:
             session.add(row)
             session.flush()
+            note_uses(session, row.id, paper)
             self._rubrics.follow(session, course, None, paper)
             return store.with_paper(row, course, paper)
 
@@ -115,7 +122,7 @@ class ExamService:
     def release(self, exam: Exam) -> None:
         """Shows the exam to students, unless a question is unchecked or a solution fails its own tests."""
         refuse_unchecked(exam.paper)
-        for question_id, draft in self._code.check_solutions(exam.paper).items():
+        for question_id, draft in self._code.check_solutions(exam.paper, exam.tenant_id).items():
             if draft.cause and draft.cause.key == "sandbox.bad_flags":
                 raise Refused.of(draft.cause)
             if draft.score is not None and draft.score < draft.max:
@@ -157,22 +164,25 @@ class ExamService:
         self, exam: Exam, paper: Paper, by: Actor, revision: int, reworded: Collection[str] = ()
     ) -> Exam:
         """Regrades the questions that changed. Marks that a teacher has just published come out first."""
+        paper = self.data.keep(exam.tenant_id, paper)
         finish_correction(self._db, exam)
         finish_publishing(self._db, exam)
         with self._db.write(exam.tenant_id) as session:
             row, exam = store.lock_marks(session, exam)
-            if paper == exam.paper:
+            was, _ = parted(exam.paper)  # where its data is kept is no change to a question
+            if paper == was:
                 return exam
             if revision != row.revision:
                 raise Conflict("exams.paper_changed_meanwhile")
             if row.released:  # even if it opens later: nothing runs at that moment
                 refuse_unchecked(paper)
             if _is_in_use(session, row):
-                paper, row.retired = with_identities(exam.paper, paper, row.retired or {}, reworded)
+                paper, row.retired = with_identities(was, paper, row.retired or {}, reworded)
             if session.scalar(select(AnswerRow.id).filter_by(exam_id=exam.id).limit(1)):
-                row.correction = correction_of(exam.paper, paper, by.id).model_dump(mode="json")
+                row.correction = correction_of(was, paper, by.id).model_dump(mode="json")
                 store.queue_grading(session, self._jobs, exam)
             self._rubrics.follow(session, exam.course, exam.paper, paper)
+            note_uses(session, exam.id, paper)
             row.paper, row.title, row.revision = paper_data(paper), paper.title, row.revision + 1
             exam = store.with_paper(row, exam.course, paper)
         finish_correction(self._db, exam)
@@ -200,6 +210,7 @@ class ExamService:
             self._rubrics.follow(session, exam.course, exam.paper, None)
             forget_jobs(session, exam.id)
         self._db.checkpointer.delete_thread(thread_id(exam.tenant_id, "exam", exam.id))
+        self.data.sweep(exam.tenant_id)
 
     def _empty(self, exam: Exam, table: type[Row], which: Select[str]) -> None:
         def remove_some(session: SchoolSession, share: Iterator[Sequence[str]]) -> None:

@@ -2,7 +2,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any, Literal
 
-from sqlalchemy import ForeignKey, Index, Numeric, Text, UniqueConstraint, false
+from sqlalchemy import ForeignKey, Index, Numeric, PrimaryKeyConstraint, Text, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from studyhall.db import Base, Row, TenantOwned, references
@@ -92,6 +92,29 @@ class PublishedMark(TenantOwned, Base):
     """The answer's, when it was copied."""
     score: Mapped[Decimal] = mapped_column(_SCORE)
     feedback: Mapped[dict[str, Any]]
+
+
+class DataPiece(TenantOwned, Base):
+    """A part of a test's long input or output."""
+
+    __tablename__ = "exam_data_pieces"
+    __table_args__ = (PrimaryKeyConstraint("tenant_id", "digest", "position"),)
+
+    digest: Mapped[str]
+    """Of the whole text."""
+    position: Mapped[int]
+    wanted_at: Mapped[datetime]
+    size: Mapped[int]
+    data: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class DataUse(TenantOwned, Base):
+    """Keeps long data for as long as the exam."""
+
+    __tablename__ = "exam_data_uses"
+
+    exam_id: Mapped[str] = mapped_column(ForeignKey("exams.id", ondelete="CASCADE"), primary_key=True)
+    digest: Mapped[str] = mapped_column(primary_key=True, index=True)
 
 
 class RubricDraftRow(Row):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from fastapi import APIRouter, Response, UploadFile
+from fastapi.responses import RedirectResponse
 from pydantic import BaseModel
 
 from studyhall.access.course_roles import Right
@@ -11,11 +12,14 @@ from studyhall.accounts.dependencies import CurrentUser
 from studyhall.core.errors import Conflict, Refused
 from studyhall.core.language import Language
 from studyhall.courses.dependencies import CourseForPapers
-from studyhall.exams.dependencies import CodeGrading, ExamWithKeys, Sittings, VisibleExam
+from studyhall.documents import limits
+from studyhall.exams.dependencies import CodeGrading, Exams, ExamWithKeys, Sittings, VisibleExam
 from studyhall.exams.papers.importing.found import Note, keyless_notes, unchecked_notes
 from studyhall.exams.papers.importing.reading import import_paper
 from studyhall.exams.papers.loading import MAX_BYTES, dump_paper, paper_data, paper_from_data
+from studyhall.exams.papers.long_data import data_size, references_in
 from studyhall.exams.papers.pictures import picture_uri
+from studyhall.exams.papers.writing import zipped_paper
 from studyhall.exams.papers.yaml_text import dump_yaml
 from studyhall.exams.sheets.blank import blank_sheet
 from studyhall.exams.sitting.views import RunFinding, findings
@@ -23,6 +27,7 @@ from studyhall.web import Download, Lang, download, upload_name
 
 router = APIRouter(tags=["papers"])
 _BODY_BYTES = MAX_BYTES + 10_000
+_PACKAGE_BODY_BYTES = limits.ZIP_BYTES + 10_000
 
 
 class Unsaved(BaseModel):
@@ -59,11 +64,12 @@ class PaperCheck(BaseModel):
     solutions: list[SolutionCheck]
 
 
-@router.post("/courses/{slug}/papers/import", max_body_size=_BODY_BYTES)
-def preview_import(course: CourseForPapers, file: UploadFile, language: Lang) -> Preview:
-    """The paper in a Word, PDF, Markdown, Moodle XML, GIFT, Aiken or YAML file, and notes on it."""
+@router.post("/courses/{slug}/papers/import", max_body_size=_PACKAGE_BODY_BYTES)
+def preview_import(course: CourseForPapers, file: UploadFile, exams: Exams, language: Lang) -> Preview:
+    """The paper in a document, a question bank, a problem package or a YAML file, and notes on it."""
     imported = import_paper(upload_name(file), file.file.read())
-    return Preview(paper=paper_data(imported.paper), notes=_views(imported.notes, language))
+    paper = exams.data.keep(course.tenant_id, imported.paper)
+    return Preview(paper=paper_data(paper), notes=_views(imported.notes, language))
 
 
 @router.post("/courses/{slug}/papers/yaml", max_body_size=_BODY_BYTES)
@@ -90,15 +96,25 @@ def check_paper(course: CourseForPapers, body: Unsaved, grader: CodeGrading, lan
             findings=findings(draft.evidence, language)
             + ([RunFinding(outcome="warning", message=draft.cause.render(language))] if draft.cause else []),
         )
-        for question, draft in grader.check_solutions(paper).items()
+        for question, draft in grader.check_solutions(paper, course.tenant_id).items()
     ]
     notes = [*unchecked_notes(paper), *keyless_notes(paper)]
     return PaperCheck(notes=_views(notes, language), solutions=solutions)
 
 
 @router.get("/exams/{exam_id}/paper.yaml", response_class=Download)
-def paper_file(exam: ExamWithKeys) -> Response:
-    return download(f"{exam.paper.title}.yaml", dump_paper(exam.paper).encode())
+def paper_file(exam: ExamWithKeys, exams: Exams) -> Response:
+    """A paper with more test data than one file may hold is sent on to its zip."""
+    if any(references_in(exam.paper)) and data_size(exam.paper) > MAX_BYTES // 2:
+        return RedirectResponse(f"/api/exams/{exam.id}/paper.zip")
+    whole = exams.data.whole_paper(exam.tenant_id, exam.paper)
+    return download(f"{whole.title}.yaml", dump_paper(whole).encode())
+
+
+@router.get("/exams/{exam_id}/paper.zip", response_class=Download)
+def paper_with_data(exam: ExamWithKeys, exams: Exams) -> Response:
+    whole = exams.data.whole_paper(exam.tenant_id, exam.paper)
+    return download(f"{whole.title}.zip", zipped_paper(whole))
 
 
 @router.get("/exams/{exam_id}/answer-sheet.docx", response_class=Download)

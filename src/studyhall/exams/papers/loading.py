@@ -1,5 +1,7 @@
 """A paper from YAML or from the editor's JSON, and back to YAML."""
 
+import posixpath
+import re
 from collections.abc import Mapping
 from pathlib import Path, PurePath
 from typing import Any
@@ -10,9 +12,10 @@ from pydantic_core import ErrorDetails
 from studyhall.core.errors import Refused, TooLarge
 from studyhall.core.language import LANGUAGES, Language
 from studyhall.core.messages import Message, translate
-from studyhall.documents import decode_text
+from studyhall.documents import decode_text, suffix_of, unpack
 from studyhall.exams.kinds.registry import KINDS
 from studyhall.exams.papers.field_aliases import respell_paper
+from studyhall.exams.papers.named_files import Beside, NamedFiles, in_folder
 from studyhall.exams.papers.pictures import picture_uri
 from studyhall.exams.papers.schema import Paper
 from studyhall.exams.papers.yaml_text import dump_yaml, parse_yaml
@@ -38,28 +41,59 @@ _FAULTS = {
     "bool_parsing": "truth",
     "literal_error": "language",
 }
+_QUESTIONS = re.compile("^(?:\ufeff)?(?:questions|题目) *:".encode(), re.M | re.I)
 _FIELD_ORDER = ("id", "type", "to_check", "text", "options", "answer")
 
 
 def load_paper(name: str, data: bytes, folder: Path | None = None) -> Paper:
-    """The paper in a YAML file. Pictures named by path are looked for below `folder`."""
+    """The paper in a YAML file, or in a zip with it. What it names by path is looked for below `folder`."""
+    if suffix_of(name) == ".zip":
+        if (paper := load_paper_zip(name, data)) is None:
+            raise Refused("exams.paper_import_first", name=name)
+        return paper
+    return _load(name, data, in_folder(folder) if folder else None)
+
+
+def load_paper_zip(name: str, data: bytes) -> Paper | None:
+    """None unless the zip's outermost YAML file is one of our papers."""
+    entries = {entry.path: entry for entry in unpack(name, data)}
+    found = [path for path in entries if suffix_of(path) in {".yaml", ".yml"}]
+    depth = min((path.count("/") for path in found), default=0)
+    papers = [path for path in found if path.count("/") == depth and _QUESTIONS.search(entries[path].read())]
+    if len(papers) > 1:
+        raise Refused("exams.paper_zip_several", name=name, names=", ".join(papers[:5]))
+    if not papers:
+        return None
+    own = entries[papers[0]]
+
+    def beside(path: str) -> bytes | None:
+        entry = entries.get(own.path.removesuffix(own.name) + path)
+        return entry.read() if entry else None
+
+    return _load(own.name, own.read(), beside)
+
+
+def _load(name: str, data: bytes, beside: Beside | None) -> Paper:
     if len(data) > MAX_BYTES:
         raise TooLarge("exams.paper_too_large", name=name)
     if PurePath(name).suffix.lower() in {".docx", ".doc", ".md", ".xml", ".gift"}:
         raise Refused("exams.paper_import_first", name=name)
-    return paper_from_data(name, parse_yaml(name, decode_text(name, data)), folder)
+    return paper_from_data(name, parse_yaml(name, decode_text(name, data)), beside)
 
 
-def paper_from_data(name: str, data: object, folder: Path | None = None) -> Paper:
+def paper_from_data(name: str, data: object, beside: Beside | None = None) -> Paper:
     if isinstance(data, list):
         data = {"questions": data}
     if not isinstance(data, dict):
         raise Refused("exams.paper_not_a_paper", name=name)
     fields: dict[str, Any] = {"title": PurePath(name).stem} | respell_paper(data)
     questions = fields["questions"] if isinstance(fields.get("questions"), list) else []
-    for question in questions:
-        if folder and isinstance(question, dict) and isinstance(question.get("pictures"), list):
-            question["pictures"] = [embedded(str(picture), folder) for picture in question["pictures"]]
+    named_files = NamedFiles(name, beside)
+    for question in (one for one in questions if isinstance(one, dict)):
+        if beside and isinstance(question.get("pictures"), list):
+            question["pictures"] = [_embedded(str(picture), beside) for picture in question["pictures"]]
+        if question.get("type") == "code":
+            named_files.read_into(question)
     try:
         return Paper.model_validate(fields)
     except ValidationError as error:
@@ -85,11 +119,12 @@ def _listed(faults: list[tuple[str | None, Message]], language: Language) -> str
 
 def embedded(picture: str, folder: Path) -> str:
     """The picture at this path below the folder as a data URI, or else the path unchanged."""
-    if picture.startswith("data:"):
-        return picture
-    path = (folder / picture.replace("\\", "/")).resolve()
-    inside = path.is_relative_to(folder.resolve()) and path.is_file()
-    return (picture_uri(path.read_bytes()) if inside else None) or picture
+    return _embedded(picture, in_folder(folder))
+
+
+def _embedded(picture: str, beside: Beside) -> str:
+    data = None if picture.startswith("data:") else beside(posixpath.normpath(picture.replace("\\", "/")))
+    return (data and picture_uri(data)) or picture
 
 
 def _describe(problem: ErrorDetails, questions: list[Any]) -> tuple[str | None, Message]:
@@ -115,6 +150,11 @@ def _fault(problem: ErrorDetails, place: tuple[int | str, ...]) -> Message:
         name = "picture"
     elif place[:1] == ("to_check",):
         name = "to_check"
+    elif problem["type"] == "literal_error" and place != ("language",):
+        name, params["allowed"] = (
+            "one_of",
+            ", ".join(re.findall(r"'(.*?)'", problem["ctx"]["expected"])),
+        )
     else:
         name = _FAULTS.get(problem["type"], "form")
     return Message(f"exams.paper_fault_{name}", params | {"types": ", ".join(KINDS)})

@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from studyhall.exams.papers.data_references import WithLongData
 from studyhall.exams.papers.respelling import aliases, as_text, converted, renamed
-from studyhall.exams.papers.values import PaperPart, Points
+from studyhall.exams.papers.values import Points
 
 CodeLanguage = Literal["python", "c", "cpp", "java", "javascript", "sql"]
 SqlDialect = Literal["sqlite", "mysql", "postgresql"]
@@ -28,7 +29,7 @@ LANGUAGE_NAMES: dict[CodeLanguage, str] = {
 _TEST_FIELDS = aliases(input="stdin in 输入", output="stdout out expected_output 输出", expect="expected")
 
 
-class CodeTest(PaperPart):
+class CodeTest(WithLongData):
     """Has `output`, or `raises`, or for Python an expression `call` and its value `expect`.
 
     In SQL it has none of them: what the solution gives is right.

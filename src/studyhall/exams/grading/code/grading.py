@@ -21,10 +21,13 @@ from studyhall.sandbox import Sandbox
 if TYPE_CHECKING:
     from studyhall.exams.grading.sql.grader import SqlGrader
     from studyhall.exams.hints.hinter import Hinter
+    from studyhall.exams.long_data import LongData
 
 
 class CodeGrader:
-    def __init__(self, sandbox: Sandbox, gateway: Gateway) -> None:
+    def __init__(self, sandbox: Sandbox, gateway: Gateway, data: "LongData | None" = None) -> None:
+        """A command has no `data`: its papers hold all of theirs."""
+        self._data = data
         self._sandbox = sandbox
         self._gateway = gateway
         self._lane = Lane("sandbox", sandbox.slots)
@@ -46,6 +49,10 @@ class CodeGrader:
         self, question: CodeQuestion, sources: Mapping[str, str], caller: Caller
     ) -> dict[str, DraftMark]:
         """A draft for each source, by the same keys. A program handed in twice is run once."""
+        try:
+            question = await asyncio.to_thread(self.whole, question, caller.tenant_id)
+        except Unavailable as error:
+            return dict.fromkeys(sources, DraftMark.unjudged(question.points, error.message))
         # A few join the lane at a time, so that a student's trial run does not wait for a whole class.
         turn = asyncio.Semaphore(self._sandbox.slots)
 
@@ -58,6 +65,16 @@ class CodeGrader:
         drafts = dict(zip(distinct, await asyncio.gather(*map(draft_one, distinct)), strict=True))
         return {key: drafts[source] for key, source in sources.items()}
 
+    def whole(
+        self, question: CodeQuestion, tenant_id: str | None, *, visible_only: bool = False
+    ) -> CodeQuestion:
+        """With the long data that its tests refer to. Raises `Unavailable` if that is not to be had."""
+        if not any(test.references for test in (question.visible_tests if visible_only else question.tests)):
+            return question
+        if self._data is None or tenant_id is None:
+            raise Unavailable("exams.code_data_missing")
+        return self._data.whole(tenant_id, question, visible_only=visible_only)
+
     def draft(self, question: CodeQuestion, source: str) -> DraftMark:
         if source.strip() in ("", question.starter.strip()):
             empty = Evidence(outcome="missed", message=Message("exams.objective_unanswered"))
@@ -66,30 +83,35 @@ class CodeGrader:
             return DraftMark.unjudged(question.points, Message("exams.code_no_tests"))
         return self._run(question, source)
 
-    async def try_visible(self, question: CodeQuestion, source: str) -> list[Evidence]:
+    async def try_visible(
+        self, question: CodeQuestion, source: str, tenant_id: str | None = None
+    ) -> list[Evidence]:
         """What a student is told of a trial run."""
         if not question.can_be_tried:
             return [Evidence(outcome="note", message=Message("exams.code_no_visible_tests"))]
-        draft = await self._lane.run(partial(self._run, question, source, visible_only=True))
+        draft = await self._lane.run(partial(self._run, question, source, tenant_id, visible_only=True))
         if draft.cause:  # its words are for whoever runs the server
             return [Evidence(outcome="warning", message=Message("exams.code_cannot_try"))]
         return list(draft.evidence)
 
-    def check_solutions(self, paper: Paper) -> dict[str, DraftMark]:
+    def check_solutions(self, paper: Paper, tenant_id: str | None = None) -> dict[str, DraftMark]:
         """How the reference solutions fare against their own tests, by question id."""
         return {
-            question.id: self._run(question, question.solution)
+            question.id: self._run(question, question.solution, tenant_id)
             for question in code_questions(paper.questions).values()
             if question.has_key and question.solution.strip()
         }
 
-    def _run(self, question: CodeQuestion, source: str, *, visible_only: bool = False) -> DraftMark:
+    def _run(
+        self, question: CodeQuestion, source: str, tenant_id: str | None = None, *, visible_only: bool = False
+    ) -> DraftMark:
         if len(source) > LONGEST_SOURCE:
             return DraftMark.unjudged(
                 question.points, Message("exams.code_too_long", {"limit": LONGEST_SOURCE})
             )
         grader = self.sql if question.language == "sql" else self.programs
         try:
-            return grader.draft(question, source, visible_only=visible_only)
+            whole = self.whole(question, tenant_id, visible_only=visible_only)
+            return grader.draft(whole, source, visible_only=visible_only)
         except Unavailable as error:
             return DraftMark.unjudged(question.points, error.message)
