@@ -70,8 +70,8 @@ NEEDS = [
     ),
     (
         Right.SEE_HIDDEN,
-        "GET /exams/{exam_id}/paper.zip",
-        "GET /exams/{exam_id}/paper.yaml, GET /jobs/{job_id}, GET /courses/{slug}/insights/waiting",
+        """GET /exams/{exam_id}/paper.yaml, GET /exams/{exam_id}/paper.zip, GET /jobs/{job_id},
+        GET /courses/{slug}/insights/waiting""",
     ),
     (
         Right.MARK,
