@@ -27,6 +27,7 @@ from studyhall.exams.papers.program_tests import (
     respell_test,
 )
 from studyhall.exams.papers.respelling import aliases, answer_as, as_amount, as_name, converted, each
+from studyhall.exams.papers.shown_code import shown_files, shown_tests
 from studyhall.exams.papers.values import Text, fault
 from studyhall.exams.sheets.code import read_code
 from studyhall.exams.sheets.schema import Answer
@@ -178,11 +179,23 @@ class CodeKind(Kind[CodeQuestion]):
         )
 
     def for_student(self, question: CodeQuestion) -> ShownFields:
+        tests = shown_tests(visible := question.visible_tests)
+        suites = {
+            name: text for name, text in question.test_files.items() if name in question.visible_test_files
+        }
         return {
             "language": question.language,
+            "dialect": question.dialect if question.language == "sql" else None,
             "starter": question.starter,
             "forbidden": question.forbidden,
-            "visible_tests": question.visible_tests,
+            "visible_tests": tests,
+            "more_visible_tests": len(visible) - len(tests),
+            "files": shown_files(question.files),
+            "visible_test_files": shown_files(suites),
+            "answer_file": question.answer_file,
+            "reads": question.reads,
+            "writes": question.writes,
+            "can_be_tried": question.can_be_tried,
             "hints": question.hints and bool(question.visible_tests),
         }
 

@@ -9,7 +9,7 @@ from pydantic import Field, StringConstraints, model_validator
 from studyhall.core.language import Language, language_of
 from studyhall.exams.kinds.common.question import Question
 from studyhall.exams.kinds.registry import AnyQuestion, QuestionType, kind_of
-from studyhall.exams.papers.program_tests import CodeLanguage, CodeTest
+from studyhall.exams.papers.program_tests import CodeLanguage, CodeTest, SqlDialect
 from studyhall.exams.papers.values import PaperPart, Points, Text, fault
 
 MAX_QUESTIONS = 1000
@@ -29,7 +29,17 @@ class StudentQuestion(PaperPart):
     starter: str = ""
     forbidden: tuple[str, ...] = ()
     visible_tests: tuple[CodeTest, ...] = ()
+    """The first ones, with long data cut short."""
+    more_visible_tests: int = 0
     hints: bool = False
+    dialect: SqlDialect | None = None
+    files: dict[str, str | None] = Field(default_factory=dict)
+    """Long ones are cut short, and one that is not text is None."""
+    visible_test_files: dict[str, str | None] = Field(default_factory=dict)
+    answer_file: str | None = None
+    reads: str | None = None
+    writes: str | None = None
+    can_be_tried: bool = False
 
     @classmethod
     def of(cls, question: Question) -> Self:

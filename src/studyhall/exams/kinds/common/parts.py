@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict
 from studyhall.exams.grading.drafts import DraftMark
 from studyhall.exams.papers.labels import SectionType
 from studyhall.exams.papers.lines import Line
-from studyhall.exams.papers.program_tests import CodeLanguage, CodeTest
+from studyhall.exams.papers.program_tests import CodeLanguage, CodeTest, SqlDialect
 from studyhall.exams.sheets.schema import Answer
 
 if TYPE_CHECKING:
@@ -25,7 +25,15 @@ class ShownFields(TypedDict, total=False):
     starter: str
     forbidden: tuple[str, ...]
     visible_tests: tuple[CodeTest, ...]
+    more_visible_tests: int
     hints: bool
+    dialect: SqlDialect | None
+    files: dict[str, str | None]
+    visible_test_files: dict[str, str | None]
+    answer_file: str | None
+    reads: str | None
+    writes: str | None
+    can_be_tried: bool
 
 
 @dataclass(frozen=True)
