@@ -79,12 +79,13 @@ def cpack(data: Path) -> Iterator[Submission]:
 
 async def grade(sandbox: Sandbox, submissions: list[Submission]) -> dict[str, DraftMark]:
     grader = CodeGrader(sandbox, Gateway(ModelSettings(llm_base_url=None)))
-    classes: dict[CodeQuestion, dict[str, str]] = defaultdict(dict)
+    questions = {submission.question.id: submission.question for submission in submissions}
+    classes: dict[str, dict[str, str]] = defaultdict(dict)
     for submission in submissions:
-        classes[submission.question][str(submission.path)] = read(submission.path)
+        classes[submission.question.id][str(submission.path)] = read(submission.path)
     drafts: dict[str, DraftMark] = {}
-    for question, sources in classes.items():
-        drafts |= await grader.draft_all(question, sources, Caller(agent="benchmark"))
+    for name, sources in classes.items():
+        drafts |= await grader.draft_all(questions[name], sources, Caller(agent="benchmark"))
     return drafts
 
 

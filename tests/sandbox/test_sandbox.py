@@ -1,6 +1,5 @@
 import os
 import socket
-from importlib.util import find_spec
 
 import pytest
 
@@ -9,21 +8,6 @@ from studyhall.sandbox import Case, Limits, Program, Sandbox, SandboxSettings
 from tests.support.programs import require
 
 QUICK = Limits(seconds=0.3, megabytes=64)
-# pyeryx has no build for Python 3.11, so there the WebAssembly sandbox does not exist.
-ENGINES = ["bubblewrap", *(["wasm"] if find_spec("eryx") else [])]
-
-
-@pytest.fixture(scope="module")
-def native():
-    require("bwrap")
-    return Sandbox(SandboxSettings(sandbox="bubblewrap"))
-
-
-@pytest.fixture(scope="module", params=ENGINES)
-def sandbox(request):
-    if request.param == "bubblewrap":
-        return request.getfixturevalue("native")
-    return Sandbox(SandboxSettings(sandbox="wasm"))
 
 
 def run_once(sandbox, source, stdin="", language="python", limits=None, **program):

@@ -1,14 +1,13 @@
 """The Linux sandbox: new namespaces, no network, and of the host's files only the toolchain, read-only."""
 
-import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from studyhall.sandbox.channel import Channel, guest_source
+from studyhall.sandbox.confinement import Confinement
 from studyhall.sandbox.engine import (
     DEFAULT_MEGABYTES,
     DISK_BYTES,
@@ -18,23 +17,18 @@ from studyhall.sandbox.engine import (
     case_request,
 )
 from studyhall.sandbox.probe import STACK_BYTES, probe_environment
-from studyhall.sandbox.runs import MEGABYTE, Case, Limits, Program, ProgramLanguage
-from studyhall.sandbox.toolchains import find_compiler, folders_of, plan_build
+from studyhall.sandbox.runs import MEGABYTE, Case, Limits, Program
+from studyhall.sandbox.toolchains import find_compiler, folders_of, main_file, plan_build
+from studyhall.sandbox.work_files import archive
 
-# Root is exempt from the limit on processes, so it is given up before the sandbox is made. Popen's own
-# `user` would fork the whole server, which hangs in OpenBLAS if another thread is multiplying matrices.
-GIVE_UP_ROOT = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
-SYSTEM_PATHS = [
-    *("/usr/bin", "/usr/lib", "/usr/lib64", "/bin", "/lib", "/lib64"),
-    *("/etc/ld.so.cache", "/etc/alternatives"),
-]
+PAGE_BYTES = 1 << 16
+"""The most that a file can waste."""
 PROBED_STDERR_BYTES = 1 << 16
 COMPILE_LIMITS: Request = {
     "seconds": 30,
     "memory_bytes": 1024 * MEGABYTE,
     "output_bytes": MEGABYTE,
     "disk_bytes": DISK_BYTES,
-    "stdin": b"",
 }
 
 
@@ -52,79 +46,70 @@ def candidate_engines() -> Iterator["Bubblewrap"]:
 
 class Bubblewrap(Engine):
     def __init__(self, bwrap: Path, usage: str, python: Path) -> None:
-        self.bwrap = bwrap
-        self.usage = usage
+        super().__init__()
         self.python = python
-        self.command = cache(self._command)
+        self._confinement = Confinement(bwrap, usage, python)
 
     def plan(self, program: Program, cases: Sequence[Case], limits: Limits) -> Plan:
-        requests = [case_request(program, case, limits) for case in cases]
+        requests = [case_request(program, case, limits) | _attachments(case) for case in cases]
         if program.language == "python":
-            source = program.source.encode(errors="replace")  # for the lines of a traceback
-            files = {**program.files, program.name or "main.py": source}
-            return Plan(None, [request | {"files": files, "deep_stack": True} for request in requests])
-        compiler = find_compiler(program.language)
-        build = plan_build(program, compiler, limits.megabytes or DEFAULT_MEGABYTES)
-        locale = {"LC_ALL": "C.UTF-8"}  # Java reads file names, and so class names, by it
-        compile_request = COMPILE_LIMITS | {
-            "files": {
-                **program.files,
-                **{n: text.encode(errors="replace") for n, text in build.files.items()},
-            },
-            "argv": build.compile,
-            "environment": {"PATH": f"{compiler.parent}:/usr/bin", **locale},
-            "keep": True,
-        }
-        is_java = program.language == "java"  # it sizes its own stacks
-        start = {"environment": locale if is_java else {}, "deep_stack": program.language in ("c", "cpp")}
-        if program.probe:
-            memory_bytes = (limits.megabytes or DEFAULT_MEGABYTES) * MEGABYTE
-            environment = probe_environment(memory_bytes, has_input=program.probe == "with_input")
-            start |= {"environment": environment, "probed": True, "stack_bytes": STACK_BYTES}
-            for request in (compile_request, start):
-                request["stderr_bytes"] = min(PROBED_STDERR_BYTES, limits.output_bytes // 2)
-        starts = [start | {"argv": [*build.run, *case.arguments]} for case in cases]
-        return Plan(compile_request, [request | one for request, one in zip(requests, starts, strict=True)])
-
-    def open(self, program: Program) -> Channel:
-        supervisor = guest_source("python_case", "replies", "supervisor")
-        python = [str(self.python), "-sSB", "-X", "utf8", "-c", supervisor]
-        is_root = sys.platform == "linux" and os.geteuid() == 0
-        return Channel(
-            [*(GIVE_UP_ROOT if is_root else []), *self.command(program.language, program.libraries), *python],
-            env={"PYTHONHASHSEED": "0"},  # a set prints in the same order on every run
-            cwd="/",
+            files = {**program.files, main_file(program): program.source.encode(errors="replace")}
+            build = COMPILE_LIMITS | {"attached": {"files": archive(files)}}
+            requests = [request | {"stack_bytes": request["memory_bytes"]} for request in requests]
+            toolchain = []
+        else:
+            compiler = find_compiler(program.language)
+            build, starts = _compiled(program, compiler, cases, limits)
+            requests = [request | start for request, start in zip(requests, starts, strict=True)]
+            toolchain = folders_of(compiler)
+        largest = max((_room(case.files.values()) for case in cases), default=0)
+        room = (
+            largest + _room(program.files.values()) + max((one["disk_bytes"] for one in requests), default=0)
+        )
+        return Plan(
+            build, requests, self._confinement.command(toolchain, program.libraries, room + DISK_BYTES)
         )
 
-    def _command(self, language: ProgramLanguage, libraries: tuple[Path, ...]) -> list[str]:
-        """The `bwrap` command line, up to the program that it starts."""
-        command = [str(self.bwrap), "--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"]
-        command += ["--as-pid-1", "--cap-drop", "ALL", "--hostname", "sandbox"]
-        if "--disable-userns" in self.usage:
-            command.append("--disable-userns")
-        paths = [*map(Path, SYSTEM_PATHS), *folders_of(self.python), *libraries]
-        if language != "python":
-            paths += folders_of(find_compiler(language))
-        for path in _outermost(paths):
-            is_link = path.is_symlink() and str(path) in SYSTEM_PATHS
-            command += ["--symlink", str(path.readlink())] if is_link else ["--ro-bind", str(path)]
-            command.append(str(path))
-        for device in ("/dev/null", "/dev/zero", "/dev/urandom", "/dev/random"):
-            command += ["--dev-bind", device, device]
-        for number, name in enumerate(("stdin", "stdout", "stderr")):
-            command += ["--symlink", f"/proc/self/fd/{number}", f"/dev/{name}"]
-        command += ["--symlink", "/scratch", "/dev/shm", "--proc", "/proc"]
-        if "--size" in self.usage:  # older releases rely on the supervisor's watch alone
-            command += ["--size", str(2 * DISK_BYTES)]
-        command += ["--tmpfs", "/scratch"]
-        if not any(path.is_relative_to("/tmp") for path in paths):
-            command += ["--symlink", "/scratch", "/tmp"]
-        return [*command, "--remount-ro", "/", "--"]
+    def open(self, plan: Plan) -> Channel:
+        supervisor = guest_source("python_case", "replies", "work_folder", "watching", "supervisor")
+        return Channel(
+            [*plan.command, str(self.python), "-sSB", "-X", "utf8", "-c", supervisor],
+            env={"PYTHONHASHSEED": "0"},  # a set prints in the same order on every run
+            cwd="/",
+            process_group=0,
+        )
 
 
-def _outermost(paths: Sequence[Path]) -> list[Path]:
-    found: list[Path] = []
-    for path in sorted(set(paths)):
-        if not (found and path.is_relative_to(found[-1])) and path.exists():
-            found.append(path)
-    return found
+def _attachments(case: Case) -> Request:
+    stdin = {"stdin": case.stdin.encode(errors="replace")}
+    return {"attached": stdin | ({"case_files": archive(case.files)} if case.files else {})}
+
+
+def _room(files: Iterable[bytes]) -> int:
+    return sum(len(data) + PAGE_BYTES for data in files)
+
+
+def _compiled(
+    program: Program, compiler: Path, cases: Sequence[Case], limits: Limits
+) -> tuple[Request, list[Request]]:
+    """The request that compiles it, and for each case how it is started."""
+    megabytes = limits.megabytes or DEFAULT_MEGABYTES
+    case_paths = {path for case in cases for path in (*case.files, case.collects) if path}
+    build = plan_build(program, compiler, megabytes, case_paths)
+    files = {**program.files, **{name: text.encode(errors="replace") for name, text in build.files.items()}}
+    locale = {"LC_ALL": "C.UTF-8"}  # Java reads file names, and so class names, by it
+    compiling = COMPILE_LIMITS | {
+        "attached": {"files": archive(files), "stdin": b""},
+        "argv": build.compile,
+        "environment": {"PATH": f"{compiler.parent}:/usr/bin", **locale},
+        "keep": True,
+    }
+    start: Request = {"environment": locale if program.language == "java" else {}}
+    if build.binary:
+        start |= {"binary": build.binary, "stack_bytes": megabytes * MEGABYTE}
+    if program.probe:
+        environment = probe_environment(megabytes * MEGABYTE, has_input=program.probe == "with_input")
+        start |= {"environment": environment, "probed": True, "stack_bytes": STACK_BYTES}
+        for request in (compiling, start):
+            request["stderr_bytes"] = min(PROBED_STDERR_BYTES, limits.output_bytes // 2)
+    return compiling, [start | {"argv": [*build.run, *case.arguments]} for case in cases]

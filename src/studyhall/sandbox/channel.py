@@ -1,6 +1,11 @@
 """The host's end of a conversation with a confined process. Nothing that comes back is trusted."""
 
+import marshal
+import os
+import re
+import signal
 import subprocess
+import sys
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -17,6 +22,10 @@ LIMITS: dict[bytes, Ending] = {
     b"output_limit": "output_limit",
 }
 OUT_OF_MEMORY = ("java.lang.OutOfMemoryError: Java heap space", "std::bad_alloc")
+_WORK_FOLDER = re.compile(r'(?<=File ")(?:/scratch/work|/data)/')
+"""A traceback names a file as the student does."""
+MARSHAL_VERSION = 4
+"""Every Python since 3.4 reads it."""
 BASE_PATIENCE = 60
 PATIENCE_PER_SECOND = 30
 """The guest enforces the time limit. The host only gives up on a guest that has gone silent."""
@@ -35,6 +44,7 @@ def guest_source(*names: str) -> str:
 class Channel:
     def __init__(self, command: Sequence[str], **options: Any) -> None:
         pipe = subprocess.PIPE
+        self._leads_group = options.get("process_group") == 0
         try:
             self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, **options)
         except OSError as error:
@@ -47,26 +57,42 @@ class Channel:
         self._close()
 
     def ask(self, request: Mapping[str, Any]) -> Run:
+        run, collected = self.exchange(request)
+        return run if collected is None else replace(run, collected=_text(collected))
+
+    def exchange(self, request: Mapping[str, Any]) -> tuple[Run, bytes | None]:
+        """The run, and the file or the build that was asked for with it."""
         stdin, stdout = self._process.stdin, self._process.stdout
         assert stdin and stdout
-        alarm = threading.Timer(BASE_PATIENCE + PATIENCE_PER_SECOND * request["seconds"], self._process.kill)
+        attached: Mapping[str, bytes] = request.get("attached", {})
+        lengths = {name: len(data) for name, data in attached.items()}
+        body = marshal.dumps({**request, "attached": lengths}, MARSHAL_VERSION)
+        alarm = threading.Timer(BASE_PATIENCE + PATIENCE_PER_SECOND * request["seconds"], self._kill)
         alarm.daemon = True
         alarm.start()
         try:
-            stdin.write(ascii(request).encode() + b"\n")
+            stdin.writelines([len(body).to_bytes(8, "big"), body, *attached.values()])
             stdin.flush()
-            ending, status, *lengths = stdout.readline(100).split()
-            sizes = [int(length) for length in lengths]
-            if not all(0 <= size <= request["output_bytes"] for size in sizes):
+            ending, status, *numbers = stdout.readline(100).split()
+            sizes = [int(number) for number in numbers]
+            if not all(0 <= size <= request.get("archive_bytes", request["output_bytes"]) for size in sizes):
                 raise ValueError("a reply is over the limit")
-            output, errors, report, *collected = (stdout.read(size) for size in sizes)
-            run = _interpret(ending, int(status), output, errors, report)
-            return replace(run, collected=_text(collected[0])) if collected else run
+            texts = [stdout.read(size) for size in sizes]
+            if list(map(len, texts)) != sizes:
+                raise ValueError("a reply is cut short")
+            output, errors, report, *collected = texts
+            return _interpret(ending, int(status), output, errors, report), next(iter(collected), None)
         except (OSError, ValueError) as error:
-            self._process.kill()
+            self._kill()
             raise GuestLost(self._close()) from error
         finally:
             alarm.cancel()
+
+    def _kill(self) -> None:
+        if self._leads_group and sys.platform != "win32" and self._process.poll() is None:
+            with suppress(ProcessLookupError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill()
 
     def _close(self) -> str:
         """A guest ends when its input does. Gives the last line of its standard error."""
@@ -74,7 +100,7 @@ class Channel:
         if self._process.returncode is None:
             with suppress(subprocess.TimeoutExpired):
                 _, words = self._process.communicate(timeout=5)
-            self._process.kill()
+            self._kill()
             self._process.wait()
         return words.decode(errors="replace").strip().rpartition("\n")[2][:300]
 
@@ -85,7 +111,7 @@ def _text(data: bytes) -> str:
 
 
 def _interpret(stopped_by: bytes, status: int, output: bytes, errors: bytes, report: bytes) -> Run:
-    stdout, stderr = _text(output), _text(errors)
+    stdout, stderr = _text(output), _WORK_FOLDER.sub("", _text(errors))
     said, *values = report.decode(errors="replace").split("\0")
     ending: Ending = "crashed" if status else "finished"
     if stopped_by in LIMITS:

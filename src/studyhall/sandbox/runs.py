@@ -29,6 +29,8 @@ class Program:
     """The Java class to start, if not the one that has `main`."""
     libraries: tuple[Path, ...] = ()
     """Of the host, and shown read-only: jars for Java's class path, or folders and zips for Python's."""
+    reusable: bool = False
+    """Its build is kept for the next program of the same content. For a teacher's checker."""
 
 
 @dataclass(frozen=True)

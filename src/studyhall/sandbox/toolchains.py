@@ -1,6 +1,7 @@
 """How each language is compiled and started, and which of the host's folders that takes."""
 
 import shutil
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from studyhall.core.errors import Unavailable
 from studyhall.sandbox.java_source import read_java
 from studyhall.sandbox.probe import probe_assembly
 from studyhall.sandbox.runs import Program, ProgramLanguage
+from studyhall.sandbox.work_files import folders_in, free_name
 
 NAMES: dict[ProgramLanguage, str] = {
     "python": "Python",
@@ -25,7 +27,9 @@ TRIAL_SOURCES: dict[ProgramLanguage, str] = {
     "javascript": 'console.log("ok");\n',
 }
 
-JVM_OVERHEAD_MEGABYTES = 128
+USUAL_NAMES = {"python": "main.py", "c": "main.c", "cpp": "main.cpp", "javascript": "main.js"}
+HEADERS = (".h", ".hh", ".hpp", ".hxx")
+OVERHEAD_MEGABYTES = {"java": 128}
 JVM_LARGEST_STACK_MEGABYTES = 1024
 JVM_OPTIONS = (
     "-XX:+UseSerialGC",
@@ -40,6 +44,7 @@ class Build:
     files: dict[str, str]
     compile: list[str]
     run: list[str]
+    binary: str | None = None
 
 
 def find_compiler(language: ProgramLanguage) -> Path:
@@ -59,29 +64,58 @@ def folders_of(program: Path) -> list[Path]:
     return folders
 
 
-def plan_build(program: Program, compiler: Path, megabytes: int) -> Build:
+def main_file(program: Program) -> str:
+    if program.name:
+        return program.name
     if program.language == "java":
-        return _java_build(program, compiler, megabytes)
+        return f"{read_java(program.source).public_class or 'Answer'}.java"
+    return USUAL_NAMES[program.language]
+
+
+def plan_build(program: Program, compiler: Path, megabytes: int, case_paths: Collection[str]) -> Build:
+    taken = {main_file(program), *program.files, *case_paths}
+    if program.language == "java":
+        return _java_build(program, compiler, megabytes, taken)
     if program.language == "javascript":
         return _node_build(program, compiler, megabytes)
-    usual, defaults = ("main.c", []) if program.language == "c" else ("main.cpp", ["-O2"])
-    name = program.name or usual
-    others = _sources(program, (".c",) if program.language == "c" else (".cpp", ".cc", ".cxx"))
+    return _c_build(program, compiler, taken)
+
+
+def _c_build(program: Program, compiler: Path, taken: Collection[str]) -> Build:
+    name, binary = main_file(program), free_name("main", taken)
+    is_c = program.language == "c"
+    others = _sources(program, (".c",) if is_c else (".cpp", ".cc", ".cxx"))
+    if not is_c:  # g++ would take them for C++
+        others += [part for path in _sources(program, (".c",)) for part in ("-xc", path, "-xnone")]
     files = {name: program.source.rstrip("\n") + "\n"}
-    command = [str(compiler), "-pipe", "-fdiagnostics-color=never", "-fmax-errors=5", *defaults]
+    command = [
+        str(compiler),
+        "-pipe",
+        "-fdiagnostics-color=never",
+        "-fmax-errors=5",
+        *([] if is_c else ["-O2"]),
+    ]
     if "-Werror" not in program.flags:  # it tells of a `long` that is read as an `int`
         command.append("-Wformat")
+    if headers := _sources(program, HEADERS):  # as an IDE finds them, though never in place of the system's
+        for folder in [".", *sorted(folders_in(headers))]:
+            command += ["-iquote", folder, "-idirafter", folder]
     if program.setup.strip():  # in a file of its own, so that messages give the student's line numbers
-        files["setup.h"] = program.setup + "\n"
-        command += ["-include", "setup.h"]
+        setup = free_name("setup.h", taken)
+        files[setup] = program.setup + "\n"
+        command += ["-include", setup]
     if program.probe:
-        files["probe.s"] = probe_assembly(compiler)
-        command.append("probe.s")
-    return Build(files, [*command, name, *others, "-o", "main", *program.flags, "-lm"], ["./main"])
+        probe = free_name("probe.s", taken)
+        files[probe] = probe_assembly(compiler)
+        command.append(probe)
+    return Build(
+        files, [*command, name, *others, "-o", binary, *program.flags, "-lm"], [f"./{binary}"], binary
+    )
 
 
 def _sources(program: Program, suffixes: tuple[str, ...]) -> list[str]:
-    return [name for name in program.files if name.endswith(suffixes) and name != program.name]
+    name = main_file(program)
+    return [path for path in program.files if path.endswith(suffixes) and path != name]
 
 
 def _node_build(program: Program, node: Path, megabytes: int) -> Build:
@@ -94,17 +128,21 @@ def _node_build(program: Program, node: Path, megabytes: int) -> Build:
     )
 
 
-def _java_build(program: Program, javac: Path, megabytes: int) -> Build:
+def _java_build(program: Program, javac: Path, megabytes: int, taken: Collection[str]) -> Build:
     student, setup = read_java(program.source), read_java(program.setup)
-    files = {program.name or f"{student.public_class or 'Answer'}.java": program.source}
+    files, others = {main_file(program): program.source}, _sources(program, (".java",))
+    elsewhere = (read_java(program.files[path].decode(errors="replace")).main_class for path in others)
+    main_class = (
+        program.main_class or setup.main_class or student.main_class or next(filter(None, elsewhere), "Main")
+    )
     if program.setup.strip():
-        files[f"setup/{setup.public_class or 'Setup'}.java"] = program.setup
+        files[f"{free_name('setup', taken)}/{setup.public_class or 'Setup'}.java"] = program.setup
     for_javac = [f"-J{option}" for option in (*JVM_OPTIONS, "-Xmx512m")]
-    class_path = ("-cp", ":".join([".", *map(str, program.libraries)]))
+    class_path = ("-cp", ":".join([".", *map(str, program.libraries), *_sources(program, (".jar",))]))
     options = [*for_javac, "-encoding", "UTF-8", "-proc:none", "-d", ".", *class_path, *program.flags]
     return Build(
         files,
-        [str(javac), *options, *files, *_sources(program, (".java",))],
+        [str(javac), *options, *files, *others],
         [
             str(javac.with_name("java")),
             *JVM_OPTIONS,
@@ -113,6 +151,6 @@ def _java_build(program: Program, javac: Path, megabytes: int) -> Build:
             "-XX:ThreadStackSize=16384",
             *(f"-D{stream}.encoding=UTF-8" for stream in ("file", "stdout", "stderr")),
             *class_path,
-            program.main_class or setup.main_class or student.main_class or "Main",
+            main_class,
         ],
     )

@@ -16,10 +16,19 @@ class Wasm(Engine):
     def plan(self, program: Program, cases: Sequence[Case], limits: Limits) -> Plan:
         if program.language != "python":
             raise Unavailable("sandbox.python_only", language=NAMES[program.language])
+        if program.libraries:
+            raise Unavailable("sandbox.no_libraries_in_wasm")
         runner = {"runner": guest_source("python_case", "wasm_case")}
-        return Plan(None, [case_request(program, case, limits) | runner for case in cases])
+        files = {**program.files, program.name or "main.py": program.source.encode(errors="replace")}
+        requests = [
+            case_request(program, case, limits)
+            | runner
+            | {"stdin": case.stdin.encode(errors="replace"), "files": {**files, **case.files}}
+            for case in cases
+        ]
+        return Plan(None, requests)
 
-    def open(self, program: Program) -> Channel:
+    def open(self, plan: Plan) -> Channel:
         # The worker is our own code and needs its user's folders; the program inside it sees none of this.
         environment = {name: value for name, value in os.environ.items() if not is_setting(name)}
         worker = guest_source("replies", "wasm_worker")

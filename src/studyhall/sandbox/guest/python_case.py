@@ -2,6 +2,7 @@
 
 import atexit
 import builtins
+import os
 import site
 import sys
 
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 SETUP_NAME = "setup.py"
+ALWAYS_LOADED = {"__main__", "abc", "codecs", "encodings", "io", "os", "site", *sys.builtin_module_names}
 
 
 def run_python(request: "dict[str, Any]") -> "tuple[int, str]":
@@ -23,11 +25,12 @@ def run_python(request: "dict[str, Any]") -> "tuple[int, str]":
         return 1, "not_compiled"
 
     # A program whose functions are called is imported, so that its `__main__` block asks for no input.
-    module = type(sys)("__main__" if call is None else name.rpartition("/")[2].removesuffix(".py"))
-    module.__file__ = name
+    folder, _, file = name.rpartition("/")
+    module = type(sys)("__main__" if call is None else file.removesuffix(".py"))
+    module.__file__, module.__package__ = name, folder.replace("/", ".") or None
+    _set_path(folder, request)
     sys.modules[module.__name__] = module
     sys.argv = [name, *request["arguments"]]
-    sys.path += request["libraries"]
     site.setquit()
     if not request["prompts"]:
         ask = builtins.input
@@ -55,6 +58,16 @@ def run_python(request: "dict[str, Any]") -> "tuple[int, str]":
         return 1, "memory_limit"
     _finish(names)
     return status, "\0".join(report)
+
+
+def _set_path(folder: str, request: "dict[str, Any]") -> None:
+    """The program's modules come first, and before those that the sandbox had imported for itself."""
+    work = os.getcwd()  # noqa: PTH109
+    own = [f"{work}/{folder}", work] if folder else [work]
+    sys.path[:] = dict.fromkeys([*own, *filter(None, sys.path), *request["libraries"]])
+    if shadowed := set(request["modules"]) - ALWAYS_LOADED:
+        for name in [name for name in sys.modules if name.partition(".")[0] in shadowed]:
+            del sys.modules[name]
 
 
 def _status_of(step: "Callable[[], None]", *, tell: bool) -> int:
@@ -96,7 +109,7 @@ def _print_failure(error: BaseException) -> None:
 
 def _finish(names: "dict[str, object]") -> None:
     """What a program can notice of the interpreter's shutdown, at a fraction of its cost."""
-    if "threading" in sys.modules:
+    if hasattr(sys.modules.get("threading"), "_shutdown"):
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     for stream in (sys.stdout, sys.__stdout__, sys.stderr):

@@ -1,5 +1,7 @@
-"""A guest's half of the channel: a request is a line holding a dict, a reply is a header and its texts."""
+"""A guest's half of the channel: a request is a marshalled dict, a reply is a header and its texts."""
 
+import marshal
+import os
 import sys
 
 TYPE_CHECKING = False
@@ -9,9 +11,19 @@ if TYPE_CHECKING:
 STDERR_KEPT = 8192
 
 
+def read_exactly(size: int) -> bytes:
+    """Less only at the end. Nothing is read ahead, since the bytes that follow may be left to the kernel."""
+    parts = []
+    while size and (part := os.read(0, min(size, 1 << 20))):
+        parts.append(part)
+        size -= len(part)
+    return b"".join(parts)
+
+
 def read_request() -> "dict[str, Any] | None":
-    line = sys.stdin.buffer.readline()
-    return eval(line) if line else None  # written by the host; importing json would double the start-up
+    """Its `attached` gives the names and sizes of the bytes that follow it."""
+    size = int.from_bytes(read_exactly(8), "big")
+    return marshal.loads(read_exactly(size)) if size else None
 
 
 def reply(
@@ -27,5 +39,5 @@ def reply(
         stderr = stderr[: kept // 2] + b"\n...\n" + stderr[-kept // 2 :]
     texts = (stdout, stderr, report) if collected is None else (stdout, stderr, report, collected)
     header = f"{ending} {status} {' '.join(str(len(text)) for text in texts)}\n"
-    sys.stdout.buffer.write(header.encode() + b"".join(texts))
+    sys.stdout.buffer.writelines([header.encode(), *texts])
     sys.stdout.buffer.flush()
