@@ -4,6 +4,7 @@ from studyhall.core.errors import Refused
 from studyhall.documents import unpack
 from studyhall.exams.grading.code.forbidden import forbidden_uses
 from studyhall.exams.papers.loading import load_paper
+from studyhall.exams.papers.program_files import joined_files
 from studyhall.exams.sheets.blank import blank_sheet
 from studyhall.exams.sheets.reading import read_own_sheet
 
@@ -27,10 +28,31 @@ NAMES = ("list.sort", "sorted()", "sum", "max", "heapq", "while")
         ("c", "if (a) b(); else while (a) { a--; }", ["while"]),
         ("cpp", "int n = 1'000; std::sort(a, a + n);", ["sort"]),
         ("java", 'int max = 0; String s = """\n"sum(" """; max = Math.max(max, 1);', ["max"]),
+        ("javascript", "let s = `sum ${xs.map((x) => `max ${x}`).sort()} while` // heapq", ["sort"]),
+        ("javascript", "s = s.replace(/['`]|while/g, ''); n = a / Math.max(b, c) / 2", ["max"]),
+        ("javascript", "const sum = (a, b) => a + b\nfunction f(max) { return sum(max, 1) }", []),
+        ("python", joined_files({"sum.py": "import a\n'", "max.txt": "max(", "a.py": "b.sort()"}), ["sort"]),
+        ("python", joined_files({"main.py": "import sum\nsum.up()", "sum.py": "def up(): pass"}), []),
     ],
 )
 def test_only_real_uses_count(language, source, used):
     assert [source[slice(*span)] for span in forbidden_uses(source, language, NAMES).values()] == used
+
+
+@pytest.mark.parametrize(
+    ("source", "used"),
+    [
+        ("select * from a Join b\ngroup\n  by x LIMIT 1", ["Join", "LIMIT", "group\n  by"]),
+        ("SELECT 'it''s a join', `limit`, \"max\", t.limit FROM t -- join\n/* limit */ # max", []),
+        ("SELECT a FROM t WHERE a LIKE 'x' ESCAPE '\\' LIMIT 1", ["LIMIT"]),
+        ("SELECT 'it\\'s a join' FROM t limit 1", ["limit"]),
+        ("SELECT price AS max, join_date FROM t ORDER BY max", []),
+        ("SELECT MAX (price) AS max FROM t", ["MAX"]),
+    ],
+)
+def test_sql_s_words_count_in_any_case(source, used):
+    uses = forbidden_uses(source, "sql", ("JOIN", "limit", "max", "GROUP BY"))
+    assert [source[slice(*span)] for span in uses.values()] == used
 
 
 def paper_forbidding(names):
