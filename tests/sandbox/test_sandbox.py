@@ -235,4 +235,5 @@ def test_without_a_sandbox_nothing_runs_and_the_check_says_how_to_get_one(tmp_pa
 def test_the_check_names_a_language_without_a_compiler(tmp_path, monkeypatch):
     (tmp_path / "bwrap").symlink_to(require("bwrap"))
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert "cannot run C, C++, Java" in Sandbox().check().detail.render("en")
+    said = Sandbox().check().detail.render("en")
+    assert "cannot run C, C++, Java, JavaScript" in said and "default-jdk-headless nodejs" in said

@@ -18,11 +18,13 @@ from studyhall.sandbox.engine import (
 )
 from studyhall.sandbox.probe import STACK_BYTES, probe_environment
 from studyhall.sandbox.runs import MEGABYTE, Case, Limits, Program
-from studyhall.sandbox.toolchains import find_compiler, folders_of, main_file, plan_build
+from studyhall.sandbox.toolchains import LOCALE, find_compiler, main_file, plan_build, toolchain_paths
 from studyhall.sandbox.work_files import archive
 
 PAGE_BYTES = 1 << 16
 """The most that a file can waste."""
+NODE_RESERVED_BYTES = 512 * MEGABYTE
+"""For its threads' stacks and its compiled code, of which it touches little."""
 PROBED_STDERR_BYTES = 1 << 16
 COMPILE_LIMITS: Request = {
     "seconds": 30,
@@ -61,7 +63,7 @@ class Bubblewrap(Engine):
             compiler = find_compiler(program.language)
             build, starts = _compiled(program, compiler, cases, limits)
             requests = [request | start for request, start in zip(requests, starts, strict=True)]
-            toolchain = folders_of(compiler)
+            toolchain = toolchain_paths(program.language, compiler)
         largest = max((_room(case.files.values()) for case in cases), default=0)
         room = (
             largest + _room(program.files.values()) + max((one["disk_bytes"] for one in requests), default=0)
@@ -97,19 +99,26 @@ def _compiled(
     case_paths = {path for case in cases for path in (*case.files, case.collects) if path}
     build = plan_build(program, compiler, megabytes, case_paths)
     files = {**program.files, **{name: text.encode(errors="replace") for name, text in build.files.items()}}
-    locale = {"LC_ALL": "C.UTF-8"}  # Java reads file names, and so class names, by it
     compiling = COMPILE_LIMITS | {
         "attached": {"files": archive(files), "stdin": b""},
         "argv": build.compile,
-        "environment": {"PATH": f"{compiler.parent}:/usr/bin", **locale},
+        "environment": {"PATH": f"{compiler.parent}:/usr/bin", **LOCALE},
         "keep": True,
     }
-    start: Request = {"environment": locale if program.language == "java" else {}}
-    if build.binary:
-        start |= {"binary": build.binary, "stack_bytes": megabytes * MEGABYTE}
+    start: Request = {
+        "environment": build.environment,
+        "binary": build.binary,
+        "stack_bytes": build.stack_bytes,
+    }
+    if program.language == "javascript":
+        start["reserved_bytes"] = NODE_RESERVED_BYTES
     if program.probe:
         environment = probe_environment(megabytes * MEGABYTE, has_input=program.probe == "with_input")
         start |= {"environment": environment, "probed": True, "stack_bytes": STACK_BYTES}
         for request in (compiling, start):
             request["stderr_bytes"] = min(PROBED_STDERR_BYTES, limits.output_bytes // 2)
-    return compiling, [start | {"argv": [*build.run, *case.arguments]} for case in cases]
+    starts = [start | {"argv": [*build.run, *case.arguments]} for case in cases]
+    for one, case in zip(starts, cases, strict=True):
+        if program.language == "javascript" and not case.prompts:
+            one["environment"] = build.environment | {"NO_PROMPTS": "1"}
+    return compiling, starts

@@ -21,9 +21,20 @@ LIMITS: dict[bytes, Ending] = {
     b"memory_limit": "memory_limit",
     b"output_limit": "output_limit",
 }
-OUT_OF_MEMORY = ("java.lang.OutOfMemoryError: Java heap space", "std::bad_alloc")
-_WORK_FOLDER = re.compile(r'(?<=File ")(?:/scratch/work|/data)/')
-"""A traceback names a file as the student does."""
+OUT_OF_MEMORY = (
+    "java.lang.OutOfMemoryError: Java heap space",
+    "std::bad_alloc",
+    "JavaScript heap out of memory",
+    "RangeError: Array buffer allocation failed",
+    "Fatal JavaScript invalid size error",
+)
+_NOT_THE_PROGRAMS = re.compile(
+    r'(?<=File ")(?:/scratch/work|/data)/'
+    r"|(?:file://)?/scratch/work/(?=[^:\n]{1,300}\.[cm]?js\b)"
+    r"|^    at (?:[^(\n]{1,200}\()?node:[^{\n]*\n|\nNode\.js v[\d.]+\n",
+    re.M,
+)
+"""A traceback names a file as the student does, and leaves out Node's own frames."""
 MARSHAL_VERSION = 4
 """Every Python since 3.4 reads it."""
 BASE_PATIENCE = 60
@@ -111,7 +122,7 @@ def _text(data: bytes) -> str:
 
 
 def _interpret(stopped_by: bytes, status: int, output: bytes, errors: bytes, report: bytes) -> Run:
-    stdout, stderr = _text(output), _WORK_FOLDER.sub("", _text(errors))
+    stdout, stderr = _text(output), _NOT_THE_PROGRAMS.sub("", _text(errors))
     said, *values = report.decode(errors="replace").split("\0")
     ending: Ending = "crashed" if status else "finished"
     if stopped_by in LIMITS:

@@ -59,6 +59,18 @@ class Limits:
 
 
 @dataclass(frozen=True)
+class Build:
+    """What a toolchain makes of a program: the files that it adds, and two command lines."""
+
+    files: dict[str, str]
+    compile: list[str]
+    run: list[str]
+    binary: str | None = None
+    environment: dict[str, str] = field(default_factory=dict)
+    stack_bytes: int | None = None
+
+
+@dataclass(frozen=True)
 class Run:
     ending: Ending
     status: int = 0

@@ -17,7 +17,7 @@ from studyhall.sandbox.engine import Engine
 from studyhall.sandbox.probe import CHECKS, PROBE_FLAGS
 from studyhall.sandbox.runs import Case, Execution, Limits, Program, ProgramLanguage
 from studyhall.sandbox.settings import SandboxSettings
-from studyhall.sandbox.toolchains import NAMES, TRIAL_SOURCES
+from studyhall.sandbox.toolchains import NAMES, PACKAGES, TRIAL_SOURCES
 from studyhall.sandbox.wasm import Wasm
 
 
@@ -73,14 +73,15 @@ class Sandbox:
             return Check("sandbox", "limited", error.message)
         if isinstance(engine, Wasm):
             return Check("sandbox", "limited", Message("sandbox.wasm_ready"))
-        missing = []
-        for language, name in NAMES.items():
+        missing = {}
+        for language, package in PACKAGES.items():
             try:
                 self._prove(engine, language, ())
             except Unavailable:
-                missing.append(name)
+                missing[NAMES[language]] = package
         if missing:
-            return Check("sandbox", "limited", Message("sandbox.partly_ready", {"names": ", ".join(missing)}))
+            lacking = {"names": ", ".join(missing), "packages": " ".join(missing.values())}
+            return Check("sandbox", "limited", Message("sandbox.partly_ready", lacking))
         return Check("sandbox", "ok", Message("sandbox.ready"))
 
     def _execute(

@@ -2,13 +2,13 @@
 
 import shutil
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
 
 from studyhall.core.errors import Unavailable
 from studyhall.sandbox.java_source import read_java
+from studyhall.sandbox.node import node_build, node_paths, real_node
 from studyhall.sandbox.probe import probe_assembly
-from studyhall.sandbox.runs import Program, ProgramLanguage
+from studyhall.sandbox.runs import MEGABYTE, Build, Program, ProgramLanguage
 from studyhall.sandbox.work_files import folders_in, free_name
 
 NAMES: dict[ProgramLanguage, str] = {
@@ -19,6 +19,12 @@ NAMES: dict[ProgramLanguage, str] = {
     "javascript": "JavaScript",
 }
 COMPILERS: dict[ProgramLanguage, str] = {"c": "gcc", "cpp": "g++", "java": "javac", "javascript": "node"}
+PACKAGES: dict[ProgramLanguage, str] = {
+    "c": "gcc",
+    "cpp": "g++",
+    "java": "default-jdk-headless",
+    "javascript": "nodejs",
+}
 TRIAL_SOURCES: dict[ProgramLanguage, str] = {
     "python": "print('ok')\n",
     "c": '#include <stdio.h>\nint main(void) { puts("ok"); return 0; }\n',
@@ -29,7 +35,9 @@ TRIAL_SOURCES: dict[ProgramLanguage, str] = {
 
 USUAL_NAMES = {"python": "main.py", "c": "main.c", "cpp": "main.cpp", "javascript": "main.js"}
 HEADERS = (".h", ".hh", ".hpp", ".hxx")
-OVERHEAD_MEGABYTES = {"java": 128}
+OVERHEAD_MEGABYTES = {"java": 128, "javascript": 128}
+LOCALE = {"LC_ALL": "C.UTF-8"}
+"""Java reads file names, and so class names, by it."""
 JVM_LARGEST_STACK_MEGABYTES = 1024
 JVM_OPTIONS = (
     "-XX:+UseSerialGC",
@@ -39,19 +47,11 @@ JVM_OPTIONS = (
 )
 
 
-@dataclass(frozen=True)
-class Build:
-    files: dict[str, str]
-    compile: list[str]
-    run: list[str]
-    binary: str | None = None
-
-
 def find_compiler(language: ProgramLanguage) -> Path:
     found = shutil.which(COMPILERS[language])
     if found is None:
         raise Unavailable("sandbox.no_compiler", language=NAMES[language], compiler=COMPILERS[language])
-    return Path(found).resolve()
+    return real_node(Path(found)) if language == "javascript" else Path(found).resolve()
 
 
 def folders_of(program: Path) -> list[Path]:
@@ -62,6 +62,10 @@ def folders_of(program: Path) -> list[Path]:
     if program.name == "javac":  # Debian and Fedora keep the JDK's settings in /etc, behind links
         folders += Path("/etc").glob("java*")
     return folders
+
+
+def toolchain_paths(language: ProgramLanguage, compiler: Path) -> list[Path]:
+    return node_paths(compiler) if language == "javascript" else folders_of(compiler)
 
 
 def main_file(program: Program) -> str:
@@ -77,11 +81,11 @@ def plan_build(program: Program, compiler: Path, megabytes: int, case_paths: Col
     if program.language == "java":
         return _java_build(program, compiler, megabytes, taken)
     if program.language == "javascript":
-        return _node_build(program, compiler, megabytes)
-    return _c_build(program, compiler, taken)
+        return node_build(program, main_file(program), compiler, megabytes, taken)
+    return _c_build(program, compiler, megabytes, taken)
 
 
-def _c_build(program: Program, compiler: Path, taken: Collection[str]) -> Build:
+def _c_build(program: Program, compiler: Path, megabytes: int, taken: Collection[str]) -> Build:
     name, binary = main_file(program), free_name("main", taken)
     is_c = program.language == "c"
     others = _sources(program, (".c",) if is_c else (".cpp", ".cc", ".cxx"))
@@ -108,24 +112,13 @@ def _c_build(program: Program, compiler: Path, taken: Collection[str]) -> Build:
         probe = free_name("probe.s", taken)
         files[probe] = probe_assembly(compiler)
         command.append(probe)
-    return Build(
-        files, [*command, name, *others, "-o", binary, *program.flags, "-lm"], [f"./{binary}"], binary
-    )
+    command += [name, *others, "-o", binary, *program.flags, "-lm"]
+    return Build(files, command, [f"./{binary}"], binary, stack_bytes=megabytes * MEGABYTE)
 
 
 def _sources(program: Program, suffixes: tuple[str, ...]) -> list[str]:
     name = main_file(program)
     return [path for path in program.files if path.endswith(suffixes) and path != name]
-
-
-def _node_build(program: Program, node: Path, megabytes: int) -> Build:
-    name = program.name or "main.js"
-    files, before = {name: program.source}, []
-    if program.setup.strip():
-        files["setup.js"], before = program.setup, ["--require", "./setup.js"]
-    return Build(
-        files, [str(node), "--check", name], [str(node), f"--max-old-space-size={megabytes}", *before, name]
-    )
 
 
 def _java_build(program: Program, javac: Path, megabytes: int, taken: Collection[str]) -> Build:
@@ -153,4 +146,5 @@ def _java_build(program: Program, javac: Path, megabytes: int, taken: Collection
             *class_path,
             main_class,
         ],
+        environment=LOCALE,
     )

@@ -95,11 +95,11 @@ def _answer(request: "dict[str, Any]", files: int, exits: int) -> int:
 
 
 def _stack_bytes(request: "dict[str, Any]") -> int:
-    if "binary" in request:
+    if request.get("binary"):
         code = collect(request["binary"], request["disk_bytes"]) or b""
         if any(sign in code for sign in THREAD_STARTERS):
             return STACK_BYTES
-    return int(request.get("stack_bytes", STACK_BYTES))
+    return int(request.get("stack_bytes") or STACK_BYTES)
 
 
 def _run(request: "dict[str, Any]", exits: int) -> "tuple[str, int, bytes, bytes, bytes]":
@@ -174,7 +174,7 @@ def _data_bytes(request: "dict[str, Any]") -> int:
 
 def _confine(request: "dict[str, Any]") -> None:
     """Hard stops behind the watch."""
-    reserved = SANITIZER_BYTES if request.get("probed") else 0
+    reserved = SANITIZER_BYTES if request.get("probed") else request.get("reserved_bytes", 0)
     for kind, most in {
         resource.RLIMIT_CPU: int(request["seconds"]) + 2,
         resource.RLIMIT_DATA: _data_bytes(request) + reserved,
