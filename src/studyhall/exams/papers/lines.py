@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from studyhall.documents import Block, TextRun
@@ -20,7 +20,9 @@ _LANGUAGES = {"python", "python3", "py", "c", "cpp", "c++", "java", "sql", "text
 _IMAGE = re.compile(
     r"!\[[^\]\n]{0,300}\]\(<?([^)>\s]+)[^)\n]{0,300}\)|<img\s[^>]{0,300}?src=\"([^\"]+)[^>]*>"
 )
-_STRONG = re.compile(r"(?<![A-Za-z0-9)\]*])\*\*(?=\S)([^*\n]{1,500})(?<![\s,(])\*\*(?![*0-9(])")
+_STRONG = re.compile(
+    r"(?<![A-Za-z0-9)\]*])\*\*(?=\S)([^*\n]{1,500})(?<![\s,(])\*\*(?:(?![*0-9(])|(?<=[。？.?]\*\*))"
+)
 _UNSEEN_OPENING = re.compile("(?m)^[\u200b\ufeff]+")  # Markdown editors put these before an indent
 _RULE_ROW = re.compile(r"\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?")
 
@@ -53,6 +55,11 @@ class Line:
     """The empty paragraphs just above it in Word, which are no lines."""
     styles: frozenset[str] = frozenset()
     """A word for each style in its paragraph, good only for telling one style from another."""
+    table_row: tuple[str, ...] = field(default=(), compare=False)
+    """If it stands for a row of a table of phrases, that row's cells, with the empty ones."""
+    opens_table: bool = field(default=False, compare=False)
+    ornament: str = ""
+    """A sign that was taken off the end of a heading."""
 
     def __getitem__(self, part: slice) -> "Line":
         label = "" if part.start else self.label
@@ -82,12 +89,17 @@ def unfenced(text: str) -> str:
 
 def unfold(table: Line) -> Iterator[Line]:
     """A table as a line for each row, or as its cells' own lines where these hold more than a phrase."""
-    for row in table.rows:
+    for place, row in enumerate(table.rows):
         cells = [cell for cell in row if cell]
-        if len(cells) > 1 and all(len(cell) == 1 and cell[0].text for cell in cells):
+        is_plain = all(len(cell) == 1 and cell[0].text for cell in cells)
+        texts = tuple(cell[0].text if cell else "" for cell in row) if is_plain else ()
+        if is_plain and len(cells) == 1:
+            yield replace(cells[0][0], table_row=texts, opens_table=not place)
+        elif is_plain and cells:
             looks = "   ".join(line.looks.ljust(len(line.text)) for (line,) in cells)
             styles = frozenset(style for (line,) in cells for style in line.styles)
-            yield Line(" | ".join(line.text for (line,) in cells), looks, styles=styles)
+            text = " | ".join(filter(None, texts))
+            yield Line(text, looks, styles=styles, table_row=texts, opens_table=not place)
         else:
             for line in (line for cell in cells for line in cell):
                 yield from unfold(line) if line.rows else [line]

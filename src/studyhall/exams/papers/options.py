@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 
 from studyhall.exams.papers.lines import BOLD, COLOURED, PLAIN, UNDERLINED, Line
 from studyhall.exams.papers.notation import TICKS
@@ -41,10 +42,13 @@ def find_options(lines: list[Line], letters: Collection[str] = ()) -> Options | 
     """The list of at least two options from A on, or of exactly these letters, which may have gaps."""
     order = "".join(letters) or LETTERS
     labels = max((_labels(lines, case) for case in (order, order.lower())), key=len)
+    above = _labels_above_wording(lines, order)
+    labels = above if len(above) >= len(labels) else labels
     if len(labels) < (len(letters) or 2):
         return None
     last = labels[-1]
-    ends = [*labels[1:], _Label(last.row, len(lines[last.row].text), 0, False)]
+    end_row = _end_of_last(lines, above) if labels is above else last.row
+    ends = [*labels[1:], _Label(end_row, len(lines[end_row].text), 0, False)]
     texts, ticked, looks, whole = {}, "", {}, ""
     for letter, label, end in zip(order, labels, ends, strict=False):
         parts = lines[label.row : end.row + 1]
@@ -57,11 +61,11 @@ def find_options(lines: list[Line], letters: Collection[str] = ()) -> Options | 
         looks[letter] = {look for p in parts for c, look in zip(p.text, p.looks, strict=False) if c.strip()}
         whole += letter * _stands_out_whole(parts[0], label.end - label.start)
     first = labels[0]
-    pictures = [line for line in lines[first.row : last.row] if line.picture is not None]
+    pictures = [line for line in lines[first.row : end_row + 1] if line.picture is not None]
     before = [*lines[: first.row], lines[first.row][: first.start], *pictures]
     marked = ticked or _standing_out(looks)
     partly = not ticked and any(letter not in whole for letter in marked)
-    return Options(before, texts, marked, lines[last.row + 1 :], partly)
+    return Options(before, texts, marked, lines[end_row + 1 :], partly)
 
 
 def _labels(lines: list[Line], order: str) -> list[_Label]:
@@ -80,6 +84,35 @@ def _labels(lines: list[Line], order: str) -> list[_Label]:
             elif order.startswith(letter, len(labels)) and (opens_line or follows or not labels):
                 labels.append(label)
     return labels
+
+
+def _labels_above_wording(lines: list[Line], order: str) -> list[_Label]:
+    """Labels with a line to themselves. What stands below one is its wording, however that begins."""
+    labels: list[_Label] = []
+    for row, line in enumerate(lines):
+        found = _LABEL.fullmatch(line.text) if line.fence is None and len(line.text) < 20 else None
+        if found and order.startswith(chr(ord(found["letter"]) % 0xFEE0), len(labels)):
+            labels.append(_Label(row, 0, found.end(), bool(_TICK_BEFORE.match(found["box"] or ""))))
+    spans = (lines[label.row + 1 : later.row] for label, later in pairwise(labels))
+    return labels if all(any(not line.is_empty for line in span) for span in spans) else []
+
+
+def _end_of_last(lines: list[Line], labels: list[_Label]) -> int:
+    """The last option has as many paragraphs as the longest of the others."""
+    others = (_paragraph_ends(lines[label.row + 1 : later.row]) for label, later in pairwise(labels))
+    below = labels[-1].row + 1
+    own = _paragraph_ends(list(takewhile(lambda line: not line.heading, lines[below:])))
+    return below + max(own[: max(map(len, others), default=0)], default=-1)
+
+
+def _paragraph_ends(lines: list[Line]) -> list[int]:
+    """The last row of each paragraph or code block."""
+    return [
+        row
+        for row, (line, below) in enumerate(pairwise([*lines, Line()]))
+        if (not line.is_empty or line.fence is not None)
+        and (below.fence != line.fence or (line.fence is None and (below.is_empty or below.empty_above)))
+    ]
 
 
 def _stands_out_whole(option: Line, label_length: int) -> bool:

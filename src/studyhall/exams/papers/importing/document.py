@@ -17,6 +17,7 @@ from studyhall.exams.papers.importing.rules import ScoringRule, rules_in
 from studyhall.exams.papers.importing.wrappers import unwrapped
 from studyhall.exams.papers.labels import section_of
 from studyhall.exams.papers.lines import Line, text_of
+from studyhall.exams.papers.notation import CROSSES, TICKS
 from studyhall.exams.papers.program_tests import CodeLanguage
 from studyhall.exams.papers.schema import MAX_QUESTIONS
 from studyhall.exams.sheets.identity import identity_in_line
@@ -54,6 +55,8 @@ def import_document(name: str, lines: list[Line], language: CodeLanguage | None 
     notes = [Note("left_out", text_of(loose))] if loose else []
     if any(line.picture is not None for line in outline.loose):
         notes.append(Note("loose_picture"))
+    if doubtful := sorted({line.ornament for line in lines} - {"", *TICKS, *CROSSES}):
+        notes.append(Note("key_signs", " ".join(doubtful)))
     if merged := len(outline.items) - len(items):
         notes.append(Note("reprinted", str(merged)))
     for key in outline.keys:

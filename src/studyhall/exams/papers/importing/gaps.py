@@ -23,12 +23,13 @@ def numbered_gaps(lines: list[Line]) -> list[Line]:
     def number(gap: re.Match[str]) -> str:
         return unicodedata.normalize("NFKC", gap[gap.lastindex or 0])
 
-    gaps = [gap for line in lines for gap in _NUMBERED.finditer(line.text)]
+    plain = [line.text.replace(r"\_\_", "__") for line in lines]  # Markdown's escapes
+    gaps = [gap for text in plain for gap in _NUMBERED.finditer(text)]
     if [number(gap) for gap in gaps] != [str(count + 1) for count in range(len(gaps))]:
         return lines
     if len(gaps) == 1 and gaps[0][2] == "1":
         return lines
-    texts = [_NUMBERED.sub(lambda gap: f"({number(gap)}){GAP}", line.text) for line in lines]
+    texts = [_NUMBERED.sub(lambda gap: f"({number(gap)}){GAP}", text) for text in plain]
     return [
         line if text == line.text else replace(line, text=text, looks="")
         for line, text in zip(lines, texts, strict=True)

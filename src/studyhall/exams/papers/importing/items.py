@@ -21,6 +21,7 @@ from studyhall.exams.papers.importing.marking import Layers, apply_rules, own_ru
 from studyhall.exams.papers.importing.marks import marked_options
 from studyhall.exams.papers.importing.outline import Item
 from studyhall.exams.papers.importing.parts import parts_of
+from studyhall.exams.papers.importing.problem_pages import page_fields
 from studyhall.exams.papers.importing.programs import (
     ASKS_FOR_CODE,
     fenced_text,
@@ -34,7 +35,7 @@ from studyhall.exams.papers.importing.styling import styling_in
 from studyhall.exams.papers.importing.unlabelled import suspicions
 from studyhall.exams.papers.labels import POINTS_NOTE, SectionType
 from studyhall.exams.papers.lines import Line, text_lines, text_of
-from studyhall.exams.papers.notation import read_choice, read_letters
+from studyhall.exams.papers.notation import CROSSES, read_choice, read_letters
 from studyhall.exams.papers.options import Options
 from studyhall.exams.papers.program_tests import CodeLanguage
 from studyhall.exams.papers.values import BLANK
@@ -55,12 +56,14 @@ class Context:
 def read_item(item: Item, siblings: int, layers: Layers, context: Context) -> FoundQuestion:
     parts, found = parts_of(item.lines, item.answer), FoundQuestion({"id": item.number}, list(item.notes))
     found.add_pictures([line.picture for line in parts.stem if line.picture is not None])
-    stem = [line for line in parts.stem if line.picture is None]
+    page = page_fields([line for line in parts.stem if line.picture is None])
+    stem = page.stem
     notes = [
         Decimal(note[1]) for line in stem if line.fence is None for note in POINTS_NOTE.finditer(line.text)
     ]
     if stated := re.match(r"\d{1,3}(?:\.\d+)?", text_of(parts.points)):
         notes = [Decimal(stated[0])]
+    notes = notes or ([page.points] if page.points else [])
     rules = own_rules(stem)
     if len(notes) == 1:
         stem = [_without_points(line) for line in stem]
@@ -68,6 +71,9 @@ def read_item(item: Item, siblings: int, layers: Layers, context: Context) -> Fo
     keys = Keys(written, text_of(parts.explanation), found.notes)
     answer = [*parts.answer, *(text_lines(item.listed) if item.listed else ())]
     found.fields |= _by_type(item, stem, answer, keys, context)
+    if page.taken:
+        found.fields |= page.limits if found.fields["type"] == "code" else {}
+        found.notes.append(Note("page_fields", text_of(page.taken)))
     apply_rules(found, [*layers, [*rules, *keys.rules]], _own_points(notes) or None, siblings)
     found.fields["explanation"] = "\n".join([*keys.reasons, keys.explanation]).strip()
     found.fields["tags"] = [tag for tag in re.split("[,，、;；]", text_of(parts.tags)) if tag.strip()]
@@ -79,6 +85,8 @@ def read_item(item: Item, siblings: int, layers: Layers, context: Context) -> Fo
         found.notes.append(Note("marking", text_of(parts.marking)))
     if parts.other_key and not parts.stray:
         found.notes.append(Note("check_key", parts.other_key))
+    if crosses := [line.ornament for line in item.lines if line.ornament in set(CROSSES)]:
+        found.notes.append(Note("check_key", f"{crosses[0]} {text_of(answer)}"))
     if parts.stray:
         found.notes.append(Note("unclear_start", parts.stray))
     found.notes += [*suspicions(found.fields, stem), *styling_in(stem, found.fields["text"])]

@@ -8,6 +8,7 @@ import unicodedata
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from studyhall.exams.papers.importing.fenced_options import fenced_options
 from studyhall.exams.papers.lines import PLAIN, Line
 from studyhall.exams.papers.notation import CROSSES, TICKS
 from studyhall.exams.papers.options import Options, find_options
@@ -81,14 +82,9 @@ class MarkedOptions:
 def marked_options(lines: list[Line], *, expected: bool = False, key: str = "") -> MarkedOptions | None:
     """With `expected`, or a `key` that is one of its items, a list with no mark is options too."""
     options = find_options(_with_ticks(lines))
-    if options is None and expected:
-        options = find_options(_with_ticks([_unfenced(line) for line in lines]))
+    options = options or fenced_options(lines, expected=expected, key=key)
     options = options or _unlettered(lines, expected, key)
     return _read_marks(options) if options else None
-
-
-def _unfenced(line: Line) -> Line:
-    return replace(line, fence=None) if _BEFORE_LETTER.match(line.text) else line
 
 
 def _is_tick(mark: str) -> bool:

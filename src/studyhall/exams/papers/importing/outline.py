@@ -43,6 +43,8 @@ class Item:
     """The line above its run."""
     above: str = ""
     """What stands between its section's heading and the first question."""
+    given: list[Line] = field(default_factory=list)
+    """The lines under no question that stand just above it, which may be for it and those that follow."""
     answer: list[Line] = field(default_factory=list)
     """What a second printing of the question adds to the first."""
     twin: list[Line] = field(default_factory=list)
@@ -107,6 +109,10 @@ class _Walk:
         row = 0
         while row < len(self.lines):
             line, number = self.lines[row], self.numbers[row]
+            if row in self.rows.sealed and self.current:
+                self._add(row)
+                row += 1
+                continue
             if (start := KeyBounds(self.rows, self.unkeyed, self.series).start(row)) is not None:
                 row = self._take_key(row, start)
                 continue
@@ -131,7 +137,7 @@ class _Walk:
         line, number = self.lines[row], self.numbers[row]
         if number and number.value == "1":
             self.introduced = self.rows.is_introduced(row)
-        if self.current and self._may_be_question(row):
+        if self.current and row not in self.rows.sealed and self._may_be_question(row):
             self.current.notes.append(Note("unclear_start", line.text))
         (self.current.lines if self.current else self.unnumbered).append(line)
         if not self.items and not self.heading:
@@ -182,11 +188,13 @@ class _Walk:
             self.loose.append(self.heading)
         if self.heading:
             self.above = text_of(line for line in self.unnumbered if line.fence is None)
-        self.loose += self.unnumbered
+        given = self.unnumbered
+        self.loose += given
         self.unnumbered, self.listed, self.heading, self.answered = [], None, None, False
         self.last, self.style, self.as_heading, self.depth = value, number.style, line.heading, _depth(line)
         self.introduced = False
         self.current = self._new(number.value, [line[number.end :]])
+        self.current.given = given
         if not is_sure:
             self.current.notes.append(Note("unclear_start", line.text))
 

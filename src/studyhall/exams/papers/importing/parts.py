@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from studyhall.exams.papers.importing.line_cues import ANSWER_WORD, answer_start, asks, is_pick, questions
 from studyhall.exams.papers.importing.marks import marked_options
+from studyhall.exams.papers.importing.sample_blocks import sample_rows
 from studyhall.exams.papers.labels import leading_number
 from studyhall.exams.papers.lines import Line, text_of
 from studyhall.exams.papers.notation import read_letters
@@ -47,7 +48,11 @@ def parts_of(lines: list[Line], reprinted: list[Line]) -> Parts:
     short_label = not any(re.match(r"\W*B\s?[:：]", line.text) for line in lines)
     for current, own in ((parts.stem, lines), (parts.answer, reprinted)):
         since_label = 0
-        for line in own:
+        wording = _rows_of_wording(own) if current is parts.stem else set()
+        for row, line in enumerate(own):
+            if row in wording and current is parts.stem:
+                current.append(line)
+                continue
             if line.fence is None and (tag := _FOLD_TAG.search(line.text[-40:])):
                 is_wording = "-->" in tag[0] and current is parts.stem and not ANSWER_WORD.search(line.text)
                 line = line if is_wording else line[: len(line.text) - len(tag[0])]
@@ -78,6 +83,20 @@ def parts_of(lines: list[Line], reprinted: list[Line]) -> Parts:
     _take_back_options(parts)
     parts.stray = parts.stray or _question_among(parts.answer[1:]) or _question_among(parts.explanation[1:])
     return parts
+
+
+def _rows_of_wording(lines: list[Line]) -> set[int]:
+    """Those that are the question's even if they read as a label.
+
+    They are the wording below an option's letter, and all above the samples if the answer follows those.
+    """
+    below = [row for row in range(1, len(lines)) if re.fullmatch(r"[A-H][.．、]\s*", lines[row - 1].text)]
+    rows = below if len(below) > 1 else []
+    last = max(sample_rows(lines), default=0)
+    is_answered_below = last and any(answer_start(line) is not None for line in lines[last:])
+    rows += range(last) if is_answered_below else []
+    bare = (row for row in rows if answer_start(lines[row]) == len(lines[row].text))
+    return {row for row in bare if not lines[row].heading and not ANSWER_WORD.search(lines[row].text)}
 
 
 def _after_label(line: Line, start: int) -> Line:

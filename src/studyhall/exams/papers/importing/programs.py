@@ -1,6 +1,8 @@
 """The code in an imported question: its listing, language, sample tests and solution."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby
 
 from studyhall.exams.papers.lines import Line
 from studyhall.exams.papers.program_tests import LANGUAGE_ALIASES, CodeLanguage
@@ -20,12 +22,16 @@ _LISTING = re.compile(
     re.A,
 )
 _PROGRAM_START = re.compile(r"#\s*include|import |def |public class ")
-_LANGUAGE_SIGNS: dict[CodeLanguage, str] = {
-    "java": r"\bjava\b|System\.out|public (?:class|interface)",
-    "cpp": r"c\+\+|iostream|\bcout\b|std::",
-    "c": r"c\s?语言|\bin c\b|\bc program|#include|\bprintf\(|\bvoid \w+\(|\);",
-    "python": r"python|\bdef |\bprint\(|input\(\)",
-}
+# The first that fits decides.
+_LANGUAGE_SIGNS: tuple[tuple[CodeLanguage, str], ...] = (
+    ("java", r"\bjava\b(?! ?script)|System\.out|public (?:class|interface)"),
+    ("javascript", r"\bconsole\.log\(|\bfunction \w*\([\w, ]*\) ?\{|\b(?:const|let) \w+ = .{1,200};"),
+    ("cpp", r"c\+\+|iostream|\bcout\b|std::"),
+    ("c", r"c\s?语言|\bin c\b|\bc program|#include|\bprintf\(|\bvoid \w+\("),
+    ("javascript", r"\A(?!(?s:.*)python)(?s:.*)(?:java ?script|\bnode\.?js\b)"),
+    ("c", r"\);"),
+    ("python", r"python|\bdef |\bprint\(|input\(\)"),
+)
 
 
 def is_listing(text: str) -> bool:
@@ -33,10 +39,15 @@ def is_listing(text: str) -> bool:
 
 
 def fenced_text(lines: list[Line]) -> str:
-    """The lines as a question's text, with listings between ``` lines."""
-    is_code = [line.fence is not None or is_listing(line.text) for line in lines]
+    """The lines as a question's text, with listings between ``` lines and tables as Markdown has them."""
+    tables = dict(_table_texts(lines))
+    is_code = [
+        line.fence is not None or (row not in tables and is_listing(line.text))
+        for row, line in enumerate(lines)
+    ]
     rows = [row for row, code in enumerate(is_code) if code and (row or lines[0].fence is not None)]
-    texts, position = [line.text.rstrip().expandtabs(4) for line in lines], 0
+    texts = [tables.get(row, line.text.rstrip().expandtabs(4)) for row, line in enumerate(lines)]
+    position = 0
     while position < len(rows):
         end = position
         while end + 1 < len(rows) and _is_one_listing(lines[rows[end] : rows[end + 1] + 1]):
@@ -44,21 +55,48 @@ def fenced_text(lines: list[Line]) -> str:
         first, last = rows[position], rows[end]
         if last > first or lines[first].fence is not None:
             texts[first] = f"```{lines[first].fence or ''}\n{texts[first]}"
-            texts[last] += "\n```"
+            texts[last] += "\n```" if texts[last] else "```"
         position = end + 1
     return re.sub(r"\n{3,}", "\n\n", "\n".join(texts)).strip()
+
+
+def _table_texts(lines: list[Line]) -> Iterator[tuple[int, str]]:
+    """By row, the lines of each table that still has its heading and a row below it."""
+    table = 0
+    places = [(table := table + (line.opens_table or not line.table_row)) for line in lines]
+    for _, group in groupby(range(len(lines)), places.__getitem__):
+        rows = list(group)
+        cells = [_cells(lines[row]) for row in rows]
+        if len(rows) > 1 and lines[rows[0]].opens_table and all(cells):
+            width = max(map(len, cells))
+            texts = ["| " + " | ".join([*own, *[""] * (width - len(own))]) + " |" for own in cells]
+            texts[0] = f"\n{texts[0]}\n|{' --- |' * width}"
+            texts[-1] += "\n"
+            yield from zip(rows, texts, strict=True)
+
+
+def _cells(line: Line) -> list[str]:
+    """From the line's text, out of which a key may have been taken."""
+    is_whole = line.text == " | ".join(filter(None, line.table_row))
+    texts = list(filter(None, line.table_row)) if is_whole else line.text.split(" | ")
+    if len(texts) != sum(map(bool, line.table_row)):
+        return []
+    filled = iter(texts)
+    return [next(filled).strip().replace("|", "\\|") if cell else "" for cell in line.table_row]
 
 
 def _is_one_listing(lines: list[Line]) -> bool:
     """Whether the first and the last line, which are code, belong together."""
     between = lines[1:-1]
-    if between and lines[0].fence is not None and lines[-1].fence is not None:
+    if lines[-1].opens_block or (between and lines[0].fence is not None and lines[-1].fence is not None):
+        return False
+    if any(line.heading or line.table_row for line in between):
         return False
     return len(between) < 5 and all(not line.text[:1].strip() for line in between)
 
 
 def language_in(text: str) -> CodeLanguage | None:
-    found = (name for name, sign in _LANGUAGE_SIGNS.items() if re.search(sign, text, re.I | re.A))
+    found = (name for name, sign in _LANGUAGE_SIGNS if re.search(sign, text, re.I | re.A))
     return next(found, None)
 
 
@@ -66,8 +104,16 @@ def language_of_fence(lines: list[Line]) -> str | None:
     return next((LANGUAGE_ALIASES[line.fence] for line in lines if line.fence in LANGUAGE_ALIASES), None)
 
 
-def unlabelled_solution(lines: list[Line]) -> int:
-    """The row at which a whole program follows the task, or the number of lines if none does."""
+def unlabelled_solution(lines: list[Line], given_until: int = 0) -> int:
+    """The row at which a whole program follows the task, or the number of lines if none does.
+
+    What stands above `given_until` is known to be part of the task.
+    """
+    if given_until:
+        blocks = (row for row in range(given_until, len(lines)) if lines[row].opens_block)
+        if (row := next((row for row in blocks if lines[row].fence in LANGUAGE_ALIASES), None)) is not None:
+            return row
+        return given_until - 1 + unlabelled_solution([Line(), *lines[given_until:]])
     text = "\n".join(line.text for line in lines)
     if BLANK.search(text) or re.search(r"补[全充]|完善|下[面列]|以下|(?i:complete|following|below)", text):
         return len(lines)

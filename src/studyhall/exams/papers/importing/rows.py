@@ -3,6 +3,7 @@
 from studyhall.exams.papers.importing.layout import plain_lines
 from studyhall.exams.papers.importing.line_cues import answer_start, answered_number
 from studyhall.exams.papers.importing.marks import marked_options
+from studyhall.exams.papers.importing.problem_pages import sealed_rows
 from studyhall.exams.papers.labels import Number, leading_number, section_of
 from studyhall.exams.papers.lines import Line
 
@@ -22,7 +23,9 @@ class Rows:
         self.origins = [*(at for at, _ in placed), len(source)]
         """For each row, the place in `source` of its line or table."""
         self.lines = [line for _, line in placed]
-        self.numbers = [_number(line) for line in self.lines]
+        self.sealed = sealed_rows(self.lines)
+        """The rows that begin no question, section or list of answers."""
+        self.numbers = [None if row in self.sealed else _number(line) for row, line in enumerate(self.lines)]
         self._are_sections = [bool(section_of(line.text)) for line in self.lines]
 
     def origin(self, row: int) -> Line:

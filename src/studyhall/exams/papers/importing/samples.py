@@ -1,20 +1,14 @@
 """The sample input and output in a question's text, as tests."""
 
 import re
-from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 
 from studyhall.exams.papers.importing.calls import asks_for_no_program, function_in
-from studyhall.exams.papers.importing.streams import bare_streams, doubt_in
+from studyhall.exams.papers.importing.sample_blocks import SAMPLE_LABEL, Samples, block_at, tagged_samples
+from studyhall.exams.papers.importing.streams import bare_streams, doubt_in, varies
 from studyhall.exams.papers.lines import Line, text_of
 from studyhall.exams.papers.values import BLANK
 
-_SAMPLE = re.compile(
-    r"[#\s【]*(?:(?:输入[样示]例|[样示]例输入|(?:sample|example) input)(?P<input>)"
-    r"|输出[样示]例|[样示]例输出|(?:sample|example|expected) output)\s*#?\d?"
-    r"(?:\s?[(（][^()（）]{1,40}[)）](?=[:：]))?[】:：\s]*",
-    re.I,
-)
 _HEADING = re.compile(
     r"\s*(?:【.{2,6}】|#{2,6} \w"
     r"|(?:(?:样例)?(?:提示|说明|解释)|注意?|要求|数据范围|(?i:notes?|hints?|constraints|explanation))\s?(?:[:：]|$)"
@@ -33,21 +27,19 @@ _COLUMNS = re.compile(
 )
 
 
-@dataclass
-class Samples:
-    tests: list[dict[str, str]] = field(default_factory=list)
-    unclear: list[str] = field(default_factory=list)
-    """Lines that may not belong to their sample, or may not be what a program reads or prints."""
-
-
 def has_samples(lines: list[Line]) -> bool:
     """Whether any are labelled as such, which only a programming question's are."""
-    return bool(_labelled(lines, _labels(lines, _SAMPLE)).tests)
+    return bool(tagged_samples(lines).tests or _labelled(lines, _labels(lines, SAMPLE_LABEL)).tests)
 
 
-def samples_in(lines: list[Line], language: str) -> Samples:
+def samples_in(lines: list[Line], language: str, *, has_judge: bool = False) -> Samples:
+    """With `has_judge`, the question gives the program that reads and prints."""
     start, written = _as_written(lines)
     task = text_of(lines[:start])[:5000]
+    if (tagged := tagged_samples(lines)).tests:
+        return Samples(tagged.tests, tagged.unclear or [tagged.tests[0]["output"]] * varies(task))
+    if has_judge:
+        return _as_streams("", written)
     if not asks_for_no_program(task):
         return _as_streams(task, written)
     function = function_in(task) if language == "python" else None
@@ -78,7 +70,7 @@ def _as_written(lines: list[Line]) -> tuple[int, Samples]:
     for row, line in enumerate(lines):
         if line.fence is None and _COLUMNS.fullmatch(line.text.strip()):
             return row, _tabled(lines[row:])
-    if labels := _labels(lines, _SAMPLE):
+    if labels := _labels(lines, SAMPLE_LABEL):
         return min(labels), _labelled(lines, labels)
     # `Input:` alone may as well head a description of the input.
     labels = _labels(lines, _SHORT_LABEL)
@@ -107,10 +99,12 @@ def _tabled(lines: list[Line]) -> Samples:
 
 def _labelled(lines: list[Line], labels: dict[int, re.Match[str]]) -> Samples:
     samples = Samples()
-    for row, end in pairwise([*labels, len(lines)]):
+    spans = pairwise([*labels, len(lines)])
+    stretches = {row: [lines[row][labels[row].end() :], *lines[row + 1 : end]] for row, end in spans}
+    for row, stretch in _without_lead_ins(stretches).items():
         if not samples.tests or "output" in samples.tests[-1]:
             samples.tests.append({})
-        texts, unclear = _sample([lines[row][labels[row].end() :], *lines[row + 1 : end]])
+        texts, unclear = _sample(stretch)
         part = "output" if labels[row]["input"] is None else "input"
         if samples.tests[-1].get(part, "").strip():  # two inputs in a row: whose is the next output?
             unclear = unclear or lines[row].text
@@ -118,6 +112,20 @@ def _labelled(lines: list[Line], labels: dict[int, re.Match[str]]) -> Samples:
         samples.unclear += [unclear] if unclear else []
     samples.tests = [test for test in samples.tests if test.get("output", "").strip()]
     return samples if samples.tests else Samples()
+
+
+def _without_lead_ins(stretches: dict[int, list[Line]]) -> dict[int, list[Line]]:
+    """Where every label has a block of one kind below it, a sentence that leads to the block is no sample."""
+    blocks: dict[int, list[Line]] = {}
+    for row, stretch in stretches.items():
+        start = next((at for at, line in enumerate(stretch) if line.fence is not None), None)
+        lead = text_of(stretch[:start])
+        if start is None or (lead and ("\n" in lead or not re.search(r"[^\W\d].*[:：]$", lead[-200:]))):
+            return stretches
+        blocks[row] = stretch[start:]
+    return (
+        blocks if len(blocks) > 1 and len({block[0].fence for block in blocks.values()}) == 1 else stretches
+    )
 
 
 def _unticked(text: str) -> str:
@@ -131,8 +139,7 @@ def _sample(lines: list[Line]) -> tuple[list[str], str]:
         return [], ""
     first, *others = lines[start:]
     if first.fence is not None:
-        block = takewhile(lambda line: line.fence is not None and not line.opens_block, others)
-        return [first.text, *(line.text for line in block)], ""
+        return [line.text for line in block_at(lines, start)], ""
     if _HEADING.match(first.text):
         return [], ""
     texts = [_unticked(first.text)]

@@ -50,10 +50,15 @@ def bare_streams(task: str, given: str, printed: str) -> tuple[str, str]:
     return "".join(f"{line}\n" for line in typed), "".join(f"{line}\n" for line in shown)
 
 
+def varies(task: str) -> bool:
+    """Whether right programs may print different things."""
+    return bool(_VARIES.search(task))
+
+
 def doubt_in(task: str, given: str, printed: str) -> str:
     """A line that a right program may not read or print as it stands."""
     typed, shown = ([line.strip() for line in text.split("\n") if line.strip()] for text in (given, printed))
-    if _VARIES.search(task) or (not typed and _READS.search(task)):
+    if varies(task) or (not typed and _READS.search(task)):
         return shown[0]
     worded = [*typed, *shown]
     if any(_DRAWING.fullmatch(line[:200]) for line in worded):

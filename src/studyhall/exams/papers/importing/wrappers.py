@@ -5,16 +5,49 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from studyhall.exams.papers.importing.line_cues import answer_start, asks
-from studyhall.exams.papers.labels import leading_number
+from studyhall.exams.papers.importing.problem_pages import as_one_problem, with_plain_numbers
+from studyhall.exams.papers.labels import POINTS_NOTE, leading_number
 from studyhall.exams.papers.lines import Line
 from studyhall.exams.papers.options import find_options
 
 _ANCHOR = re.compile(r"^(#{1,6} +|)<(a|span) (?:name|id)=[^<>]{1,100}(?:></\2>|/>) *(?=\S)", re.I)
+_ORNAMENTED = re.compile(r"(#+ [\w ]*\w) *([\u2600-\u27bf\U0001f300-\U0001faff])\ufe0f?\s*")
 _SUMMARY = re.compile(r"<summary>\s*<(b|strong|em|i)>([^<>]{1,40})</\1>\s*</summary>")
 
 
 def unwrapped(lines: list[Line]) -> list[Line]:
-    return _with_grids(_unfenced(_without_markup(lines)))
+    lines = _with_grids(_unfenced_lists(_unfenced(_without_markup(lines))))
+    return as_one_problem(with_plain_numbers(_without_ornaments(lines)))
+
+
+def _without_ornaments(lines: list[Line]) -> list[Line]:
+    """The lines without the signs that follow a heading such as `Answer`.
+
+    Where nothing stands below the heading, its sign is the key.
+    """
+    plain = list(lines)
+    for row, line in enumerate(lines):
+        found = _ORNAMENTED.fullmatch(line.text[:80]) if line.heading else None
+        if found and answer_start(Line(found[1])) is not None:
+            below = next((later for later in lines[row + 1 : row + 6] if not later.is_empty), None)
+            if below and not below.heading:
+                plain[row] = replace(line[: found.end(1)], ornament=found[2])
+    return plain
+
+
+def _unfenced_lists(lines: list[Line]) -> list[Line]:
+    """A block is no listing if each of its lines is the next question."""
+    plain: list[Line] = []
+    for fence, group in groupby(lines, key=lambda line: line.fence):
+        block = list(group)
+        texts = [] if fence is None else [line.text for line in block if line.text.strip()]
+        is_list = len(texts) > 1 and all(
+            (number := leading_number(text)) and number.style and number.value == str(count)
+            and POINTS_NOTE.search(text)
+            for count, text in enumerate(texts, 1)
+        )  # fmt: skip
+        plain += [replace(line, fence=None, opens_block=False) for line in block] if is_list else block
+    return plain
 
 
 def _with_grids(lines: list[Line]) -> list[Line]:
