@@ -6,7 +6,7 @@ CHECK_PYTHON := $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exi
 	"Studyhall needs Python 3.11 or later, not %d.%d. Name a newer one: make setup PYTHON=python3.13" \
 	% sys.version_info[:2])'
 
-.PHONY: setup ocr demo test test-install test-lowest check lock
+.PHONY: setup ocr demo test test-install test-lowest check lock codemirror
 
 setup: .venv/installed
 
@@ -55,6 +55,10 @@ check: setup
 lock: | $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 pyproject.toml --group dev \
 		--no-header --no-annotate -o requirements.lock
+
+# The bundle is committed, so only whoever changes it needs Node.
+codemirror:
+	cd tools/codemirror && npm ci --no-audit --no-fund && node build.js
 
 .venv/installed: pyproject.toml requirements.lock | $(UV)
 	@test -x $(BIN)/python || ($(CHECK_PYTHON) && $(UV) venv --python $(PYTHON) .venv)
