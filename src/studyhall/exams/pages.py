@@ -10,22 +10,24 @@ from studyhall.accounts.dependencies import CurrentUser
 from studyhall.core.errors import NotFound
 from studyhall.courses.dependencies import Courses, JoinedCourse
 from studyhall.exams.dependencies import Class, Db, Exams, ExamToMark, Rubrics, SatExam, VisibleExam
+from studyhall.exams.display.filters import FILTERS
 from studyhall.exams.editor import pages as editor_pages
 from studyhall.exams.gradebook.export_rows import left_out
 from studyhall.exams.gradebook.results import result_of
 from studyhall.exams.grading.draft_views import highlighted
 from studyhall.exams.kinds.registry import KINDS
-from studyhall.exams.papers.lines import text_parts, unfenced
+from studyhall.exams.papers.lines import unfenced
 from studyhall.exams.review.overview import QuestionLine, StudentLine, overview_of, sheet_of
 from studyhall.exams.review.queue import GROUPS_ON_A_PAGE, as_published, first_unseen, page_of, review_queue
 from studyhall.exams.sitting import pages as sitting_pages
 from studyhall.exams.store import class_of
-from studyhall.web import Lang, render
+from studyhall.web import Lang, add_filters, render
 
 router = APIRouter()
+add_filters(*FILTERS)
 
 _PICKER_REACH = 60
-_TEXT_TOOLS: dict[str, Any] = {"highlighted": highlighted, "text_parts": text_parts, "kinds": KINDS}
+_TEXT_TOOLS: dict[str, Any] = {"highlighted": highlighted, "kinds": KINDS}
 
 
 @router.get("/exams")

@@ -2,7 +2,7 @@
 
 from studyhall.web.markup import highlight_code, render_markdown
 from studyhall.web.requests import Lang, Provider, provider, request_language
-from studyhall.web.templating import render
+from studyhall.web.templating import add_filters, render
 from studyhall.web.transfers import UPLOAD_BYTES, Download, download, upload_name
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Download",
     "Lang",
     "Provider",
+    "add_filters",
     "download",
     "highlight_code",
     "provider",

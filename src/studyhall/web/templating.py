@@ -18,6 +18,8 @@ from studyhall.web import charts, navigation
 from studyhall.web.markup import highlight_code, render_markdown
 from studyhall.web.requests import request_language
 
+_PACKAGES_FILTERS: dict[str, Callable[..., Any]] = {}
+
 
 class _PackageTemplates(FileSystemLoader):
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
@@ -65,7 +67,7 @@ def _environment(language: Language) -> Environment:
         "charts": charts,
         "script_messages": partial(_script_messages, language=language),
     }
-    environment.filters |= {
+    environment.filters |= _PACKAGES_FILTERS | {
         "markdown": render_markdown,
         "highlight": highlight_code,
         "when": _when,
@@ -73,6 +75,12 @@ def _environment(language: Language) -> Environment:
         "number": lambda value: f"{round(float(value), 2):g}",
     }
     return environment
+
+
+def add_filters(*functions: Callable[..., Any]) -> None:
+    """Under their own names. Unlike a page's context, they reach macros that other packages import."""
+    _PACKAGES_FILTERS.update({function.__name__: function for function in functions})
+    _environment.cache_clear()
 
 
 def render(request: Request, template: str, /, *, status_code: int = 200, **context: Any) -> HTMLResponse:

@@ -52,7 +52,7 @@ def test_from_import_to_hand_in(school, live, visit, no_encoder):
     expect(page.locator("#progress option")).to_have_text(
         ["2 of 3 answered", "Question 1", "Question 2", "Question 3 · Not answered"]
     )
-    page.locator("[data-code]").focus()
+    page.locator(".cm-content").focus()
     page.keyboard.type("if True:\nn = int(input())\n")
     page.keyboard.press("Shift+Tab")
     page.keyboard.press("Tab")

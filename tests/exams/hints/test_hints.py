@@ -208,7 +208,7 @@ def test_after_publishing_a_student_takes_one_step_at_a_time(school, live, visit
     page.get_by_role("button", name="Next hint").click()
     expect(steps).to_have_count(3)
     expect(page.locator("[data-hint]")).to_be_disabled()
-    page.locator("[data-code]").fill(PYTHON)
+    page.locator(".cm-content").fill(PYTHON)
     page.get_by_role("button", name="Hint").click()
     expect(steps).to_contain_text(["nothing to mend"], timeout=60_000)
 

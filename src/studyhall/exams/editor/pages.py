@@ -12,6 +12,7 @@ from studyhall.exams.kinds.common.question import CheckCause
 from studyhall.exams.kinds.registry import KINDS
 from studyhall.exams.papers.importing.found import Note
 from studyhall.exams.papers.loading import paper_data
+from studyhall.exams.papers.program_tests import LANGUAGE_NAMES
 from studyhall.exams.rubrics.service import RubricDrafts
 from studyhall.exams.rubrics.views import offered
 from studyhall.exams.schemas import Exam
@@ -37,6 +38,7 @@ def _editor(request: Request, rubrics: RubricDrafts, exam: Exam | None, **contex
     kinds = {name: _declared(kind, language) for name, kind in KINDS.items()}
     drafts = [one.model_dump(mode="json") for one in offered(rubrics.of(exam), language)] if exam else []
     context |= {"exam": exam, "rubric_drafts": drafts, "has_model": rubrics.has_model}
+    context["code_languages"] = LANGUAGE_NAMES
     return render(request, "exams/editor/editor.html", causes=causes, kinds=kinds, **context)
 
 

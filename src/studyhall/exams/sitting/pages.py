@@ -2,8 +2,8 @@ from fastapi import APIRouter, Request, Response
 
 from studyhall.accounts.dependencies import CurrentUser
 from studyhall.exams.dependencies import SatExam, Sittings
+from studyhall.exams.display.filters import given_tables
 from studyhall.exams.kinds.registry import kind_of
-from studyhall.exams.papers.lines import text_parts
 from studyhall.exams.sheets.schema import Answer
 from studyhall.exams.sitting.views import sheet_view, unshown
 from studyhall.web import Lang, render
@@ -38,5 +38,5 @@ def sit(request: Request, exam: SatExam, user: CurrentUser, sittings: Sittings, 
             for one in exam.paper.questions
         },
         handed_in=counting and sheet_view(exam.paper, counting, language).model_dump(),
-        text_parts=text_parts,
+        tables={one.id: given_tables(one) for one in exam.paper.questions if sitting.phase == "open"},
     )

@@ -31,6 +31,11 @@ class TypedAnswer(BaseModel):
     text: str = Field(max_length=LONGEST_ANSWER)
 
 
+class TriedAnswer(TypedAnswer):
+    input: str | None = Field(default=None, max_length=LONGEST_ANSWER)
+    """With it, no test is run: a program reads this instead, and a query gives its rows."""
+
+
 class SavedText(TypedAnswer):
     edit: Edit | None = None
     """Without it, the text overwrites whatever is saved."""
@@ -69,10 +74,11 @@ async def save_answer(exam: SatExam, user: CurrentUser, sittings: Sittings, body
 
 @router.post("/run")
 async def run_visible_tests(
-    exam: SatExam, user: CurrentUser, sittings: Sittings, body: TypedAnswer, language: Lang
+    exam: SatExam, user: CurrentUser, sittings: Sittings, body: TriedAnswer, language: Lang
 ) -> list[RunFinding]:
-    evidence = await sittings.try_code(exam, user, body.question_id, body.text)
-    return findings((item for item in evidence if not item.teacher_only), language)
+    evidence = await sittings.try_code(exam, user, body.question_id, body.text, body.input)
+    shown = (item for item in evidence if not item.teacher_only)
+    return findings(shown, language, exam.paper.question(body.question_id), body.text)
 
 
 @router.post("/hint")

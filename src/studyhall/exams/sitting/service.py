@@ -17,7 +17,7 @@ from studyhall.exams import store
 from studyhall.exams.grading.code.grading import CodeGrader
 from studyhall.exams.grading.drafts import Evidence
 from studyhall.exams.hints.schemas import CodeHint
-from studyhall.exams.kinds.code import CodeQuestion
+from studyhall.exams.kinds.code import CodeQuestion, code_questions
 from studyhall.exams.kinds.registry import kind_of
 from studyhall.exams.papers.schema import Paper
 from studyhall.exams.schemas import Edit, Exam, Phase, Sitting, SittingState
@@ -113,17 +113,22 @@ class SittingService:
         with self._db.read(exam.tenant_id) as session:
             return standing_of(session, exam.id, student.id, arrived_at()).phase
 
-    async def try_code(self, exam: Exam, student: Actor, question_id: str, source: str) -> list[Evidence]:
-        """Runs the visible tests."""
+    async def try_code(
+        self, exam: Exam, student: Actor, question_id: str, source: str, typed: str | None = None
+    ) -> list[Evidence]:
+        """Runs the visible tests, or else the program on the input that was `typed`."""
         question = await self._open_program(exam, student, question_id)
         with self._trying.for_person(student.id):
-            return await self._code.try_visible(question, source)
+            if typed is not None:
+                return await self._code.try_input(question, source, typed)
+            return await self._code.try_visible(question, source, exam.tenant_id)
 
     async def hint(self, exam: Exam, student: Actor, question_id: str, source: str) -> CodeHint:
         """From the visible tests alone: that a hidden one fails is itself a secret until publishing."""
         question = await self._open_program(exam, student, question_id)
         if not question.hints:
             raise Conflict("exams.hint_turned_off")
+        question = await asyncio.to_thread(self._code.whole, question, exam.tenant_id, visible_only=True)
         return await self._code.hinter.for_student(student.id, question, question.visible_tests, source)
 
     async def _open_program(self, exam: Exam, student: Actor, question_id: str) -> CodeQuestion:
@@ -178,7 +183,9 @@ def _digest(value: object) -> str:
 def _paper_digest(paper: Paper) -> str:
     """Each open page asks every few seconds, so a picture counts by its length alone."""
     words = paper.for_students().model_dump_json(exclude={"questions": {"__all__": {"pictures"}}})
-    return _digest([words, [len(picture) for question in paper.questions for picture in question.pictures]])
+    pictures = [len(picture) for question in paper.questions for picture in question.pictures]
+    tables = [one.setup for one in code_questions(paper.questions).values() if one.language == "sql"]
+    return _digest([words, pictures, tables])
 
 
 def _state(session: SchoolSession, exam: Exam, student_id: str) -> SittingState:

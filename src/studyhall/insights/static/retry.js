@@ -1,14 +1,14 @@
 // Copies the exam page's answer controls into the one field that the retry form sends.
 
+import { answerEditor, markErrors } from "/static/exams/code_editor/code-editor.js";
 import { hintButton } from "/static/exams/hints/hints.js";
 import { answerIn } from "/static/exams/sitting/answer.js";
-import { codeBox } from "/static/exams/sitting/code-box.js";
 import { api } from "/static/web/kit.js";
 
 const card = document.querySelector("[data-question]");
 const form = document.getElementById("retry");
 
-card.querySelectorAll("[data-code]").forEach(codeBox);
-card.querySelector("[data-run]")?.remove(); // checking runs every test
+for (const box of card.querySelectorAll("[data-code]")) markErrors(answerEditor(box), JSON.parse(document.getElementById("errors").textContent));
+for (const control of card.querySelectorAll("[data-trial]")) control.remove(); // checking runs every test
 hintButton(card, (text) => api("POST", form.dataset.hintAddress, { text }));
 form.addEventListener("submit", () => (form.elements.text.value = answerIn(card)));

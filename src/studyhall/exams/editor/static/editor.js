@@ -1,6 +1,7 @@
 // The paper being edited, and its three views: questions, YAML and import.
 
 import { api, el } from "/static/web/kit.js";
+import { markErrors } from "/static/exams/code_editor/code-editor.js";
 import { codeBox } from "/static/exams/sitting/code-box.js";
 import { jumpList } from "/static/exams/sitting/jump.js";
 import { findingList } from "/static/exams/sitting/reading.js";
@@ -135,7 +136,11 @@ async function check() {
   const solutions = result.solutions.map(({ question_id: id, passed, findings }) =>
     passed ? notice("ok", say("solution_passes", { id })) : notice("bad", say("solution_fails", { id }), findingList(findings)),
   );
-  const untried = paper.questions.filter(({ tests, solution }) => tests?.length && !solution?.trim());
+  const untried = paper.questions.filter(({ tests, test_files = {}, solution }) => (tests?.length || Object.keys(test_files).length) && !solution?.trim());
+  for (const { question_id: id, findings } of result.solutions) {
+    const box = form.querySelectorAll("section")[paper.questions.findIndex((one) => one.id === id)]?.querySelector("[data-field=solution]");
+    if (box) markErrors(box, findings.flatMap(({ places }) => places));
+  }
   const parts = [...result.notes.map(noteView), ...solutions, ...untried.map(({ id }) => notice("warn", say("no_solution", { id })))];
   report(...(parts.length ? parts : [notice("ok", say("checked"))]));
 }

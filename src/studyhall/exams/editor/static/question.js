@@ -60,7 +60,7 @@ export function questionCard(question, editor) {
   const types = Object.fromEntries([...KINDS.keys(), question.type].map((type) => [type, kindOf(type).label]));
 
   function redraw(next = question) {
-    const focusable = (root) => [...root.querySelectorAll("input, select, textarea, button")];
+    const focusable = (root) => [...root.querySelectorAll("input, select, textarea, button")].filter((one) => !one.closest(".code-editor"));
     const place = focusable(card).indexOf(document.activeElement);
     editor.questions[index] = next;
     const fresh = questionCard(next, editor);

@@ -11,6 +11,7 @@ from studyhall.core.lanes import Lane
 from studyhall.core.messages import Message
 from studyhall.exams.grading.code.remarks import with_remarks
 from studyhall.exams.grading.code.running import ProgramRunner
+from studyhall.exams.grading.code.trials import run_on_input
 from studyhall.exams.grading.code.verdicts import LONGEST_SOURCE
 from studyhall.exams.grading.drafts import DraftMark, Evidence
 from studyhall.exams.kinds.code import CodeQuestion, code_questions
@@ -93,6 +94,13 @@ class CodeGrader:
         if draft.cause:  # its words are for whoever runs the server
             return [Evidence(outcome="warning", message=Message("exams.code_cannot_try"))]
         return list(draft.evidence)
+
+    async def try_input(self, question: CodeQuestion, source: str, typed: str) -> list[Evidence]:
+        """What a program does with a student's own input, or the rows that their query gives."""
+        try:
+            return await self._lane.run(run_on_input, self._sandbox, question, source, typed)
+        except Unavailable:
+            return [Evidence(outcome="warning", message=Message("exams.code_cannot_try"))]
 
     def check_solutions(self, paper: Paper, tenant_id: str | None = None) -> dict[str, DraftMark]:
         """How the reference solutions fare against their own tests, by question id."""

@@ -1,4 +1,4 @@
-const boxes = (card) => [...card.querySelectorAll("textarea, input:not([name])")];
+const boxes = (card) => [...card.querySelectorAll("textarea, input:not([name])")].filter((box) => !box.closest(".code-editor, [data-trial]"));
 
 /** What is entered in a question's card, as the text that the graders read. */
 export function answerIn(card) {
@@ -9,5 +9,8 @@ export function answerIn(card) {
 /** The reverse. */
 export function enter(card, text) {
   for (const choice of card.querySelectorAll("input[name]")) choice.checked = text.split(",").includes(choice.value);
-  boxes(card).forEach((box, index) => (box.value = box.tagName === "TEXTAREA" ? text : (text.split("\n")[index] ?? "")));
+  for (const [index, box] of boxes(card).entries()) {
+    box.value = box.tagName === "TEXTAREA" ? text : (text.split("\n")[index] ?? "");
+    box.dispatchEvent(new Event("code:set"));
+  }
 }

@@ -1,13 +1,14 @@
 // The form of an open exam: typing, running tests, previewing files and handing in.
 
 import { api, el, t, toast } from "/static/web/kit.js";
+import { answerEditor } from "/static/exams/code_editor/code-editor.js";
 import { hintButton } from "/static/exams/hints/hints.js";
 import { answerIn, enter } from "./answer.js";
 import { autosave } from "./autosave.js";
-import { codeBox } from "./code-box.js";
 import { jumpList } from "./jump.js";
 import { followNews } from "./news.js";
-import { findingList, sheetView } from "./reading.js";
+import { sheetView } from "./reading.js";
+import { trialButtons } from "./trials.js";
 
 const byId = (id) => document.getElementById(id);
 
@@ -153,16 +154,9 @@ export function answering(address, first) {
       showProgress();
     });
     hintButton(card, (text) => api("POST", `${address}/hint`, { question_id: question, text }));
-    card.querySelector("[data-run]")?.addEventListener("click", ({ currentTarget }) =>
-      whileBusy(currentTarget, async () => {
-        const [shown, bar] = [card.querySelector("[data-findings]"), el("progress")];
-        shown.replaceChildren(bar);
-        const run = api("POST", `${address}/run`, { question_id: question, text: answerIn(card) });
-        shown.append(findingList(await run.finally(() => bar.remove())));
-      }),
-    );
+    trialButtons(card, (text, input) => api("POST", `${address}/run`, { question_id: question, text, input }));
   }
-  form.querySelectorAll("[data-code]").forEach(codeBox);
+  form.querySelectorAll("[data-code]").forEach(answerEditor);
   form.addEventListener("submit", (event) => event.preventDefault());
   byId("upload").addEventListener("submit", (event) => {
     event.preventDefault();

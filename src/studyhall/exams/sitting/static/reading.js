@@ -5,17 +5,30 @@ import { el, icon, t } from "/static/web/kit.js";
 const LOOKS = { met: ["ok", "check"], missed: ["bad", "close"], partial: ["warn", "alert"], warning: ["warn", "alert"], note: ["info", "info"] };
 const listing = (text) => el("pre", { tabindex: 0 }, el("code", {}, text));
 
+/** display/templates/parts.html draws the same. */
+function rowTable({ caption, columns, rows, marked, more }) {
+  const sign = (at) => marked.length > 0 && el("td", {}, marked.includes(at) && el("b", { role: "img", "aria-label": t("exams.js_code_row_differs") }, "≠"));
+  const cell = (value) => el("td", {}, value ?? el("i", { class: "null" }, "NULL"));
+  const head = el("thead", {}, el("tr", {}, sign(-1), columns.map((name) => el("th", {}, name))));
+  const body = el("tbody", {}, rows.map((row, at) => el("tr", { class: marked.includes(at) && "differs" }, sign(at), row.map(cell))));
+  const note = more ? t("exams.js_code_more_rows", { count: more }) : !rows.length && t("exams.js_code_no_rows");
+  return el("figure", {}, el("figcaption", {}, caption), el("div", { tabindex: 0 }, el("table", {}, head, body)), note && el("small", {}, note));
+}
+
+const fileView = ({ name, text }) => el("figure", { class: "program-file" }, el("figcaption", {}, icon("file"), " ", name), listing(text));
+
 export function findingList(findings) {
-  const item = ({ outcome, message, detail }) => {
+  const item = ({ outcome, message, detail, tables = [] }) => {
     const [tone, symbol] = LOOKS[outcome];
-    return el("div", { class: `stack tight ${tone}` }, el("p", { class: "toned" }, icon(symbol), " ", message), detail ? listing(detail) : null);
+    const below = tables.length ? el("div", { class: "row-tables" }, tables.map(rowTable)) : detail ? listing(detail) : null;
+    return el("div", { class: `stack tight ${tone}` }, el("p", { class: "toned" }, icon(symbol), " ", message), below);
   };
   return el("div", { class: "stack tight" }, findings.map(item));
 }
 
-function answerView({ question_id, is_code, text, original, repairs, doubts, pictures }) {
+function answerView({ question_id, is_code, text, files, original, repairs, doubts, pictures }) {
   const notes = [...doubts.map((message) => ({ outcome: "warning", message })), ...repairs.map((message) => ({ outcome: "note", message }))];
-  const shown = is_code ? listing(text) : el("p", { class: "as-typed" }, text);
+  const shown = files.length ? files.map(fileView) : is_code ? listing(text) : el("p", { class: "as-typed" }, text);
   return [
     el("dt", {}, question_id),
     el(

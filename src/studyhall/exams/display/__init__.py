@@ -1,0 +1,1 @@
+"""Questions and answers as pages show them."""

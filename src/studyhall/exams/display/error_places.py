@@ -1,0 +1,114 @@
+"""Where in an answer's files its errors are, as compilers, tracebacks and stack traces tell it."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from pydantic import BaseModel
+
+from studyhall.core.display import shortened
+from studyhall.core.language import Language
+from studyhall.exams.display.answer_files import file_sections
+from studyhall.exams.grading.drafts import Evidence
+from studyhall.exams.kinds.code import CodeQuestion
+
+Told = tuple[str, int, str]
+"""A file's path, a line, and what is wrong there."""
+
+_MOST_PLACES = 10
+_WORK_FOLDER = re.compile(r"^(?:(?:file://)?/(?:scratch/)?work/|\./)")
+_COMPILED = re.compile(r"(?P<path>[^:]+):(?P<line>\d{1,7}):(?:\d+:)? (?:fatal )?error: (?P<words>.+)")
+_PYTHON_FRAME = re.compile(r'File "(?P<path>[^"]+)", line (?P<line>\d{1,7})(?:, in .*)?')
+_JAVA_FRAME = re.compile(r"at [\w$.<>]+\((?P<path>[\w$]+\.java):(?P<line>\d{1,7})\)")
+_NODE_FRAME = re.compile(r"(?:at (?:[^()]* \()?)?(?P<path>(?:file://)?/[^:]+):(?P<line>\d{1,7})(?::\d+\)?)?")
+_THROWN = re.compile(
+    r'(?:Exception in thread "[^"]*" |Caused by: )?(?P<words>[\w$.]*(?:Error|Exception)(?: \[\w+\])?(?::.*)?)'
+)
+_JAVA_TYPE = re.compile(r"\b(?:class|interface|enum|record)\s+([\w$]+)")
+_NOT_THE_STUDENTS = re.compile(r"[/<]|setup[./]")
+
+
+class ErrorPlace(BaseModel):
+    file: str | None
+    """None in an answer that is one plain file."""
+    line: int
+    """Counted from 1 within that file."""
+    columns: tuple[int, int] | None = None
+    message: str
+
+
+def error_places(
+    question: CodeQuestion, answer: str, found: Evidence, language: Language
+) -> list[ErrorPlace]:
+    """A place that cannot be told from one in the teacher's code or a library's is left out."""
+    if found.outcome in ("met", "note"):
+        return []
+    message = found.message.render(language)
+    if found.span:
+        return list(_spanned(answer, found.span, message))
+    files = {part.name: answer.count("\n", part.start, part.end) + 1 for part in file_sections(answer)}
+    owner = _owner(question, answer, [name for name in files if name])
+    lines = [line.rstrip()[:500] for line in found.detail.split("\n")]
+
+    def is_own(path: str, line: int) -> bool:
+        return any(1 <= line <= files[name] for name in owner(path))
+
+    told = [place for place in _compiled(lines) if is_own(*place[:2])] or _stopped(lines, is_own)
+    places = {
+        (path, line): ErrorPlace(file=owner(path)[0], line=line, message=shortened(words or message, 300))
+        for path, line, words in reversed(told)  # a line's first error is the one to read
+    }
+    return [places[key] for key in dict.fromkeys(place[:2] for place in told)][:_MOST_PLACES]
+
+
+def _spanned(answer: str, span: tuple[int, int], message: str) -> Iterator[ErrorPlace]:
+    start, end = span
+    for part in file_sections(answer):
+        if part.start <= start <= part.end:
+            margin = max(answer.rfind("\n", part.start, start) + 1, part.start)
+            line = answer.count("\n", part.start, start) + 1
+            yield ErrorPlace(
+                file=part.name, line=line, columns=(start - margin, end - margin), message=message
+            )
+
+
+def _owner(question: CodeQuestion, answer: str, names: list[str]) -> Callable[[str], list[str | None]]:
+    """Gives the one file of the student's that a path names, or none."""
+    teachers = {*question.files, *question.test_files}
+    types = {*_JAVA_TYPE.findall(answer), "Answer"}
+
+    def owner(told: str) -> list[str | None]:
+        path = _WORK_FOLDER.sub("", told)
+        if path in teachers:
+            return []
+        if names:  # Java's stack traces give no folders
+            alike = [name for name in names if name.endswith(f"/{path}") and question.language == "java"]
+            return [path] if path in names else [*alike] if len(alike) == 1 else []
+        if question.answer_file and question.answer_file.rpartition("/")[2] == path.rpartition("/")[2]:
+            return [] if path.startswith("/") else [None]
+        if question.language == "java":
+            return [None] if path.rpartition("/")[2].removesuffix(".java") in types else []
+        return [] if question.answer_file or _NOT_THE_STUDENTS.match(path) else [None]
+
+    return owner
+
+
+def _compiled(lines: list[str]) -> list[Told]:
+    found = filter(None, (_COMPILED.fullmatch(line.strip()) for line in lines))
+    return [(error["path"], int(error["line"]), error["words"]) for error in found]
+
+
+def _stopped(lines: list[str], is_own: Callable[[str, int], bool]) -> list[Told]:
+    """The innermost call that is the student's. Python names it last, and Java and Node first."""
+    bare = [line.strip() for line in lines]
+    for at in reversed(range(len(lines))):
+        if (frame := _PYTHON_FRAME.fullmatch(bare[at])) and is_own(frame["path"], int(frame["line"])):
+            quoted = " " * (len(lines[at]) - len(bare[at]))
+            said = (line.strip() for line in lines[at + 1 :] if not line.startswith(quoted or " "))
+            return [(frame["path"], int(frame["line"]), next(said, ""))]
+    cause = max((at for at, line in enumerate(bare) if line.startswith("Caused by: ")), default=0)
+    words = next((thrown["words"] for line in bare[cause:] if (thrown := _THROWN.fullmatch(line))), "")
+    for line in (*bare[cause:], *bare[:cause]):
+        frame = _JAVA_FRAME.fullmatch(line) or _NODE_FRAME.fullmatch(line)
+        if frame and is_own(frame["path"], int(frame["line"])):
+            return [(frame["path"], int(frame["line"]), words)]
+    return []

@@ -1,0 +1,74 @@
+"""What every template may do with a question or an answer."""
+
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+from typing import Any
+
+from studyhall.core.language import Language
+from studyhall.exams.display.answer_files import by_file
+from studyhall.exams.display.error_places import error_places
+from studyhall.exams.display.wording import option_wording, wording
+from studyhall.exams.grading.drafts import Evidence, RowTable
+from studyhall.exams.kinds.code import CodeQuestion
+from studyhall.exams.papers.program_tests import LANGUAGE_NAMES
+from studyhall.exams.papers.schema import StudentQuestion
+
+_LEXERS = {
+    ".py": "python",
+    ".c": "c",
+    ".h": "cpp",
+    ".hpp": "cpp",
+    ".cc": "cpp",
+    ".cpp": "cpp",
+    ".js": "javascript",
+}
+_DIALECT_NAMES = {"sqlite": "SQLite", "mysql": "MySQL", "postgresql": "PostgreSQL"}
+
+
+def given_tables(question: object) -> tuple[RowTable, ...]:
+    if not isinstance(question, CodeQuestion) or question.language != "sql":
+        return ()
+    return ()  # SETUP_TABLES
+
+
+def language_name(question: StudentQuestion) -> str:
+    assert question.language
+    return _DIALECT_NAMES[question.dialect] if question.dialect else LANGUAGE_NAMES[question.language]
+
+
+def file_language(name: str) -> str:
+    suffix = PurePosixPath(name).suffix.lower()
+    return _LEXERS.get(suffix, suffix[1:] if suffix in (".java", ".json", ".sql") else "text")
+
+
+def editor_options(question: StudentQuestion) -> dict[str, Any]:
+    """For `codeEditor` in code-editor.js."""
+    given = question.files | question.visible_test_files
+    return {
+        "language": question.language,
+        "dialect": question.dialect,
+        "answerFile": question.answer_file,
+        "given": [{"name": name, "text": text} for name, text in given.items()],
+    }
+
+
+def marked_errors(
+    evidence: Iterable[Evidence], question: object, answer: str, language: Language
+) -> list[dict[str, Any]]:
+    if not isinstance(question, CodeQuestion):
+        return []
+    return [
+        place.model_dump() for item in evidence for place in error_places(question, answer, item, language)
+    ]
+
+
+FILTERS = (
+    wording,
+    option_wording,
+    by_file,
+    given_tables,
+    language_name,
+    file_language,
+    editor_options,
+    marked_errors,
+)
