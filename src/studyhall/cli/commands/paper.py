@@ -14,20 +14,37 @@ app = typer.Typer(name="paper", help="Import a paper, or make its blank answer s
 
 @app.command("import")
 def import_(
-    file: Annotated[Path, typer.Argument(help="Word, PDF, Markdown, Moodle XML, GIFT or Aiken.")],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="PATH",
+            help="Word, PDF, Markdown, Moodle XML, GIFT or Aiken; or an ICPC, Kattis, FPS or Hydro package.",
+        ),
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The YAML file to write.")],
+    programs_in: Annotated[
+        str | None,
+        typer.Option("--language", help="The programming language, where the source leaves it open."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Turn a file into a paper, and list what was not understood."""
+    """Turn a file or a problem package into a paper, and list what was not understood."""
     from studyhall.exams.grading.drafts import number
-    from studyhall.exams.papers.importing.reading import import_paper
-    from studyhall.exams.papers.loading import dump_paper
+    from studyhall.exams.papers.importing.reading import import_path
+    from studyhall.exams.papers.program_tests import LANGUAGE_ALIASES, LANGUAGE_NAMES
+    from studyhall.exams.papers.respelling import as_name
+    from studyhall.exams.papers.writing import write_paper
 
-    if output.resolve() == file.resolve():
+    chosen = next(
+        (name for name in LANGUAGE_NAMES if name == LANGUAGE_ALIASES.get(as_name(programs_in))), None
+    )
+    if programs_in is not None and chosen is None:
+        names = ", ".join(LANGUAGE_NAMES)
+        raise typer.BadParameter(say("exams.package_unknown_language", language=programs_in, names=names))
+    if output.resolve() in (file.resolve(), file.resolve() / "problem.yaml"):
         raise Refused("exams.import_onto_itself", name=file.name)
-    imported = import_paper(file.name, file.read_bytes(), file.parent)
-    output.parent.mkdir(parents=True, exist_ok=True)
-    output.write_text(dump_paper(imported.paper), encoding="utf-8")
+    imported = import_path(file, chosen)
+    write_paper(imported.paper, output)
     count, points = len(imported.paper.questions), number(imported.paper.points)
     if as_json:
         notes = [

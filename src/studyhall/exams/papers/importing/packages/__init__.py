@@ -1,0 +1,1 @@
+"""Papers from the problem packages of online judges: ICPC and Kattis, FPS, and Hydro."""
