@@ -14,10 +14,12 @@ export const loadWorkspace = () => import("./workspace.js");
 export const fileName = (stem, language) => `${stem}.${ENDINGS[language]}`;
 
 /** What a program of one file is called when it runs. */
-function usualName(text, { language, answerFile }) {
+function usualName(text, { language, answerFile, given = [] }) {
   if (answerFile) return answerFile;
   const declared = /^public\s+(?:(?:final|abstract)\s+)?(?:class|interface|enum|record)\s+([\p{L}\p{N}_$]{1,60})/mu;
-  return fileName(language === "java" ? (text.match(declared)?.[1] ?? "Main") : "main", language);
+  const [usual, other] = (language === "java" ? ["Main", "Answer"] : ["main", "answer"]).map((stem) => fileName(stem, language));
+  const own = language === "java" && text.match(declared)?.[1];
+  return own ? fileName(own, language) : given.some(({ name }) => name === usual) ? other : usual;
 }
 
 function replaceArea(area, options, { workspace, filesIn, joinedFiles, sourceText }) {

@@ -1,4 +1,4 @@
-// The buttons that add, upload, rename, reorder and delete a workspace's files.
+// The buttons that add, upload, rename and delete a workspace's files.
 
 import { el, icon, isPlainEnter, t, toast } from "/static/web/kit.js";
 import { MOST_FILES, isFileName } from "./program-files.js";
@@ -74,18 +74,13 @@ export function fileTools(space, { isProgram, read, mostBytes, hasRoom, example 
     act();
   });
   const picker = el("input", { type: "file", multiple: true, hidden: true, onchange: takeAll });
-  const forCurrent = [
-    tool("flag", "start_here", () => space.moveFirst(space.current())),
-    tool("edit", "rename", () => ask(space.current())),
-    tool("trash", "delete", remove),
-  ];
+  const [renaming, deleting] = [tool("edit", "rename", () => ask(space.current())), tool("trash", "delete", remove)];
 
   function update() {
-    const [own, at] = [space.own(), space.own().indexOf(space.current())];
-    const shown = [isProgram && at > 0, at >= 0, at >= 0 && (!isProgram || own.length > 1)];
-    forCurrent.forEach((one, index) => (one.hidden = !shown[index]));
+    renaming.hidden = !space.own().includes(space.current());
+    deleting.hidden = renaming.hidden || (isProgram && space.own().length === 1);
   }
 
-  const buttons = el("div", { class: "code-tools" }, forCurrent, tool("plus", "add", () => ask(null)), tool("upload", "upload", () => picker.click()), picker);
+  const buttons = el("div", { class: "code-tools" }, renaming, deleting, tool("plus", "add", () => ask(null)), tool("upload", "upload", () => picker.click()), picker);
   return { buttons, naming, update };
 }

@@ -34,7 +34,8 @@ export function workspace({ given = [], language, dialect, attributes, tools, ha
   let files = [];
   let current = null;
 
-  const all = () => [...files, ...given];
+  // A given file that the starter hands out too is the student's to change.
+  const all = () => [...files, ...given.filter(({ name }) => files.every((own) => own.name !== name))];
   const isText = ({ text }) => text !== null && !text.startsWith(BINARY);
 
   function stateOf(file) {
@@ -105,10 +106,6 @@ export function workspace({ given = [], language, dialect, attributes, tools, ha
     current: () => current,
     focus: () => (view.dom.hidden ? toolbar.buttons.querySelector("button:not([hidden])") : view).focus(),
     put: (file, replaced) => rearrange(files.includes(replaced) ? files.map((one) => (one === replaced ? file : one)) : [...files, file], file),
-    moveFirst(file) {
-      rearrange([file, ...files.filter((one) => one !== file)], file);
-      space.focus();
-    },
     remove(file) {
       const kept = files.filter((one) => one !== file);
       rearrange(kept, kept[Math.max(files.indexOf(file) - 1, 0)]);
