@@ -17,6 +17,7 @@ SYSTEM_PATHS = [
     *("/usr/bin", "/usr/lib", "/usr/lib64", "/bin", "/lib", "/lib64"),
     *("/etc/ld.so.cache", "/etc/alternatives"),
 ]
+ALLOWED_LIBRARIES = "/libraries"
 ROOM_STEP = 1 << 24
 
 
@@ -28,14 +29,16 @@ class Confinement:
         self._is_root = sys.platform == "linux" and os.geteuid() == 0
         self._known = lru_cache(64)(self._command)
 
-    def command(self, toolchain: Sequence[Path], libraries: Sequence[Path], room: int) -> tuple[str, ...]:
-        """Up to the program that it starts. `room` is for files, in bytes."""
+    def command(
+        self, toolchain: Sequence[Path], libraries: Sequence[Path], allowed: Path | None, room: int
+    ) -> tuple[str, ...]:
+        """Up to the program that it starts. `allowed` is the admin's libraries, and `room` is for files."""
         for path in libraries:
             if not os.access(path, os.R_OK) or (self._is_root and not path.stat().st_mode & stat.S_IROTH):
                 raise Unavailable("sandbox.closed_library", path=str(path))
-        return self._known((*toolchain, *libraries), room - room % -ROOM_STEP)
+        return self._known((*toolchain, *libraries), allowed, room - room % -ROOM_STEP)
 
-    def _command(self, extras: tuple[Path, ...], room: int) -> tuple[str, ...]:
+    def _command(self, extras: tuple[Path, ...], allowed: Path | None, room: int) -> tuple[str, ...]:
         command = [str(self._bwrap), "--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"]
         command += ["--as-pid-1", "--cap-drop", "ALL", "--hostname", "sandbox"]
         if "--disable-userns" in self._usage:
@@ -45,6 +48,8 @@ class Confinement:
             is_link = path.is_symlink() and str(path) in SYSTEM_PATHS
             command += ["--symlink", str(path.readlink())] if is_link else ["--ro-bind", str(path.resolve())]
             command.append(str(path))
+        if allowed:
+            command += ["--ro-bind", str(allowed.resolve()), ALLOWED_LIBRARIES]
         for device in ("/dev/null", "/dev/zero", "/dev/urandom", "/dev/random"):
             command += ["--dev-bind", device, device]
         for number, name in enumerate(("stdin", "stdout", "stderr")):
@@ -58,7 +63,8 @@ class Confinement:
         command += ["--remount-ro", "/", "--"]
         if not self._is_root:
             return tuple(command)
-        return (*self._opening([path.resolve() for path in paths if path in extras]), *GIVE_UP_ROOT, *command)
+        wanted = [*(path for path in paths if path in extras), *([allowed] if allowed else [])]
+        return (*self._opening([path.resolve() for path in wanted]), *GIVE_UP_ROOT, *command)
 
     def _opening(self, paths: Sequence[Path]) -> list[str]:
         """Lets `nobody` reach what lies below a closed folder, such as root's home.

@@ -1,9 +1,11 @@
 """Picks the sandbox that works on this machine, by trying it. With none, no program runs."""
 
 import math
+import shlex
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
@@ -11,9 +13,11 @@ from importlib.util import find_spec
 from studyhall.core.errors import Unavailable
 from studyhall.core.health import Check
 from studyhall.core.messages import Message
-from studyhall.sandbox.bubblewrap import candidate_engines
+from studyhall.core.settings import Settings
+from studyhall.sandbox.bubblewrap import Bubblewrap, candidate_engines
 from studyhall.sandbox.channel import GuestLost
 from studyhall.sandbox.engine import Engine
+from studyhall.sandbox.libraries.store import LibraryStore
 from studyhall.sandbox.probe import CHECKS, PROBE_FLAGS
 from studyhall.sandbox.runs import Case, Execution, Limits, Program, ProgramLanguage
 from studyhall.sandbox.settings import SandboxSettings
@@ -27,6 +31,7 @@ class Sandbox:
     def __init__(self, settings: SandboxSettings | None = None) -> None:
         self._settings = settings or SandboxSettings()
         self.slots = self._settings.sandbox_slots
+        self.libraries = LibraryStore(Settings().home)
         self._free = threading.BoundedSemaphore(self.slots)
         self._choosing = threading.Lock()
         self._engine: Engine | None = None
@@ -84,6 +89,29 @@ class Sandbox:
             return Check("sandbox", "limited", Message("sandbox.partly_ready", lacking))
         return Check("sandbox", "ok", Message("sandbox.ready"))
 
+    def check_libraries(self) -> Check:
+        try:
+            found = self.libraries.current()
+        except Unavailable as error:
+            return Check("libraries", "broken", error.message)
+        if found is None or not found.asked:
+            return Check("libraries", "ok", Message("sandbox.libraries_none"))
+        engine = None
+        with suppress(Unavailable):
+            engine = self.engine()
+        names = {"names": found.described()}
+        if not isinstance(engine, Bubblewrap):
+            return Check("libraries", "limited", Message("sandbox.libraries_unused", names))
+        if engine.libraries() is None:
+            asked = {"names": shlex.join(found.asked.values())}
+            return Check("libraries", "limited", Message("sandbox.libraries_stale", asked))
+        try:
+            self.run(Program("python", ""), [Case()])
+        except Unavailable:
+            closed = {"path": str(self.libraries.root)}
+            return Check("libraries", "broken", Message("sandbox.closed_library", closed))
+        return Check("libraries", "ok", Message("sandbox.libraries_ready", names))
+
     def _execute(
         self, program: Program, limits: Limits, cases: Sequence[Case], *, until_slow: bool = False
     ) -> Execution:
@@ -112,7 +140,7 @@ class Sandbox:
         wanted = self._settings.sandbox
         if wanted == "off":
             raise Unavailable("sandbox.off")
-        engines: list[Engine] = [] if wanted == "wasm" else list(candidate_engines())
+        engines: list[Engine] = [] if wanted == "wasm" else list(candidate_engines(self.libraries))
         if wanted != "bubblewrap" and find_spec("eryx"):
             engines.append(Wasm())
         failure = None
@@ -140,6 +168,8 @@ def _trial(
 ) -> str | None:
     """Why a program that is known to be right does not work, or None if it does."""
     program = Program(language, TRIAL_SOURCES[language], flags=flags, probe="with_input" if probed else None)
+    if isinstance(engine, Bubblewrap):  # a fault in the libraries is not one of the sandbox
+        engine = engine.having(None)
     try:
         execution = engine.execute(program, [Case()], Limits())
     except GuestLost as lost:

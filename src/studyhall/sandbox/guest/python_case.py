@@ -64,7 +64,9 @@ def _set_path(folder: str, request: "dict[str, Any]") -> None:
     """The program's modules come first, and before those that the sandbox had imported for itself."""
     work = os.getcwd()  # noqa: PTH109
     own = [f"{work}/{folder}", work] if folder else [work]
-    sys.path[:] = dict.fromkeys([*own, *filter(None, sys.path), *request["libraries"]])
+    allowed = [path for path in sys.path if path == request.get("allowed_libraries")]
+    standard = [path for path in sys.path if path and path not in allowed]
+    sys.path[:] = [*own, *standard, *request["libraries"], *allowed]
     if shadowed := set(request["modules"]) - ALWAYS_LOADED:
         for name in [name for name in sys.modules if name.partition(".")[0] in shadowed]:
             del sys.modules[name]

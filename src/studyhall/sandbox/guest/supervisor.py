@@ -16,6 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:  # at run time the host puts these files before this one
     from typing import Any, NoReturn
 
+    from studyhall.sandbox.guest.preloading import preload, reseed
     from studyhall.sandbox.guest.python_case import run_python
     from studyhall.sandbox.guest.replies import STDERR_KEPT, read_request, reply
     from studyhall.sandbox.guest.watching import end_all, watch
@@ -58,7 +59,12 @@ def serve() -> None:
     _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
     gc.freeze()
     files = receive(0)
+    resident = reserved = 0
     while request := read_request():
+        if "preload" in request:
+            resident, reserved = preload(request)
+        request["memory_bytes"] += resident
+        request["reserved_bytes"] = request.get("reserved_bytes", 0) + reserved
         files = _answer(request, files, exits)
 
 
@@ -158,6 +164,7 @@ def _become_program(request: "dict[str, Any]", outputs: "list[int]") -> "NoRetur
                 _signal.signal(number, _signal.SIG_DFL)
             os.execve(request["argv"][0], request["argv"], request["environment"])
         sys.stdin = sys.__stdin__ = open(0, encoding="utf-8", closefd=False)  # type: ignore[misc]
+        reseed()
         status, report = run_python(request)
         with open(REPORT_FD, "wb") as channel:
             channel.write(report.encode(errors="replace"))
@@ -174,7 +181,7 @@ def _data_bytes(request: "dict[str, Any]") -> int:
 
 def _confine(request: "dict[str, Any]") -> None:
     """Hard stops behind the watch."""
-    reserved = SANITIZER_BYTES if request.get("probed") else request.get("reserved_bytes", 0)
+    reserved = SANITIZER_BYTES if request.get("probed") else request["reserved_bytes"]
     for kind, most in {
         resource.RLIMIT_CPU: int(request["seconds"]) + 2,
         resource.RLIMIT_DATA: _data_bytes(request) + reserved,

@@ -1,0 +1,1 @@
+"""The Python libraries that an admin allows students' programs to import."""
