@@ -14,9 +14,10 @@ from studyhall.exams.grading.drafts import DraftMark
 from studyhall.exams.kinds import Kind, Track
 from studyhall.exams.kinds.common.parts import AnswerFound, EditorForm, Engines, ShownFields, Writing, Written
 from studyhall.exams.kinds.common.question import Question
+from studyhall.exams.papers.answer_names import wanted_files
 from studyhall.exams.papers.checker import Checker, respell_checker
 from studyhall.exams.papers.lines import text_lines, text_of
-from studyhall.exams.papers.program_files import MOST_FILES, FileName, joined_files
+from studyhall.exams.papers.program_files import MOST_FILES, FileName, is_file_name, joined_files
 from studyhall.exams.papers.program_tests import (
     DIALECT_ALIASES,
     LANGUAGE_ALIASES,
@@ -108,6 +109,17 @@ class CodeQuestion(Question):
         return bool(self.solution.strip() if self.language == "sql" else self.tests or self.test_files)
 
     @property
+    def answer_name(self) -> str | None:
+        """Of an answer that is one text, if the question has a wish. A Java file is named after its class."""
+        if self.answer_file or self.language in ("java", "sql"):
+            return self.answer_file
+        drivers = {name: text for name, text in self.files.items() if name.startswith("main.")}
+        if not (self.test_files or drivers):
+            return None
+        wanted = wanted_files(self.language, self.test_files | drivers, self.files)
+        return next((name for name in wanted if is_file_name(name)), None)
+
+    @property
     def all_tests(self) -> tuple[CodeTest, ...]:
         """With no `tests`, an SQL question is tested on the data of its `setup`."""
         return self.tests or ((CodeTest(),) if self.language == "sql" and self.has_key else ())
@@ -192,7 +204,7 @@ class CodeKind(Kind[CodeQuestion]):
             "more_visible_tests": len(visible) - len(tests),
             "files": shown_files(question.files),
             "visible_test_files": shown_files(suites),
-            "answer_file": question.answer_file,
+            "answer_file": question.answer_name,
             "reads": question.reads,
             "writes": question.writes,
             "can_be_tried": question.can_be_tried,

@@ -1,5 +1,6 @@
 """The languages that programs may be set in, and the tests that they are run against."""
 
+import re
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
@@ -26,7 +27,10 @@ DIALECT_ALIASES = aliases(
 LANGUAGE_NAMES: dict[CodeLanguage, str] = {
     "python": "Python", "c": "C", "cpp": "C++", "java": "Java", "javascript": "JavaScript", "sql": "SQL",
 }  # fmt: skip
-_TEST_FIELDS = aliases(input="stdin in 输入", output="stdout out expected_output 输出", expect="expected")
+_TEST_FIELDS = aliases(
+    input="stdin in 输入", output="stdout out expected_output 输出", expect="expected", raises="throws 异常"
+)
+_EXCEPTION = re.compile(r"\s*([\w$]+(?:(?:\.|::)[\w$]+)*)\s*(?::(.{0,1000}))?", re.S)
 
 
 class CodeTest(WithLongData):
@@ -42,13 +46,23 @@ class CodeTest(WithLongData):
     call: str | None = None
     expect: str | None = None
     raises: str | None = None
-    """The exception with which `code` or `call` must end."""
+    """The exception with which `code` or `call` must end: its class, and perhaps a colon and its message."""
     setup: str = ""
     """In SQL, statements that run after the question's `setup`."""
     hidden: bool = False
     weight: Annotated[Points, Field(ge=0)] = Decimal(1)
     group: str = ""
     """Tests of one group earn their weights only if they all pass."""
+
+    @property
+    def is_code(self) -> bool:
+        return bool(self.code.strip() or self.call)
+
+    @property
+    def exception(self) -> tuple[str, str | None] | None:
+        """The class and the message in `raises`."""
+        found = _EXCEPTION.fullmatch(self.raises or "")
+        return (found[1], (found[2] or "").strip() or None) if found else None
 
     def misfit(self, language: CodeLanguage) -> str | None:
         """The name of the fault, if it is no test for that language."""
@@ -58,13 +72,13 @@ class CodeTest(WithLongData):
         if self.setup:
             return "setup_needs_sql"
         if self.call is None:
-            fits = self.expect is None and (
-                self.output is not None if self.raises is None else bool(self.code)
-            )
+            fits = self.expect is None and (self.output is not None if self.raises is None else self.is_code)
         else:
             fits = not self.code and self.output is None and (self.expect is None) != (self.raises is None)
         if not fits:
             return "test_form"
+        if self.raises is not None and (language == "c" or self.exception is None):
+            return "raises_in_c" if language == "c" else "raises_form"
         return "call_needs_python" if self.call is not None and language != "python" else None
 
 

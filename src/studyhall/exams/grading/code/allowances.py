@@ -5,11 +5,15 @@ import textwrap
 from dataclasses import dataclass, replace
 
 from studyhall.core.messages import Message
+from studyhall.exams.grading.code.layout import SOURCES
+from studyhall.exams.papers.program_files import files_in, joined_files
 from studyhall.exams.papers.program_tests import CodeLanguage
 from studyhall.sandbox import Case, Run
 
 _FENCE = re.compile(r"[ \t]*(?:`{3,}|~{3,}|·{3})[ \t]*(?P<label>[\w+#.-]*)[^`\n]{0,80}")
-_INLINE_FENCE = re.compile(r"\A(\s*`{1,3}(?:(?:python3?|py|c|cpp|c\+\+|java)\s)?)([^`]+)(`{1,3}\s*)\Z", re.I)
+_INLINE_FENCE = re.compile(
+    r"\A(\s*`{1,3}(?:(?:python3?|py|c|cpp|c\+\+|java|javascript|js)\s)?)([^`]+)(`{1,3}\s*)\Z", re.I
+)
 _NOT_A_PROGRAM = {"output", "input", "console", "shell", "bash", "sh", "cmd"}
 _PYTHON_PART = re.compile(
     r"""(?P<magic>^[ \t]*(?:%%?[a-z]|![ \t]?[a-z./]|pip3? install |\??[\w.]+\?{1,2}$)[^\n]*)"""
@@ -30,7 +34,7 @@ _CPP_HEADERS = (
     "ctime",
     "string",
 )
-_PROMPT = re.compile(r"\binput\s*\(\s*[^\s)]")
+_PROMPTS = {"python": re.compile(r"\binput\s*\(\s*[^\s)]"), "javascript": re.compile(r"\.question\s*\(")}
 _OUT_OF_INPUT = re.compile(r"^EOFError|NoSuchElementException: No line found", re.M)
 _READS_A_KEY = re.compile(r"\b(?:getchar|f?getc|cin\s*\.\s*get)\s*\(")
 
@@ -48,6 +52,20 @@ class Unwrapped:
 
 def unwrap(answer: str, language: CodeLanguage) -> Unwrapped | None:
     """The program within an answer that does not compile as it stands, if anything is round it."""
+    if not (files := files_in(answer)):
+        return _unwrap_file(answer, language)
+    found = {
+        name: one
+        for name, text in files.items()
+        if name.endswith((*SOURCES[language], ".h", ".hpp")) and (one := _unwrap_file(text, language))
+    }
+    source = joined_files(files | {name: one.source for name, one in found.items()})
+    notes = tuple({note.key: note for one in found.values() for note in one.notes}.values())
+    may_have_cut = any(one.may_have_cut for one in found.values())
+    return Unwrapped(source, notes, may_have_cut, len(source) == len(answer)) if notes else None
+
+
+def _unwrap_file(answer: str, language: CodeLanguage) -> Unwrapped | None:
     unfenced, may_have_cut = _unfence(answer)
     plain = _without_magics(unfenced) if language == "python" else unfenced
     source = plain.translate(_INVISIBLE)
@@ -115,6 +133,12 @@ def forgiving_flags(language: CodeLanguage, error: str) -> tuple[str, ...]:
     return ("-std=gnu++14", "-fpermissive", "-O0", *headers) if language == "cpp" else ()
 
 
+def as_imported(language: CodeLanguage, source: str, case: Case) -> Case | None:
+    """Statements that are given no input have no use for a Python program's `__main__` block."""
+    has_block = language == "python" and case.code and not case.stdin.strip() and "__main__" in source
+    return replace(case, call="None") if has_block else None
+
+
 def second_try(language: CodeLanguage, source: str, case: Case, run: Run) -> Case | None:
     """The failed case as a person would run it, who looks past prompts and presses Enter to end a pause."""
     is_waiting = run.ending == "crashed" and _OUT_OF_INPUT.search(run.stderr)
@@ -122,5 +146,5 @@ def second_try(language: CodeLanguage, source: str, case: Case, run: Run) -> Cas
     if is_waiting or is_spinning:
         ended = case.stdin.removesuffix("\n") + "\n" if case.stdin else ""
         return replace(case, stdin=ended + "\n", prompts=False)
-    has_prompts = language == "python" and case.call is None and _PROMPT.search(source)
+    has_prompts = language in _PROMPTS and case.call is None and _PROMPTS[language].search(source)
     return replace(case, prompts=False) if has_prompts and run.ending == "finished" else None

@@ -1,10 +1,14 @@
 """Failures that may not be the student's. Each is a reason for a teacher to look; none changes a score."""
 
 import re
+import sys
+from collections.abc import Sequence
 
 from studyhall.core.messages import Message
 from studyhall.exams.grading.code.comparison import gives_expected
 from studyhall.exams.grading.code.likeness import but_for_digits, but_for_prompts
+from studyhall.exams.grading.code.statements.building import UNTRIED
+from studyhall.exams.grading.code.statements.seals import NOT_COMPILED, raised_as_expected
 from studyhall.exams.grading.drafts import Evidence
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.exams.papers.program_tests import CodeLanguage, CodeTest
@@ -13,11 +17,17 @@ from studyhall.sandbox import Run
 _NO_HEADER = re.compile(
     r"fatal error: (\S+): No such file|error: package ([\w.]+) (?:does not exist|is not visible)"
 )
-_NO_MODULE = re.compile(r"^(?:ModuleNotFoundError|ImportError): No module named '([\w.]+)'", re.M)
+_NO_MODULE = re.compile(
+    r"(?:^(?:ModuleNotFoundError|ImportError): No module named"
+    r"|: Cannot find (?:module|package)) '(\w[\w.-]*)'",
+    re.M,
+)
 _NOT_IN_SANDBOX = re.compile(
     r"^(?:ImportError|FileNotFoundError|_tkinter\.TclError|urllib\.error\.URLError)\b"
     r"|^NameError: name '(?:display|get_ipython)'|^AttributeError: module 'os'"
-    r"|\b(?:FileNotFound|NoSuchFile|Headless)Exception|UnsatisfiedLinkError",
+    r"|\b(?:FileNotFound|NoSuchFile|Headless)Exception|UnsatisfiedLinkError"
+    r"|^ReferenceError: (?:confirm|document|window|readline|read_line|print) is not defined"
+    r"|^Error: ENOENT|Cannot use import statement outside|(?:require|module) is not defined in ES module",
     re.M,
 )
 _UNKNOWN_NAME = re.compile(
@@ -45,8 +55,25 @@ _LOOSE_MAIN = re.compile(r"['‘]::main['’] must return")
 _NEWER_LANGUAGE = re.compile(
     r"preview feature|not supported in -source|only available (?:with|from) ['‘]?(?:-std|C\+\+)"
     r"|SyntaxError: f-string(?:: unmatched|: expecting '\}'| expression part cannot)"
+    r"|Cannot use import statement outside|Unexpected token 'export'"
+    r"|await is only valid in async functions and the top"
+)
+_BAD_TEST = re.compile(
+    r"\Atest:[\d:]+ error: (?:\S+ expected|expected ['‘][;)}]['’] (?:at end|before ['‘]\W)"
+    r"|illegal |unclosed |missing term)"
+    r'|^  File "<test>", line \d+\n(?:    [^\n]*\n){0,2}(?:Syntax|Indentation)Error'
+    r"|\Atest:\d+\n[^\n]*\n[ ^]*\n+SyntaxError",
+    re.M,
 )
 _LONGEST_PLAIN_LINE = 20
+_PACKAGES = {
+    "sklearn": "scikit-learn",
+    "PIL": "pillow",
+    "cv2": "opencv-python",
+    "yaml": "pyyaml",
+    "bs4": "beautifulsoup4",
+}
+"""Those that are not installed under the name by which they are imported."""
 _COMPILER_LIMITS = {"time_limit", "memory_limit", "output_limit"}
 _PAUSE = re.compile(r"\bu?sleep(?:_for)?\s*\(|\b(?:while\s*\(\s*(?:1|true)\s*\)|for\s*\(\s*;\s*;\s*\))\s*;")
 
@@ -77,6 +104,13 @@ def doubt_of_run(
 ) -> Evidence | None:
     """Of a run that failed its test."""
     errors = run.stderr if run.ending == "crashed" else ""
+    if errors == UNTRIED or _BAD_TEST.search(errors):
+        return _for_teacher(
+            "exams.code_test_untried" if errors == UNTRIED else "exams.code_test_at_fault", number
+        )
+    if run.report == NOT_COMPILED:
+        doubt = doubt_of_build(question.language, f"{source}\n\n{test.code}", errors)
+        return doubt and doubt.model_copy(update={"teacher_only": test.hidden})
     # A name that is not in the source could be an echo of a hidden input.
     if (missing := _NO_MODULE.search(errors)) and missing[1] in source:
         return _for_all("exams.code_lacks_library", name=missing[1])
@@ -91,8 +125,9 @@ def doubt_of_source(language: CodeLanguage, source: str, warnings: str) -> Evide
             return _for_all("exams.code_newer_language")
         desktop = _JAVA_DESKTOP.search(source)
         return desktop and _for_all("exams.code_lacks_library", name=desktop[0])
-    if language == "python":  # a comment then swallows the rest, which compiles
-        return _for_all("exams.code_one_line") if "#" in source and _is_flattened(source) else None
+    if language in ("python", "javascript"):  # a comment then swallows the rest, which compiles
+        has_comment = ("#" if language == "python" else "//") in source
+        return _for_all("exams.code_one_line") if has_comment and _is_flattened(source) else None
     if habit := _WINDOWS_HABIT.search(source):
         return _for_all("exams.code_windows_only", name=habit[0])
     if file := _OPENS_A_FILE.search(source):
@@ -110,6 +145,21 @@ def _is_unportable(source: str, said: str) -> bool:
     return bool(_UNPORTABLE.search(said)) or ("initializer-string for" in said and not source.isascii())
 
 
+def how_to_add(language: CodeLanguage, doubts: Sequence[Evidence]) -> list[Evidence]:
+    """Staff are told how a Python library that was missed can be had."""
+    lacking = [
+        doubt.message.params["name"] for doubt in doubts if doubt.message.key == "exams.code_lacks_library"
+    ]
+    names = [
+        _PACKAGES.get(module := name.partition(".")[0], module) for name in lacking if language == "python"
+    ]
+    return [
+        Evidence(outcome="note", message=Message("exams.code_add_library", {"name": name}), teacher_only=True)
+        for name in names
+        if name not in sys.stdlib_module_names
+    ]
+
+
 def waits_for_enter(number: int) -> Evidence:
     return _for_teacher("exams.code_waits_for_enter", number)
 
@@ -123,7 +173,9 @@ def _doubt_of_ending(test: CodeTest, source: str, run: Run, errors: str) -> str 
 
 
 def _doubt_of_result(question: CodeQuestion, test: CodeTest, source: str, run: Run) -> str | None:
-    if run.ending == "output_limit":
+    if test.raises and run.ending != "finished" and raised_as_expected(test, run):
+        return "exams.code_right_then_failed"
+    if run.ending == "output_limit" or (test.raises and test.output is None):
         return None
     expected = test.expect or test.output or ""
     if run.ending != "finished" and expected.strip() and gives_expected(question, test, run):

@@ -1,19 +1,43 @@
 """An answer and its question as what the sandbox takes."""
 
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+from studyhall.exams.grading.code.layout import SOURCES, own_files, starting_file
 from studyhall.exams.kinds.code import CodeQuestion
-from studyhall.exams.papers.program_files import file_bytes, files_in
+from studyhall.exams.papers.program_files import file_bytes
 from studyhall.exams.papers.program_tests import CodeTest
 from studyhall.sandbox import Case, Limits, Program
 
 
-def program_of(question: CodeQuestion, answer: str, flags: tuple[str, ...] = ()) -> Program:
-    """The first of the answer's files is the one that starts. The teacher's files win over the student's."""
+def program_of(
+    question: CodeQuestion, answer: str, flags: tuple[str, ...] = (), statements: str = ""
+) -> Program:
+    """As it is started to read its input, or else for `statements` to use its names."""
+    return program_from(question, own_files(question, answer), flags, statements)
+
+
+def program_from(
+    question: CodeQuestion, own: Mapping[str, str], flags: tuple[str, ...] = (), statements: str = ""
+) -> Program:
     assert question.language != "sql"
-    own = files_in(answer)
-    name = next(iter(own), question.answer_file)
-    source = own.pop(name) if own and name else answer
-    files = {path: text.encode(errors="replace") for path, text in own.items()}
-    files |= {path: file_bytes(content) for path, content in question.files.items()}
+    suffix = SOURCES[question.language][0]
+    name = starting_file(question, own, statements)
+    texts = dict(own)
+    if question.language == "java":  # the copy that the starter hands out may be in another folder
+        edited = {PurePosixPath(path).name for path in own}
+        given = {
+            path: text for path, text in question.files.items() if PurePosixPath(path).name not in edited
+        }
+    else:
+        given = {path: text for path, text in question.files.items() if path not in own}
+    driver = "Main.java" if question.language == "java" else f"main{suffix}"
+    if driver in given and not statements and question.language not in ("c", "cpp"):
+        name, texts[driver] = driver, given.pop(driver)
+    name = name or f"studyhall_empty{suffix}"
+    source = texts.pop(name, "")
+    files = {path: text.encode(errors="replace") for path, text in texts.items()}
+    files |= {path: file_bytes(content) for path, content in given.items()}
     all_flags = (*flags, *question.compiler_flags)
     return Program(question.language, source, question.setup, all_flags, name=name, files=files)
 

@@ -1,15 +1,18 @@
 """Runs one answer against its tests, with the allowances that grading makes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from studyhall.exams.grading.code.allowances import forgiving_flags, second_try, unwrap
+from studyhall.exams.grading.code.allowances import as_imported, forgiving_flags, second_try, unwrap
 from studyhall.exams.grading.code.checkers import checked
 from studyhall.exams.grading.code.programs import case_of, limits_of, program_of
+from studyhall.exams.grading.code.statements.building import StatementRunner, StatementRuns
+from studyhall.exams.grading.code.statements.seals import NOT_COMPILED
 from studyhall.exams.grading.code.verdicts import ProgramAttempt, fault_of, judge
 from studyhall.exams.grading.drafts import DraftMark
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.exams.papers.program_tests import CodeTest
-from studyhall.sandbox import Case, Execution, Sandbox
+from studyhall.sandbox import Case, Execution, Run, Sandbox
 
 
 class ProgramRunner:
@@ -24,34 +27,86 @@ class ProgramRunner:
 
     def attempt(self, question: CodeQuestion, tests: Sequence[CodeTest], source: str) -> ProgramAttempt:
         """The program as written comes first, so that no allowance can fail one that works."""
-        cases = [case_of(question, test) for test in tests]
-        execution = self._execute(question, source, tests, cases)
+        cases = {at: case_of(question, test) for at, test in enumerate(tests)}
+        first = self._execute(question, source, tests, cases)
         unwrapped = None
-        if execution.compile_error is not None and (unwrapped := unwrap(source, question.language)):
+        if first.compile_error is not None and (unwrapped := unwrap(source, question.language)):
             source = unwrapped.source
-            execution = self._execute(question, source, tests, cases)
-        if (error := execution.compile_error) and (flags := forgiving_flags(question.language, error)):
-            forgiven = self._execute(question, source, tests[:1], cases[:1], flags)
-            return ProgramAttempt(
-                source, unwrapped, execution, {}, builds_elsewhere=forgiven.compile_error is None
+            first = self._execute(question, source, tests, cases)
+        if (error := first.compile_error) is not None:
+            flags = forgiving_flags(question.language, error)
+            builds = (
+                bool(flags)
+                and self._execute(question, source, tests, {0: cases[0]}, flags).compile_error is None
             )
-        again = {
-            index: case
-            for index, run in enumerate(execution.runs)
-            if fault_of(question, tests[index], source, run)
-            and (case := second_try(question.language, source, cases[index], run))
+            return ProgramAttempt(
+                source, unwrapped, Execution(compile_error=error), {}, builds_elsewhere=builds
+            )
+        runs = self._checked(question, tests, first.runs)
+        execution = Execution(tuple(runs[at] for at in cases), warnings=first.warnings)
+        failed = {at: run for at, run in runs.items() if fault_of(question, tests[at], source, run)}
+        trimmed = self._without_own_output(question, tests, first, failed)
+        again = {}
+        for at, run in failed.items():
+            if at not in trimmed or fault_of(question, tests[at], source, trimmed[at]):
+                case = second_try(question.language, source, cases[at], run)
+                if case := as_imported(question.language, source, case or cases[at]) or case:
+                    again[at] = case
+        second = self._execute(question, source, tests, again)
+        retried = self._checked(question, tests, second.runs)
+        wrong = {at: run for at, run in retried.items() if fault_of(question, tests[at], source, run)}
+        retried |= self._without_own_output(question, tests, second, wrong)
+        return ProgramAttempt(source, unwrapped, execution, trimmed | retried)
+
+    def _without_own_output(
+        self,
+        question: CodeQuestion,
+        tests: Sequence[CodeTest],
+        found: StatementRuns,
+        failed: Mapping[int, Run],
+    ) -> dict[int, Run]:
+        """What a program prints with no input to answer is its author's trial of it."""
+        runs = {
+            at: replace(found.runs[at], stdout=output)
+            for at, output in found.tested_outputs.items()
+            if at in failed and output.strip() and not tests[at].input
         }
-        retried = [tests[index] for index in again]
-        runs = self._execute(question, source, retried, list(again.values())).runs if again else ()
-        return ProgramAttempt(source, unwrapped, execution, dict(zip(again, runs, strict=False)))
+        return self._checked(question, tests, runs)
+
+    def _checked(
+        self, question: CodeQuestion, tests: Sequence[CodeTest], runs: Mapping[int, Run]
+    ) -> dict[int, Run]:
+        execution = checked(
+            self._sandbox, question, [tests[at] for at in runs], Execution(tuple(runs.values()))
+        )
+        return dict(zip(runs, execution.runs, strict=True))
 
     def _execute(
         self,
         question: CodeQuestion,
         source: str,
         tests: Sequence[CodeTest],
-        cases: Sequence[Case],
+        cases: Mapping[int, Case],
         flags: tuple[str, ...] = (),
-    ) -> Execution:
-        execution = self._sandbox.run(program_of(question, source, flags), cases, limits_of(question))
-        return checked(self._sandbox, question, tests, execution)
+    ) -> StatementRuns:
+        """Tests that are code share one build, and those that start the program share another."""
+        coded = {at: tests[at] for at in cases if tests[at].is_code}
+        found = (
+            StatementRunner(self._sandbox, question, source, flags).run(coded, cases)
+            if coded
+            else StatementRuns()
+        )
+        plain = {at: case for at, case in cases.items() if at not in coded}
+        if not plain or found.compile_error is not None:
+            return found
+        execution = self._sandbox.run(
+            program_of(question, source, flags), list(plain.values()), limits_of(question)
+        )
+        if (error := execution.compile_error) is None:
+            found.runs |= zip(plain, execution.runs, strict=True)
+            found.warnings += execution.warnings
+        elif coded:  # it may lack only a `main`
+            found.runs |= dict.fromkeys(plain, Run("crashed", stderr=error, report=NOT_COMPILED))
+        else:
+            found.compile_error = error
+        return found

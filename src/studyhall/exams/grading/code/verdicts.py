@@ -1,26 +1,39 @@
 """From a program's runs to a score, and to feedback that keeps hidden tests hidden."""
 
 import re
-import signal
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 
 from studyhall.core.display import shortened
-from studyhall.core.language import language_of
-from studyhall.core.messages import Message, translate
+from studyhall.core.messages import Message
 from studyhall.exams.grading.code.allowances import Unwrapped
 from studyhall.exams.grading.code.comparison import gives_expected
-from studyhall.exams.grading.code.doubts import doubt_of_build, doubt_of_run, doubt_of_source, waits_for_enter
+from studyhall.exams.grading.code.doubts import (
+    doubt_of_build,
+    doubt_of_run,
+    doubt_of_source,
+    how_to_add,
+    waits_for_enter,
+)
 from studyhall.exams.grading.code.forbidden import forbidden_uses
+from studyhall.exams.grading.code.layout import own_files
+from studyhall.exams.grading.code.statements.seals import (
+    EXITED_EARLY,
+    NOT_COMPILED,
+    RAISED,
+    raised_as_expected,
+)
+from studyhall.exams.grading.code.tampering import doubt_of_tampering
+from studyhall.exams.grading.code.transcripts import FailedTest, failures, transcript_of
 from studyhall.exams.grading.drafts import DraftMark, Evidence, Outcome, share_of
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.exams.papers.program_tests import CodeTest
 from studyhall.sandbox import Execution, Run
 
 LONGEST_SOURCE = 200_000
-SHOWN_CHARACTERS = 600
 SHOWN_COMPILER_CHARACTERS = 3000
 _VOID_MAIN = re.compile(r"\bvoid\s+main\b")
 
@@ -69,7 +82,8 @@ def _judge_runs(question: CodeQuestion, tests: Sequence[CodeTest], attempt: Prog
                 doubts[index] = waits_for_enter(index + 1)
             else:
                 faults[index] = None
-                allowed = [Evidence(outcome="note", message=Message("exams.code_allowed_prompts"))]
+                note = "exams.code_allowed_trials" if test.code else "exams.code_allowed_prompts"
+                allowed = [Evidence(outcome="note", message=Message(note))]
         elif faults[index]:
             found = (
                 doubt_of_run(question, test, index + 1, source, run) for run in (runs[index], again) if run
@@ -80,7 +94,12 @@ def _judge_runs(question: CodeQuestion, tests: Sequence[CodeTest], attempt: Prog
     passed = {index for index, fault in enumerate(faults) if fault is None}
     outcome: Outcome = "met" if len(passed) == len(tests) else "partial" if passed else "missed"
     summary = Message("exams.code_passed", {"passed": len(passed), "total": len(tests)})
-    evidence = Evidence(outcome=outcome, message=summary), *allowed, *_failures(question, tests, runs, faults)
+    failed = [
+        FailedTest(index + 1, tests[index].hidden, fault, partial(transcript_of, tests[index], runs[index]))
+        for index, fault in enumerate(faults)
+        if fault
+    ]
+    evidence = Evidence(outcome=outcome, message=summary), *allowed, *failures(question, failed)
     shift = attempt.unwrapped is not None and not attempt.unwrapped.keeps_places
     uses = [
         Evidence(
@@ -94,9 +113,13 @@ def _judge_runs(question: CodeQuestion, tests: Sequence[CodeTest], attempt: Prog
         return DraftMark.certain(Decimal(0), question.points, "sandbox", *evidence).doubted(*uses)
     score = score_of(question, tests, passed)
     draft = DraftMark.certain(score, question.points, "sandbox", *evidence)
+    if score and any(tests[index].is_code for index in passed):
+        sign = doubt_of_tampering(question, "" if shift else source, own_files(question, source))
+        draft = draft.doubted(sign) if sign else draft
     if score_of(question, tests, passed | doubts.keys()) == score:
         return draft
-    return draft.doubted(*{doubt.message.key: doubt for doubt in reversed(doubts.values())}.values())
+    reasons = list({doubt.message.key: doubt for doubt in reversed(doubts.values())}.values())
+    return draft.doubted(*reasons, *how_to_add(question.language, reasons))
 
 
 def score_of(question: CodeQuestion, tests: Sequence[CodeTest], passed: set[int]) -> Decimal:
@@ -111,53 +134,16 @@ def score_of(question: CodeQuestion, tests: Sequence[CodeTest], passed: set[int]
 
 def fault_of(question: CodeQuestion, test: CodeTest, source: str, run: Run) -> str | None:
     """The name of what went wrong, or None if the test passed."""
+    if run.report in (EXITED_EARLY, NOT_COMPILED):
+        return run.report
     # The `void main` of many C textbooks exits with whatever a register holds.
-    has_no_status = question.language == "c" and run.status > 0 and _VOID_MAIN.search(source)
+    has_no_status = (
+        question.language == "c" and run.status > 0 and not test.code and _VOID_MAIN.search(source)
+    )
     if run.ending != "finished" and not (run.ending == "crashed" and has_no_status):
         return run.ending
-    if gives_expected(question, test, run):
+    if test.raises and not raised_as_expected(test, run):
+        return "wrong_exception" if run.report == RAISED else "not_raised"
+    if (test.raises and test.output is None) or gives_expected(question, test, run):
         return None
     return "wrong_output" if test.expect is None else "wrong_value"
-
-
-def _failures(
-    question: CodeQuestion, tests: Sequence[CodeTest], runs: Sequence[Run], faults: Sequence[str | None]
-) -> list[Evidence]:
-    """The first failure of each kind. Only the first visible one, and the first hidden one, come in full."""
-    evidence = []
-    told: set[tuple[bool, str]] = set()
-    for number, (test, run, fault) in enumerate(zip(tests, runs, faults, strict=True), 1):
-        if fault is None or (test.hidden, fault) in told:
-            continue
-        is_first = all(hidden != test.hidden for hidden, _ in told)
-        told.add((test.hidden, fault))
-        message = Message(f"exams.code_{fault}", {"number": number})
-        detail = _transcript(question, test, run) if is_first else ""
-        if not test.hidden:
-            evidence.append(Evidence(outcome="missed", message=message, detail=detail))
-            continue
-        evidence.append(Evidence(outcome="missed", message=message))
-        if detail:  # even the program's own output could be an echo of the hidden input
-            note = Message("exams.code_hidden_test", {"number": number})
-            evidence.append(Evidence(outcome="note", message=note, detail=detail, teacher_only=True))
-    return evidence
-
-
-def _transcript(question: CodeQuestion, test: CodeTest, run: Run) -> str:
-    if test.call is None:
-        parts = {"code": test.code, "input": test.input, "expected": test.output or "", "got": run.stdout}
-    else:
-        parts = {"call": test.call, "expected": test.expect or "", "got": "".join(run.values[:1])}
-    if run.ending == "crashed":
-        status = signal.strsignal(-run.status) if 0 < -run.status < signal.NSIG else f"exit {run.status}"
-        parts["error"] = run.stderr[-SHOWN_CHARACTERS:] or status or ""
-    language = language_of(question.text)
-    return "\n".join(
-        f"{translate(f'exams.code_label_{label}', language)}\n{_indented(text)}"
-        for label, text in parts.items()
-        if text or label == "got"
-    )
-
-
-def _indented(text: str) -> str:
-    return "\n".join(f"  {line}" for line in shortened(text, SHOWN_CHARACTERS).splitlines())

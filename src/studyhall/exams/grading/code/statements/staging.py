@@ -1,0 +1,181 @@
+"""An answer with a runner for its tests' statements, in each language."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+
+from studyhall.exams.grading.code.java_text import METHODS_CLASS, declarations, in_a_class, package_of
+from studyhall.exams.grading.code.layout import own_files
+from studyhall.exams.grading.code.programs import case_of, program_from
+from studyhall.exams.grading.code.statements.seals import CASE_FILE, Seal
+from studyhall.exams.kinds.code import CodeQuestion
+from studyhall.exams.papers.program_tests import CodeTest
+from studyhall.sandbox import Case, Program
+
+_USUAL = {
+    "c": "".join(
+        f"#include <{name}.h>\n" for name in ("stdio", "stdlib", "ctype", "string", "stdbool", "math")
+    ),
+    "cpp": "".join(
+        f"#include <{name}>\n"
+        for name in ("iostream", "fstream", "string", "cmath", "vector", "algorithm", "stdexcept")
+    )
+    + "using namespace std;\n",
+}
+_INCLUDE = re.compile(r"^[ \t]*#[ \t]*include\b[^\n]*", re.M)
+_GUARD = re.compile(rb"^[ \t]*#[ \t]*(?:pragma once|ifndef)", re.M)
+_JAVA_IMPORT = re.compile(r"^[ \t]*import [\w. *]+;", re.M)
+_PLAIN_CALL = re.compile(
+    r"(?<![\w.$])(?<!new )(?!(?:if|for|while|switch|catch|synchronized)\b)([a-z_]\w*)\s*\("
+)
+_ES_MODULE = re.compile(r"""^[ \t]*(?:import\s*[\w{*'"]|export\s)""", re.M)
+# The program may have functions of its own called `exec` or `print`.
+_BUILTINS, _SYS = "__import__('builtins')", "__import__('sys')"
+
+
+@cache
+def resource(name: str) -> str:
+    return (files("studyhall.exams.grading.code.statements") / name).read_text(encoding="utf-8")
+
+
+def staged(
+    question: CodeQuestion,
+    answer: str,
+    tests: Mapping[int, CodeTest],
+    flags: tuple[str, ...] = (),
+    *,
+    headers_first: bool = True,
+) -> Program:
+    """`tests` are by the numbers that their cases will ask for."""
+    own = own_files(question, answer)
+    if question.language == "java":
+        own = {name: in_a_class(text) if name.endswith(".java") else text for name, text in own.items()}
+    statements = "\n".join(test.call or test.code for test in tests.values())
+    program = program_from(question, own, flags, statements or "\n")
+    match question.language:
+        case "c" | "cpp":
+            return _for_c(program, tests, headers_first)
+        case "java":
+            return _for_java(program, own, tests)
+        case "javascript":
+            return _for_node(program)
+    return program
+
+
+def sealed_case(question: CodeQuestion, test: CodeTest, number: int, case: Case, seal: Seal) -> Case:
+    """`case` is the test's, perhaps as an allowance has changed it."""
+    start = "" if question.writes else seal.start
+    if question.language == "python":
+        return _python_case(test, case, start, seal.end)
+    if question.language == "javascript":
+        said = json.dumps([start, seal.end, test.code, bool(test.raises), bool(test.input)])
+    else:
+        said = f"{seal.end} {number} {int(bool(test.raises))}"
+    return replace(case, code="", files={**case.files, CASE_FILE: said.encode()})
+
+
+def idle_case(question: CodeQuestion) -> Case:
+    """It runs no test, for a program that is only to be compiled."""
+    test = CodeTest(output="")
+    return sealed_case(question, test, -1, case_of(question, test), Seal())
+
+
+def _python_case(test: CodeTest, case: Case, start: str, end: str) -> Case:
+    if test.expect is not None:
+        return replace(case, call=f"({end!r}, ({(test.call or '').strip()}\n))")
+    text = test.call.strip() if test.call else test.code
+    run = f"{_BUILTINS}.exec({_BUILTINS}.compile({text!r}, '<test>', 'exec'))"
+    say = f"{_SYS}.stderr.write"
+    lines = [f"{_SYS}.stdout.write({start!r})", run, f"{say}({end * 2!r})"]
+    if test.raises:
+        classes = "' '.join(kind.__name__ for kind in error.__class__.__mro__)"
+        # A `KeyError` puts its message in quotes.
+        said = "error.args[0] if error.args[1:] == () != error.args else error"
+        caught = f"{say}({end!r} + {classes} + '\\n%.1000s' % ({said},) + {end!r})"
+        lines[1:] = [
+            f"try: {run}",
+            f"except {_BUILTINS}.BaseException as error: {caught}",
+            f"else: {lines[2]}",
+        ]
+    return replace(case, call=None if case.call is None else "None", code="\n".join(lines))
+
+
+def _for_c(program: Program, tests: Mapping[int, CodeTest], headers_first: bool) -> Program:
+    """The tests follow the answer in its file, where they see its types."""
+    usual = _USUAL[program.language]
+    runner = resource("runner.h") + (usual if headers_first else "")
+    parts = [
+        program.source,
+        "",
+        '#line 1 "studyhall_tests"',
+        "" if headers_first or program.language == "c" else usual,
+    ]
+    for name, data in program.files.items():
+        if name.endswith((".h", ".hpp")) and (not program.source or _GUARD.search(data)):
+            parts.append(f'#include "{name}"')
+    for number, test in tests.items():
+        code = _INCLUDE.sub("", test.code)
+        body = f'{{\n#line 1 "studyhall_test_{number}"\n{code}\n;}}'
+        if test.exception:
+            kind = test.exception[0]
+            caught = f'catch (const {kind} &error) {{ studyhall_raised("{kind}", error); }}'
+            body = f"{{ try {body} {caught} STUDYHALL_OTHERS }}"
+        parts += [f'#line 1 "studyhall_test_{number}"', *_INCLUDE.findall(test.code)]
+        parts.append(f"STUDYHALL_TEST(studyhall_test_{number}) {body}")
+    calls = "".join(f"if (studyhall_number == {number}) studyhall_test_{number}();\n" for number in tests)
+    parts.append(f'#line 1 "studyhall_tests"\nvoid studyhall_tests(void) {{\n{calls}}}')
+    return replace(
+        program,
+        source="\n".join(parts) if tests else program.source,
+        setup=f'#include "studyhall_runner.h"\n{program.setup}',
+        files={**program.files, "studyhall_runner.h": runner.encode()},
+    )
+
+
+def _for_java(program: Program, own: Mapping[str, str], tests: Mapping[int, CodeTest]) -> Program:
+    """Each test is a file of its own, in the answer's package and with its imports."""
+    package = package_of(program.source)
+    imports = [f"{' '.join(one.words)};" for one in declarations(program.source) if one.kind == "import"]
+    others = {package_of(text) for name, text in own.items() if name.endswith(".java")} - {"", package}
+    imports += [f"import {name}.*;" for name in ("java.util", *sorted(others))]
+    base = _class_of_methods(program.source, "\n".join(test.code for test in tests.values()))
+    sources = {
+        "studyhall/StudyhallRunner.java": resource("StudyhallRunner.java").replace(
+            "PACKAGE.", package and f"{package}."
+        )
+    }
+    for number, test in tests.items():
+        name, code = f"studyhall_test_{number}", _JAVA_IMPORT.sub("", test.code).rstrip()
+        heading = [f"package {package};" * bool(package), *imports, *_JAVA_IMPORT.findall(test.code)]
+        heading.append(
+            f"class {name}{base and f' extends {base}'} {{ void studyhall_run() throws Throwable {{"
+        )
+        sources[f"{name}.java"] = f"{' '.join(heading)}\n{code}\n{'' if code.endswith(';') else ';'}}}}}\n"
+    encoded = {name: text.encode(errors="replace") for name, text in sources.items()}
+    return replace(program, files={**program.files, **encoded}, main_class="studyhall.StudyhallRunner")
+
+
+def _class_of_methods(source: str, statements: str) -> str:
+    """The class, ours or the student's, that holds the methods which the tests call by their bare names."""
+    called = set(_PLAIN_CALL.findall(statements))
+    for one in declarations(source):
+        if one.kind == "type" and "class" in one.words and {"final", "abstract"}.isdisjoint(one.words):
+            body = source[one.start : one.end]
+            statics = re.findall(r"\bstatic [^(){};=]{1,200}?(\w+) ?\(", body)
+            has_constructor = re.search(rf"(?<!new )\b{re.escape(one.name)} ?\(", body)
+            if one.name == METHODS_CLASS or (called.intersection(statics) and not has_constructor):
+                return one.name
+    return ""
+
+
+def _for_node(program: Program) -> Program:
+    is_module = bool(_ES_MODULE.search(program.source)) or (program.name or "").endswith(".mjs")
+    source = program.source + "\n;globalThis.studyhall_eval = (code) => eval(code);" * is_module
+    sources = {"package.json": b'{"type": "module"}'} if is_module else {}
+    sources |= {**program.files, program.name or "": source.encode(errors="replace")}
+    facts = json.dumps([program.name, is_module])
+    runner = resource("runner.cjs").replace("PROGRAM", facts, 1)
+    return replace(program, source=runner, name="studyhall_runner.cjs", files=sources)
