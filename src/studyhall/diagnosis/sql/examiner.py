@@ -7,10 +7,12 @@ from studyhall.diagnosis.schemas import MOST_FINDINGS, Examination, Finding, Sub
 from studyhall.diagnosis.sql.kinds import sql_finding
 from studyhall.diagnosis.sql.meaning import mistakes_of_meaning
 from studyhall.diagnosis.sql.pasted_errors import explain
+from studyhall.diagnosis.sql.pasted_scripts import likely_dialects, plain_script
 from studyhall.diagnosis.sql.running import run_script, tables_made
-from studyhall.diagnosis.sql.statements import likely_dialects, plain_script, split_script
-from studyhall.diagnosis.sql.syntax import run_together, syntax_error, unclosed_text
+from studyhall.diagnosis.sql.syntax import syntax_error, unclosed_text
 from studyhall.sandbox import Sandbox
+from studyhall.sql.slips import run_together
+from studyhall.sql.statements import split_script
 
 __all__ = ["examine", "explain"]
 

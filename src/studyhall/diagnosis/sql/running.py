@@ -16,9 +16,9 @@ from studyhall.diagnosis.schemas import Examination, Finding
 from studyhall.diagnosis.sql.guest import MOST_ROWS
 from studyhall.diagnosis.sql.kinds import sql_finding
 from studyhall.diagnosis.sql.pasted_errors import sqlite_error
-from studyhall.diagnosis.sql.statements import PastedStatement
 from studyhall.diagnosis.sql.translating import NotPortable, for_sqlite, gives_same_values
 from studyhall.sandbox import Case, Program, Sandbox
+from studyhall.sql.statements import SqlStatement
 
 _SAME_EVERYWHERE = {
     "unknown_column",
@@ -41,11 +41,11 @@ class _Report:
     rows: list[list[str]] | None = None
 
 
-def tables_made(statements: list[PastedStatement]) -> set[str]:
+def tables_made(statements: list[SqlStatement]) -> set[str]:
     return _tables(statements, exp.Create)
 
 
-def run_script(sandbox: Sandbox, statements: list[PastedStatement], dialects: list[str]) -> Examination:
+def run_script(sandbox: Sandbox, statements: list[SqlStatement], dialects: list[str]) -> Examination:
     filled = _tables(statements, exp.Insert)
     is_unchecked = any("foreign_key_checks" in one.text.lower() for one in statements)
     parents = set() if is_unchecked else filled & tables_made(statements)
@@ -82,7 +82,7 @@ def run_script(sandbox: Sandbox, statements: list[PastedStatement], dialects: li
     return Examination("finished", output=_as_text(first.rows, query))
 
 
-def _tables(statements: list[PastedStatement], kind: type[exp.Expr]) -> set[str]:
+def _tables(statements: list[SqlStatement], kind: type[exp.Expr]) -> set[str]:
     trees = [one.tree for one in statements if isinstance(one.tree, kind)]
     tables = [
         tree.this.find(exp.Table) for tree in trees if tree.this and tree.args.get("kind") != "DATABASE"
@@ -90,7 +90,7 @@ def _tables(statements: list[PastedStatement], kind: type[exp.Expr]) -> set[str]
     return {table.name.lower() for table in tables if table}
 
 
-def _steps(statements: list[PastedStatement], dialect: str, parents: set[str]) -> list[list[str]]:
+def _steps(statements: list[SqlStatement], dialect: str, parents: set[str]) -> list[list[str]]:
     """Up to the first statement that cannot be carried over."""
     if dialect == "sqlite":
         return [[one.text] for one in statements]
@@ -103,7 +103,7 @@ def _steps(statements: list[PastedStatement], dialect: str, parents: set[str]) -
     return steps
 
 
-def _failure(statements: list[PastedStatement], at: int, error: str, dialects: list[str]) -> Examination:
+def _failure(statements: list[SqlStatement], at: int, error: str, dialects: list[str]) -> Examination:
     statement, tree = statements[at], statements[at].tree
     kind, params = sqlite_error(error) or ("", {})
     if tree is None:

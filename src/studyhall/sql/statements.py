@@ -1,7 +1,7 @@
 """Splits a script into statements, and parses each in the dialects that it may be written in."""
 
 import logging
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -16,21 +16,16 @@ DIALECTS = ("mysql", "postgres", "sqlite")
 
 logging.getLogger("sqlglot").setLevel(logging.ERROR)  # its warnings quote the statement
 
-_ROUTINE = re.compile(
-    r"^[ \t]*(?:delimiter|declare|do|create\s(?:[^;(]{0,80}\s)?(?:procedure|proc|function|trigger|event))\b",
-    re.IGNORECASE | re.MULTILINE,
-)
-_PARAMETER = re.compile(r"[#$]\{[\w.]+\}")
-_CLIENT_COMMAND = re.compile(r"^(?:[.\\][a-z]+\b.*|go[ \t]*)$", re.IGNORECASE | re.MULTILINE)
-_MARKS = {
-    "mysql": r"auto_increment|engine\s*=|`|\bunsigned\b|\bcomment\s+'|^\s*use\s",
-    "postgres": r"\b(?:big)?serial\s*(?:primary|not|,)|::|\bilike\b|\bas\s+identity\b",
-    "sqlite": r"\bautoincrement\b|\bpragma\b",
-}
+
+_QUOTED = {TokenType.STRING, TokenType.IDENTIFIER, TokenType.NATIONAL_STRING, TokenType.HEREDOC_STRING}
+
+
+def word(token: Token) -> str:
+    return "" if token.token_type in _QUOTED else token.text.upper()
 
 
 @dataclass(frozen=True)
-class PastedStatement:
+class SqlStatement:
     text: str
     line: int
     tokens: list[Token] = field(repr=False)
@@ -46,6 +41,10 @@ class PastedStatement:
     def tree(self) -> exp.Expr | None:
         return next(filter(None, map(self.tree_in, DIALECTS)), None)
 
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.tokens[0].start, self.tokens[0].start + len(self.text)
+
     def line_of(self, node: exp.Expr) -> int:
         """Only names and values know their lines."""
         lines: list[int] = [one.meta["line"] for one in node.walk() if "line" in one.meta]
@@ -59,22 +58,22 @@ class PastedStatement:
                 _parse(self.text, dialect)
             except ParseError as error:
                 places += [(one["line"] or 1, one["col"] or 0) for one in error.errors[:1]]
-            except _UNREADABLE:
+            except UNREADABLE:
                 continue
         line, column = max(places, default=(1, 0))
         end = self.tokens[0].start + sum(len(one) + 1 for one in self.text.split("\n")[: line - 1]) + column
         return max(0, sum(token.start < end for token in self.tokens) - 1)
 
-    def part(self, start: int, end: int | None = None) -> "PastedStatement":
+    def part(self, start: int, end: int | None = None) -> "SqlStatement":
         """Of those tokens."""
         tokens, first = self.tokens[start:end], self.tokens[0].start
-        return PastedStatement(
+        return SqlStatement(
             self.text[tokens[0].start - first : tokens[-1].end + 1 - first], tokens[0].line, tokens
         )
 
 
 # sqlglot recurses, and on some malformed calls its builders fail in ways of their own.
-_UNREADABLE = (
+UNREADABLE = (
     SqlglotError,
     RecursionError,
     ValueError,
@@ -89,7 +88,7 @@ def parse_sql(text: str, dialect: str) -> exp.Expr | None:
     """A `Command`, as for any statement that sqlglot passes over, if it nests too deeply to tell."""
     try:
         return _parse(text, dialect)
-    except _UNREADABLE as error:
+    except UNREADABLE as error:
         gave_up = isinstance(error, RecursionError) or str(error).startswith("Maximum number of AST nodes")
         return exp.Command(this="") if gave_up else None
 
@@ -99,32 +98,14 @@ def _parse(text: str, dialect: str) -> exp.Expr:
     return sqlglot.parse_one(text, read=dialect, max_nodes=2 * len(text) + 100)
 
 
-def plain_script(source: str) -> tuple[str, bool]:
-    """Without a client's own commands, and up to the first stored routine; and whether that is all of it."""
-    script = source.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")
-    script = _PARAMETER.sub("?", script)
-    script = _CLIENT_COMMAND.sub(lambda found: ";" * (found[0][0] in "gG"), script).replace("\\G", ";")
-    script = re.sub(r"\A(\s*)(?=where\b)", r"\1SELECT * FROM t ", script, flags=re.IGNORECASE)
-    routine = _ROUTINE.search(script)
-    return (script[: routine.start()], False) if routine else (script, True)
-
-
-def split_script(script: str) -> list[PastedStatement] | None:
+def split_script(script: str, dialects: Sequence[str] = DIALECTS) -> list[SqlStatement] | None:
     """None if a quote or a comment never ends."""
-    for dialect in DIALECTS:
+    for dialect in dialects:
         try:
             tokens = sqlglot.tokenize(script, read=dialect)
         except TokenError:
             continue
         groups = groupby(tokens, key=lambda token: token.token_type == TokenType.SEMICOLON)
         parts = [list(group) for is_end, group in groups if not is_end]
-        return [PastedStatement(script[one[0].start : one[-1].end + 1], one[0].line, one) for one in parts]
+        return [SqlStatement(script[one[0].start : one[-1].end + 1], one[0].line, one) for one in parts]
     return None
-
-
-def likely_dialects(script: str) -> list[str]:
-    """The one whose marks the script bears, or else those that would treat it differently."""
-    flags = re.IGNORECASE | re.MULTILINE
-    marked = [dialect for dialect, mark in _MARKS.items() if re.search(mark, script, flags)]
-    counts_itself = re.search(r"\binteger\s+(?:not\s+null\s+)?primary\s+key", script, flags)
-    return marked or list(DIALECTS if counts_itself else DIALECTS[:2])

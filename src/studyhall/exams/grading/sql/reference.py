@@ -1,0 +1,104 @@
+"""Runs a question's setup and solution, once for all the answers to it."""
+
+import re
+from dataclasses import dataclass, replace
+
+from studyhall.exams.grading.sql.allowances import as_typed_by_a_teacher
+from studyhall.exams.grading.sql.cells import CellRule
+from studyhall.exams.grading.sql.comparing import Comparer
+from studyhall.exams.grading.sql.states import State
+from studyhall.exams.kinds.code import CodeQuestion
+from studyhall.exams.papers.program_tests import CodeTest
+from studyhall.sandbox import Sandbox
+from studyhall.sql.catalog import Catalog
+from studyhall.sql.failures import fault_of
+from studyhall.sql.outcomes import SqlFailure, SqlOutcome
+from studyhall.sql.running import DEFAULT_SECONDS, SqlBench, SqlTask, SqlTrial
+from studyhall.sql.scripts import prepare
+from studyhall.sql.steps import SqlFault, SqlScript
+
+_CONSTRAINTS = {"duplicate", "not_null", "check", "foreign_key", "too_long", "wrong_value", "refused"}
+_BY_CHANCE = re.compile(r"\b(?:rand|random|randomblob|uuid)\s*\(", re.IGNORECASE)
+NOTHING = SqlTask(SqlScript(), dumps=True)
+
+
+class BrokenQuestionError(Exception):
+    """The teacher's part does not run."""
+
+    def __init__(self, part: str, fault: SqlFault, text: str, number: int = 0) -> None:
+        self.part, self.fault, self.text, self.number = part, fault, text, number
+
+
+@dataclass(frozen=True)
+class Expectation:
+    test: CodeTest
+    setup: SqlScript
+    before: State
+    outcome: SqlOutcome
+    is_arbitrary: bool
+    """The solution gives something else when its tables are stored in another order."""
+
+
+@dataclass(frozen=True)
+class SolutionRuns:
+    bench: SqlBench
+    solution: SqlScript
+    expectations: tuple[Expectation, ...]
+
+
+def dialect_of(question: CodeQuestion) -> str:
+    """By sqlglot's name."""
+    return "postgres" if question.dialect == "postgresql" else question.dialect
+
+
+def bench_of(sandbox: Sandbox, question: CodeQuestion) -> SqlBench:
+    setup = teachers_script("setup", question.setup, dialect_of(question), {})
+    seconds = question.time_limit or DEFAULT_SECONDS
+    return SqlBench(sandbox, dialect_of(question), setup, seconds=seconds, megabytes=question.memory_limit)
+
+
+def teachers_script(part: str, text: str, dialect: str, catalog: Catalog, number: int = 0) -> SqlScript:
+    script = prepare(as_typed_by_a_teacher(text, dialect), dialect, catalog, is_setup=part.endswith("setup"))
+    if script.fault:
+        raise BrokenQuestionError(part, script.fault, text, number)
+    return script
+
+
+def run_solution(sandbox: Sandbox, question: CodeQuestion) -> SolutionRuns:
+    """Raises `BrokenQuestionError`."""
+    bench, trials = bench_of(sandbox, question), []
+    solution = SqlScript()
+    for number, test in enumerate(question.all_tests, 1):
+        setup = teachers_script("test_setup", test.setup, bench.dialect, bench.setup.catalog, number)
+        if not trials or setup.catalog is not trials[-1].setup.catalog:
+            solution = teachers_script("solution", question.solution, bench.dialect, setup.catalog, number)
+        task = SqlTask(solution, teachers_script("code", test.code, bench.dialect, solution.catalog, number))
+        trials.append(SqlTrial([replace(NOTHING, script=replace(setup, steps=())), task], setup))
+        trials[-1] = replace(trials[-1], tasks=[*trials[-1].tasks, replace(task, backwards=True)])
+
+    def check(part: str, text: str, failure: SqlFailure | None, number: int) -> None:
+        if failure and not (part == "code" and fault_of(failure, bench.dialect).kind in _CONSTRAINTS):
+            raise BrokenQuestionError(part, fault_of(failure, bench.dialect), text, number)
+
+    expectations, comparer = [], Comparer(CellRule.of(question))
+    for number, (test, trial, report) in enumerate(
+        zip(question.all_tests, trials, bench.run(trials), strict=True), 1
+    ):
+        if failure := report.setup_failure:
+            is_tests = any(failure.step is step for step in trial.setup.steps)
+            check(*(("test_setup", test.setup) if is_tests else ("setup", question.setup)), failure, number)
+        before, outcome, backwards = report.outcomes
+        check("setup", "", before.failure, number)
+        check("solution", question.solution, outcome.failure, number)
+        check("code", test.code, outcome.after and outcome.after.failure, number)
+        tables = [one.rows for one in outcome.state.values()]
+        if any(one.is_cut for one in (*outcome.results, *tables)):
+            raise BrokenQuestionError("solution", SqlFault("too_many_rows"), "", number)
+        moved = None if backwards.failure else comparer.difference(outcome, backwards, before.state)
+        is_arbitrary = bool(
+            backwards.failure or (moved and not moved.passes) or _BY_CHANCE.search(question.solution)
+        )
+        expectations.append(Expectation(test, trial.setup, before.state, outcome, is_arbitrary))
+    if not solution.steps:
+        raise BrokenQuestionError("solution", SqlFault("empty"), "", 1)
+    return SolutionRuns(bench, solution, tuple(expectations))

@@ -1,0 +1,102 @@
+"""What tables there are, and what each allows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+Family = Literal["integer", "decimal", "float", "text", "date", "datetime", "time", "boolean", "any"]
+NUMBERS = ("integer", "decimal", "float")
+MOMENTS = ("date", "datetime")
+Cell = int | float | str | None
+Row = tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class SqlType:
+    family: Family
+    name: str = ""
+    """As it was declared, without its size."""
+    size: int | None = None
+    """Characters, digits, or an integer's bits."""
+    scale: int | None = None
+    """Digits after the point."""
+    choices: tuple[str, ...] = ()
+    is_unsigned: bool = False
+    minds_case: bool = False
+    """MySQL's text with a binary collation."""
+
+
+@dataclass(frozen=True)
+class ColumnShape:
+    name: str
+    type: SqlType
+    is_required: bool = False
+    default: str | None = None
+    """In SQLite's words."""
+    counter: str | None = None
+    """The name of the sequence that numbers it."""
+
+
+@dataclass(frozen=True)
+class IndexShape:
+    name: str
+    columns: tuple[str, ...]
+    is_unique: bool = False
+    descending: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ReferenceShape:
+    columns: tuple[str, ...]
+    parent: str
+    parent_columns: tuple[str, ...] = ()
+    """None, for its primary key."""
+    on_delete: str = "NO ACTION"
+    on_update: str = "NO ACTION"
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class CheckShape:
+    condition: str
+    """In SQLite's words."""
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class TableShape:
+    """Its constraints name columns in lower case."""
+
+    name: str
+    columns: tuple[ColumnShape, ...] = ()
+    key: tuple[str, ...] = ()
+    indexes: tuple[IndexShape, ...] = ()
+    references: tuple[ReferenceShape, ...] = ()
+    checks: tuple[CheckShape, ...] = ()
+    is_view: bool = False
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name.lower() for column in self.columns)
+
+    @property
+    def unique_sets(self) -> list[tuple[str, ...]]:
+        return [one for one in (self.key, *(i.columns for i in self.indexes if i.is_unique)) if one]
+
+    def column(self, name: str) -> ColumnShape | None:
+        return next((one for one in self.columns if one.name.lower() == name.lower()), None)
+
+
+Catalog = Mapping[str, TableShape]
+"""By name in lower case."""
+
+
+def quoted(name: str) -> str:
+    """For SQLite, which would take an unknown name in double quotes for a string."""
+    return "`" + name.replace("`", "``") + "`"
+
+
+def literal(value: Cell) -> str:
+    if isinstance(value, str):
+        return "'" + value.replace("'", "''") + "'"
+    return "NULL" if value is None else repr(value)

@@ -1,0 +1,71 @@
+"""Makes a script of any dialect ready to run."""
+
+from collections.abc import Iterator, Sequence
+
+from sqlglot import exp
+from sqlglot.errors import SqlglotError
+
+from studyhall.sql.catalog import Catalog
+from studyhall.sql.ranking import outermost, ranking_of
+from studyhall.sql.statements import SqlStatement, split_script, word
+from studyhall.sql.steps import Halt, SqlFault, SqlScript, SqlStep
+from studyhall.sql.translation.statements import StatementTranslator
+
+
+def prepare(text: str, dialect: str, catalog: Catalog, *, is_setup: bool = False) -> SqlScript:
+    """Up to the first statement that cannot be run. A setup's foreign keys are taken on trust."""
+    statements = split_script(text, [dialect])
+    if statements is None:
+        return SqlScript(catalog=catalog, fault=SqlFault("unclosed_text"))
+    if dialect == "sqlite":
+        return SqlScript(tuple(_as_written(one, is_setup) for one in _with_whole_triggers(text, statements)))
+    return translate_all(statements, dialect, catalog, is_setup=is_setup)
+
+
+def translate_all(
+    statements: Sequence[SqlStatement], dialect: str, catalog: Catalog, *, is_setup: bool = False
+) -> SqlScript:
+    translator = StatementTranslator(dialect, catalog, is_setup=is_setup)
+    steps, fault, failed = [], None, None
+    for statement in statements:
+        try:
+            steps.append(translator.step(statement))
+        except Halt as halt:
+            fault, failed = halt.fault, statement
+            break
+    made = translator.context
+    after = catalog if made.catalog == catalog else made.catalog
+    return SqlScript(tuple(steps), after, fault, failed, tuple(made.inexact), tuple(made.lax))
+
+
+def _with_whole_triggers(text: str, statements: list[SqlStatement]) -> Iterator[SqlStatement]:
+    """A trigger's body has semicolons of its own."""
+    body: list[SqlStatement] = []
+    for statement in statements:
+        first = [word(token) for token in statement.tokens[:3]]
+        if not body and not (first[0] == "CREATE" and "TRIGGER" in first):
+            yield statement
+            continue
+        body.append(statement)
+        if first == ["END"] or statement is statements[-1]:
+            tokens = [token for one in body for token in one.tokens]
+            yield SqlStatement(text[body[0].span[0] : statement.span[1]], body[0].line, tokens)
+            body = []
+
+
+def _as_written(statement: SqlStatement, is_setup: bool) -> SqlStep:
+    depth, clauses = 0, set()
+    for this in () if is_setup else map(word, statement.tokens):
+        depth += (this == "(") - (this == ")")
+        if depth == 0 and this in ("ORDER BY", "LIMIT"):
+            clauses.add(this)
+    tree = statement.tree_in("sqlite") if clauses else None
+    ranking = ranking_of(tree, _written_out) if tree and isinstance(outermost(tree), exp.Query) else None
+    return SqlStep(statement, (statement.text,), is_ordered="ORDER BY" in clauses, ranking=ranking)
+
+
+def _written_out(query: exp.Expr) -> str | None:
+    try:
+        return query.sql("sqlite")
+    except (SqlglotError, RecursionError):
+        return None

@@ -1,0 +1,1 @@
+"""MySQL's and PostgreSQL's statements, rewritten for SQLite. What is not known to carry over is not run."""
