@@ -18,8 +18,8 @@ from pathlib import Path
 
 from studyhall.diagnosis.schemas import Examination, Subject
 from studyhall.diagnosis.sql.examiner import examine
-from studyhall.sql.statements import SqlStatement, split_script
 from studyhall.sandbox import Sandbox
+from studyhall.sql.statements import SqlStatement, split_script
 
 DATABASE = "studyhall_benchmark"
 

@@ -30,7 +30,7 @@ _OF_THIS_SQLITE = re.compile(
 
 
 def fault_of(failure: SqlFailure, dialect: str) -> SqlFault:
-    statement = failure.step.statement if failure.step else None
+    statement = failure.statement
     whole = statement.span if statement else None
     if failure.error == "interrupted":
         return SqlFault("stopped", span=whole, is_sure=False)

@@ -17,7 +17,7 @@ from studyhall.sql.catalog import (
     TableShape,
     literal,
 )
-from studyhall.sql.statements import split_script, word
+from studyhall.sql.statements import SqlStatement, split_script, word
 from studyhall.sql.steps import SqlScript, SqlStep
 
 _FAMILIES: dict[Family, str] = {
@@ -56,6 +56,10 @@ class SqlFailure:
     """SQLite's words."""
     refusal: tuple[str, ...] = ()
     """The kind of mistake and what it concerns, if one of our functions refused."""
+
+    @property
+    def statement(self) -> SqlStatement | None:
+        return self.step.statement if self.step else None
 
 
 STOPPED = SqlFailure(None, "interrupted")

@@ -52,7 +52,7 @@ def syntax_error(statement: SqlStatement) -> Finding | None:
 
 
 def _seen(slip: Slip | None) -> Finding | None:
-    return slip and sql_finding(slip.kind, "seen", slip.token.line, **slip.params)
+    return sql_finding(slip.kind, "seen", slip.token.line, **slip.params) if slip else None
 
 
 def _full_width(tokens: list[Token]) -> Iterator[Finding]:

@@ -126,6 +126,7 @@ def _set_up(run: GuestRun, steps: "list[dict[str, Any]]", skips_failures: bool) 
 def main(request: "dict[str, Any]") -> None:
     """For the setup a line; then for each trial a line, and one for each of its scripts."""
     base, slow = GuestRun(request), set()
+    report: dict[str, Any]
     print(json.dumps(report := _set_up(base, request["setup"], False)), flush=True)
     for trial in () if "failed" in report else request["trials"]:
         filled = GuestRun(request, base)

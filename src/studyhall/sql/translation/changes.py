@@ -63,7 +63,8 @@ class ChangeWriter:
         for field, sql in self._assignments(node.expressions):
             assert field.source is not None
             changed.setdefault(field.source, {})[field.name] = sql
-        listed, steps = [], []
+        listed: list[str] = []
+        steps = []
         for source, values in changed.items():
             table, key = quoted(self._target(source).name), f"v{len(listed)}"
             listed.append(f"{source.alias}._rowid_")
@@ -147,7 +148,7 @@ class ChangeWriter:
                     "ambiguous" if len(fields) > 1 else "unknown_column", node.this.sql(), node.this
                 )
             [field] = fields
-            column = self._changeable(field.source and field.source.shape, node).column(field.name)
+            column = self._changeable(field.source.shape if field.source else None, node).column(field.name)
             assert column is not None
             is_default = _is_default(node.expression)
             sql = (

@@ -48,7 +48,8 @@ class QueryWriter:
 
     def named_queries(self, node: exp.Expr, scope: QueryScope) -> str:
         """Its WITH."""
-        clause, parts = node.args.get("with_"), []
+        clause = node.args.get("with_")
+        parts: list[str] = []
         if clause is None:
             return ""
         self.context.only(clause, "expressions", "recursive")

@@ -1,6 +1,7 @@
 """The columns and constraints of CREATE TABLE and ALTER TABLE."""
 
 from dataclasses import replace
+from typing import Any
 
 from sqlglot import exp
 
@@ -119,7 +120,8 @@ class TablePartReader:
             self._add(indexes=index)
 
     def index(self, name: str, is_unique: bool) -> IndexShape:
-        words, columns, descending = self.words, [], []
+        words, descending = self.words, []
+        columns: list[str] = []
         words.take("USING BTREE", "USING HASH")
         words.take("(") or words.stumble(is_sure=True)
         while not columns or words.take(","):
@@ -162,9 +164,8 @@ class TablePartReader:
         return replace(self.shape, columns=tuple(columns))
 
     def _add(self, **parts: object) -> None:
-        self.shape = replace(
-            self.shape, **{name: (*getattr(self.shape, name), one) for name, one in parts.items()}
-        )  # type: ignore[arg-type]
+        longer: dict[str, Any] = {name: (*getattr(self.shape, name), one) for name, one in parts.items()}
+        self.shape = replace(self.shape, **longer)
 
     def _key(self, columns: tuple[str, ...]) -> None:
         if self.shape.key:

@@ -131,7 +131,7 @@ class Conversions:
         )
 
     def _families(self, values: Sequence[Typed], name: str) -> set[Family]:
-        families = {
+        families: set[Family] = {
             one.family for one in values if one.family != "any" and (self.is_mysql or not one.is_open)
         }
         if not self.is_mysql and len(families) > 1 and not (families <= {*NUMBERS} or families <= {*MOMENTS}):

@@ -74,12 +74,10 @@ def _verdict(
 ) -> SqlVerdict:
     outcome, *turned = outcomes
     if failure := outcome.failure:
-        return SqlVerdict(
-            task.script, outcome, fault_of(failure, dialect), failure.step and failure.step.statement
-        )
+        return SqlVerdict(task.script, outcome, fault_of(failure, dialect), failure.statement)
     found = comparer.difference(wanted.outcome, outcome, wanted.before)
     if found and found.kind.startswith("test_code"):
-        failure = outcome.after and outcome.after.failure
+        failure = outcome.after.failure if outcome.after else None
         fault = task.after.fault or (failure and fault_of(failure, dialect))
         found = replace(found, is_sure=not fault or fault.is_sure)
     if task.after.fault and (found is None or found.passes):

@@ -26,8 +26,8 @@ class Comparer:
             yield from self._results(expected.results, got.results)
         has_test_code = expected.after is not None and bool(expected.after.results or expected.after.failure)
         if expected.changes or got.changes:
-            states = (one.state if one.changes else before for one in (expected, got))
-            for one in state_differences(*states, before, self.rule, self.checks_agree):
+            wanted, own = (one.state if one.changes else before for one in (expected, got))
+            for one in state_differences(wanted, own, before, self.rule, self.checks_agree):
                 yield None if one.kind == "other_triggers" and has_test_code else one
         if expected.after and got.after:
             yield from self._test_code(expected.after, got.after)

@@ -6,7 +6,7 @@ from studyhall.core.display import shortened
 from studyhall.core.messages import Message
 from studyhall.diagnosis.schemas import Finding
 from studyhall.diagnosis.sql.syntax import syntax_error
-from studyhall.exams.grading.drafts import Evidence
+from studyhall.exams.grading.drafts import Evidence, Outcome
 from studyhall.exams.grading.sql.reference import BrokenQuestionError
 from studyhall.sql.statements import SqlStatement, word
 from studyhall.sql.steps import Span, SqlFault
@@ -28,7 +28,7 @@ def fault_evidence(fault: SqlFault, statement: SqlStatement | None = None) -> Ev
     if statement and finding and finding.certainty == "seen":
         message = Message(f"diagnosis.{finding.kind}", dict(finding.params))
         return Evidence(outcome="missed", message=message, span=_place(finding, statement) or fault.span)
-    outcome = "missed" if fault.is_sure else "warning"
+    outcome: Outcome = "missed" if fault.is_sure else "warning"
     return Evidence(outcome=outcome, message=fault_message(fault), span=fault.span)
 
 

@@ -36,7 +36,7 @@ def _run(bench: SqlBench, source: str, language: Language) -> list[Evidence]:
         return [Evidence(outcome="warning", message=Message("exams.code_cannot_try"))]
     before, outcome = report.outcomes
     if failure := outcome.failure:
-        return [fault_evidence(fault_of(failure, bench.dialect), failure.step and failure.step.statement)]
+        return [fault_evidence(fault_of(failure, bench.dialect), failure.statement)]
     shown = [(Message("exams.sql_own_rows", {"count": len(one.rows)}), "", one) for one in outcome.results]
     shown += [
         (Message("exams.sql_own_table", {"name": table.shape.name}), table.shape.name, table.rows)

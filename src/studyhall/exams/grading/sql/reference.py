@@ -19,7 +19,6 @@ from studyhall.sql.steps import SqlFault, SqlScript
 
 _CONSTRAINTS = {"duplicate", "not_null", "check", "foreign_key", "too_long", "wrong_value", "refused"}
 _BY_CHANCE = re.compile(r"\b(?:rand|random|randomblob|uuid)\s*\(", re.IGNORECASE)
-NOTHING = SqlTask(SqlScript(), dumps=True)
 
 
 class BrokenQuestionError(Exception):
@@ -46,6 +45,11 @@ class SolutionRuns:
     expectations: tuple[Expectation, ...]
 
 
+def looking(catalog: Catalog) -> SqlTask:
+    """It only reads the state."""
+    return SqlTask(SqlScript(catalog=catalog), dumps=True)
+
+
 def dialect_of(question: CodeQuestion) -> str:
     """By sqlglot's name."""
     return "postgres" if question.dialect == "postgresql" else question.dialect
@@ -66,15 +70,15 @@ def teachers_script(part: str, text: str, dialect: str, catalog: Catalog, number
 
 def run_solution(sandbox: Sandbox, question: CodeQuestion) -> SolutionRuns:
     """Raises `BrokenQuestionError`."""
-    bench, trials = bench_of(sandbox, question), []
+    bench = bench_of(sandbox, question)
+    trials: list[SqlTrial] = []
     solution = SqlScript()
     for number, test in enumerate(question.all_tests, 1):
         setup = teachers_script("test_setup", test.setup, bench.dialect, bench.setup.catalog, number)
         if not trials or setup.catalog is not trials[-1].setup.catalog:
             solution = teachers_script("solution", question.solution, bench.dialect, setup.catalog, number)
         task = SqlTask(solution, teachers_script("code", test.code, bench.dialect, solution.catalog, number))
-        trials.append(SqlTrial([replace(NOTHING, script=replace(setup, steps=())), task], setup))
-        trials[-1] = replace(trials[-1], tasks=[*trials[-1].tasks, replace(task, backwards=True)])
+        trials.append(SqlTrial([looking(setup.catalog), task, replace(task, backwards=True)], setup))
 
     def check(part: str, text: str, failure: SqlFailure | None, number: int) -> None:
         if failure and not (part == "code" and fault_of(failure, bench.dialect).kind in _CONSTRAINTS):
@@ -90,7 +94,7 @@ def run_solution(sandbox: Sandbox, question: CodeQuestion) -> SolutionRuns:
         before, outcome, backwards = report.outcomes
         check("setup", "", before.failure, number)
         check("solution", question.solution, outcome.failure, number)
-        check("code", test.code, outcome.after and outcome.after.failure, number)
+        check("code", test.code, outcome.after.failure if outcome.after else None, number)
         tables = [one.rows for one in outcome.state.values()]
         if any(one.is_cut for one in (*outcome.results, *tables)):
             raise BrokenQuestionError("solution", SqlFault("too_many_rows"), "", number)
