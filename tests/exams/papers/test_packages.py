@@ -45,7 +45,7 @@ KATTIS = {
 FLAT = KATTIS | data("data/secret/", 2, 3)
 GROUPED = KATTIS | data("data/secret/a/", 2, 3) | data("data/secret/b/", 4, 5)
 HYDRO = {
-    "problem.yaml": "title: 翻倍\ntag: [入门]\n",
+    "problem.yaml": "title: \t翻倍\ntag: [入门]\n",
     "problem_zh.md": "输出 $2n$。![](file://a.png)\n\n```input1\n1\n```\n\n```output1\n2\n```\n",
     "additional_file/a.png": png(),
 } | data("testdata/d", 2, 10, ending="out")
@@ -224,6 +224,12 @@ def test_fps_puts_its_own_code_round_an_answer(grader):
     assert (question.starter, notes) == ("int main() {\n\n}\n", {"package_wrapper_shown": "1"})
 
 
+def test_an_input_with_no_output_shifts_no_other_test():
+    question, notes = fps_one(FPS + "<test_input>9</test_input>" + FPS.removeprefix(SAMPLE), "c")
+    assert [(test.input, test.output) for test in question.tests[1:]] == [("2", "4")] * 2
+    assert notes == {"package_unpaired": "<test_input> :1"}
+
+
 def test_a_remote_problem_with_a_sample_waits_for_its_teacher():
     question, notes = fps_one(SAMPLE + "<remote_oj>hdu</remote_oj><remote_id>7</remote_id>", "c")
     assert [doubt.excerpt for doubt in question.to_check] == ["hdu 7"]
@@ -255,7 +261,10 @@ def test_a_remote_problem_with_a_sample_waits_for_its_teacher():
         (HYDRO | {"testdata/config.yaml": "time: soon"}, "limit"),
         ({"a.xml": fps(FPS + "<interactor>x</interactor>")}, "interactive"),
         ({"a.xml": fps(FPS + '<spj language="Pascal">x</spj>')}, "pascal"),
-        ({"a.xml": fps(FPS + "<test_input>9</test_input>")}, "cannot be paired"),
+        (
+            {"a.xml": fps("<test_input>9</test_input>" * 3 + "<test_output>9</test_output>" * 2)},
+            "cannot be paired",
+        ),
         ({"a.xml": fps(*["<remote_oj>x</remote_oj><sample_output>无</sample_output>"] * 2)}, "None of the 2"),
         ({"a.xml": "<fps><item>"}, "not valid XML"),
         ({"notes.txt": "x"}, "no problem package"),

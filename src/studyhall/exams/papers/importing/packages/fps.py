@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 from html import unescape
+from itertools import pairwise
 
 from lxml import etree
 
@@ -112,6 +113,8 @@ def _pairs(problem: PackagedProblem, item: Element, kind: str) -> list[TestField
     inputs, outputs = item.findall(f"{kind}_input"), item.findall(f"{kind}_output")
     if kind == "test" and not outputs and not len(inputs) % 2:  # some releases of HUSTOJ wrote both so
         inputs, outputs = inputs[::2], inputs[1::2]
+    elif kind == "test" and len(inputs) != len(outputs) and not any(it.get("name") for it in inputs):
+        inputs, outputs = _neighbours(problem, item)
     given, printed = _by_name(inputs), _by_name(outputs)
     if given.keys() != printed.keys() and len(inputs) == len(outputs):
         printed = dict(zip(given, printed.values(), strict=True))
@@ -130,6 +133,20 @@ def _pairs(problem: PackagedProblem, item: Element, kind: str) -> list[TestField
             problem.notes.append(Note("package_absent", ", ".join(lacking)))
         pairs = [(given[key], printed[key]) for key in given if key in printed and given[key] + printed[key]]
     return [{"input": one, "output": other} for one, other in pairs]
+
+
+def _neighbours(problem: PackagedProblem, item: Element) -> tuple[list[Element], list[Element]]:
+    """Where inputs and outputs take turns, one that lacks its partner does not shift the others."""
+    elements = list(item.iterchildren("test_input", "test_output"))
+    pairs = [
+        pair for pair in pairwise(elements) if (pair[0].tag, pair[1].tag) == ("test_input", "test_output")
+    ]
+    if len(pairs) < min(len(item.findall("test_input")), len(item.findall("test_output"))):
+        raise problem.refusal("unpaired")
+    paired = {element for pair in pairs for element in pair}
+    lone = [f"<{element.tag}> :{element.sourceline}" for element in elements if element not in paired]
+    problem.notes.append(Note("package_unpaired", ", ".join(lone)))
+    return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
 
 
 def _by_name(elements: list[Element]) -> dict[tuple[str, int], str]:

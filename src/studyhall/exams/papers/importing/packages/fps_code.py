@@ -6,7 +6,7 @@ import re
 from lxml import etree
 
 from studyhall.exams.papers.importing.found import Note
-from studyhall.exams.papers.importing.packages.problem import PackagedProblem, TestFields
+from studyhall.exams.papers.importing.packages.problem import PYTHON_2, PackagedProblem, TestFields
 from studyhall.exams.papers.program_tests import LANGUAGE_ALIASES, CodeLanguage
 
 _LANGUAGES = LANGUAGE_ALIASES | {"cc": "cpp", "clang": "c", "clang++": "cpp"}
@@ -19,6 +19,8 @@ def code_in(item: etree._Element, tag: str, *, foreign: bool = False) -> dict[st
     found: dict[str, str] = {}
     for element in item.iterfind(tag):
         name = element.get("language", "c++").partition("(")[0].strip().lower()
+        if PYTHON_2.match(element.text or ""):
+            name = "Python 2"
         if (element.text or "").strip() and (foreign or name in _LANGUAGES):
             found.setdefault(_LANGUAGES.get(name, name), element.text or "")
     return found

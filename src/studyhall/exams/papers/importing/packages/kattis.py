@@ -3,8 +3,9 @@
 import posixpath
 import re
 from collections.abc import Callable
+from typing import Annotated
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from studyhall.exams.papers.importing.found import FoundQuestion, Note
 from studyhall.exams.papers.importing.packages.kattis_programs import CODES, programs_in, set_programs
@@ -32,6 +33,7 @@ _UNRUNNABLE = {
 }
 _STATEMENT = re.compile(r"(?:(?:problem_)?statement/)?problem(?:\.([\w-]+))?\.(md|tex|html|txt|pdf)")
 _CONSTANT = re.compile(r"\{\{(\w+)(?:\.(\w+))?\}\}|\\constant\{(\w+)(?:\.(\w+))?\}")
+_Constant = Annotated[str, Field(max_length=100)]
 
 
 class _Limits(BaseModel):
@@ -49,13 +51,13 @@ class _Metadata(BaseModel):
     limits: _Limits = _Limits()
     keywords: str | list[str] = ""
     languages: str | list[str] = "all"
-    constants: dict[str, str | dict[str, str]] = {}
+    constants: dict[str, _Constant | dict[str, _Constant]] = {}
 
     def with_constants(self, text: str) -> str:
         def value(found: re.Match[str]) -> str:
             constant = self.constants.get(found[1] or found[3], {})
             forms = {"value": constant} if isinstance(constant, str) else constant
-            return forms.get(found[2] or found[4] or "value", found[0])[:1000]
+            return forms.get(found[2] or found[4] or "value", found[0])
 
         return _CONSTANT.sub(value, text)
 

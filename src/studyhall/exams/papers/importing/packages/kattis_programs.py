@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
 
-from studyhall.exams.papers.importing.packages.problem import PackagedProblem, language_of_file
+from studyhall.exams.papers.importing.packages.problem import PYTHON_2, PackagedProblem, language_of_file
 from studyhall.exams.papers.importing.packages.tree import PackageTree
 from studyhall.exams.papers.program_files import is_file_name, joined_files
 from studyhall.exams.papers.program_tests import CodeLanguage
@@ -28,7 +28,7 @@ class KattisProgram:
     def language(self) -> CodeLanguage | None:
         languages = set(map(language_of_file, self.paths)) - {None}
         language = languages.pop() if len(languages) == 1 else None
-        is_python_2 = language == "python" and re.match(rb"#![^\n]*python2", self.tree.read(self.start))
+        is_python_2 = language == "python" and PYTHON_2.match(self.tree.text(self.start))
         return None if is_python_2 else language
 
     @property

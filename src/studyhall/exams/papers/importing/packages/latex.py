@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from studyhall.core.errors import TooLarge
 from studyhall.exams.papers.importing.found import Note
 from studyhall.exams.papers.importing.packages.maths import SIGNS, plain_formula
 from studyhall.exams.papers.importing.packages.statements import ProblemStatement, fenced, markdown_table
@@ -47,14 +48,16 @@ _SPACES = {",", ";", " ", "\n", "quad", "qquad"}
 _ENVIRONMENT_ARGUMENTS = {"tabular": 1, "tabularx": 2, "wrapfigure": 2, "minipage": 1}
 _PLAIN_ENVIRONMENTS = {"center", "quote", "figure", "table", "document", "flushleft", *_ENVIRONMENT_ARGUMENTS}
 _ITEM, _CELL, _ROW, _HELD = "\ufdd0\ufdd1\ufdd2\ufdd3"  # noncharacters, which no text has
-_DEEPEST = 40
+_DEEPEST, _LONGEST, _LONGEST_MACRO = 40, 100_000, 60
 
 
 class LatexReader:
     def __init__(self, statement: ProblemStatement, source: str) -> None:
         self.title = ""
         self._statement = statement
-        macros = dict(_DEFINITION.findall(source))
+        if len(source) > _LONGEST:
+            raise TooLarge("exams.package_long_statement", start=source[:30], limit=_LONGEST)
+        macros = {name: body for name, body in _DEFINITION.findall(source) if len(body) < _LONGEST_MACRO}
         source = re.sub(r"\\([A-Za-z]+)", lambda it: macros.get(it[1], it[0]), _DEFINITION.sub("", source))
         self._tokens = list(_TOKEN.finditer(re.sub(f"[{_ITEM}-{_HELD}]", "", source)))[::-1]
         self._listings: list[str] = []

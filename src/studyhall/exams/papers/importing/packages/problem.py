@@ -2,6 +2,7 @@
 
 import math
 import posixpath
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -23,6 +24,7 @@ POINTS = 100
 LANGUAGES: tuple[CodeLanguage, ...] = ("cpp", "c", "python", "java", "javascript")
 """In order of preference. Judges set their limits for C++."""
 NATIVE = ("c", "cpp")
+PYTHON_2 = re.compile(r"#![^\n]*python2")
 _LONGEST_SECONDS, _MOST_MEGABYTES = 60, 4096
 _SUFFIXES: dict[str, CodeLanguage] = {
     ".c": "c", ".C": "cpp", ".cc": "cpp", ".cpp": "cpp", ".cxx": "cpp", ".c++": "cpp",
@@ -137,7 +139,10 @@ def language_of_file(path: str) -> CodeLanguage | None:
 
 def read_settings(tree: PackageTree, path: str, model: type[Settings]) -> Settings:
     """A file that is absent, and a key with no value, leave the defaults."""
-    data = parse_yaml(tree.prefix + path, tree.text(path)) if path in tree else None
+    text = tree.text(path) if path in tree else ""
+    data = parse_yaml(
+        tree.prefix + path, re.sub(r": *\t[ \t]*", ": ", text)
+    )  # the judges' readers allow a tab
     try:
         return model.model_validate(_stated(data or {}))
     except ValidationError as error:

@@ -17,7 +17,7 @@ from studyhall.exams.papers.importing.packages.maths import with_plain_maths
 from studyhall.exams.papers.pictures import picture_from_address, picture_uri
 
 FENCED = re.compile(
-    r"(?ms)^ {0,3}(?P<mark>`{3,}|~{3,})(?P<info>[^`\n]*)\n(?P<body>.*?)(?:^ {0,3}(?P=mark)|\Z)"
+    r"(?ms)^ {0,3}(?P<mark>`{3,20}|~{3,20})(?P<info>[^`\n]*)\n(?P<body>.*?)(?:^ {0,3}(?P=mark)|\Z)"
 )
 _SPAN = re.compile(r"(`[^`\n]{1,500}`)")
 _TAG = re.compile(r"<(?P<end>/?)(?P<name>[A-Za-z][\w:]*)(?P<rest>\s[^<>]*|/)?>|<!--|<")
@@ -40,6 +40,7 @@ class ProblemStatement:
     text: str = ""
     pictures: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    _figures: dict[str, str] = field(default_factory=dict)
 
     def add(self, text: str, heading: str = "") -> None:
         if text.strip():
@@ -50,6 +51,11 @@ class ProblemStatement:
         return translate(f"exams.package_word_{name}", self.language, **params)
 
     def picture(self, address: str) -> str:
+        if address not in self._figures:
+            self._figures[address] = self._figure(address)
+        return self._figures[address]
+
+    def _figure(self, address: str) -> str:
         data = None if address.startswith("data:") else self.find(address) or self.find(unquote(address))
         uri = (picture_uri(data) if data else None) or picture_from_address(address)
         if not uri:
