@@ -108,7 +108,7 @@ def grader():
 def test_a_legacy_package_compares_as_its_judge_would():
     question, notes = one(FLAT, top="contest/double/")
     assert (question.id, question.language, question.solution) == ("1", "python", DOUBLE)
-    assert question.text == "# Double\n\nRead n ≤ 10^9.\n\n[Figure 1]"
+    assert question.text == "# Double\n\nRead $n \\le 10^9$.\n\n[Figure 1]"
     assert (question.compare, question.ignore_case, question.partial_credit) == ("tokens", True, False)
     assert shape(question) == [("1", False, "", 1), ("2", True, "", 1), ("3", True, "", 1)]
     assert len(question.pictures) == 1
@@ -176,7 +176,7 @@ def test_hydro_pairs_its_files_and_gives_java_twice_the_time():
     assert shape(question) == [("1", False, "", 0), ("2", True, "", 50), ("10", True, "", 50)]
     assert (question.time_limit, question.memory_limit, question.tags) == (3, 1024, ("入门",))
     assert (question.reads, question.writes, question.compare) == ("d.in", "d.out", "lines")
-    assert question.text.startswith("# 翻倍\n\n输出 2n。［图 1］\n\n**样例输入 1**\n\n```\n1\n```")
+    assert question.text.startswith("# 翻倍\n\n输出 $2n$。［图 1］\n\n**样例输入 1**\n\n```\n1\n```")
     assert notes == {"package_absent": "d3.in"}
 
 
@@ -218,10 +218,22 @@ def test_fps_puts_its_own_code_round_an_answer(grader):
     assert question.solution.strip() == answer
     assert grader.draft(question, answer).score == 100
 
-    question, notes = fps_one(
-        FPS + '<prepend language="C">int main() {</prepend><append language="C">}</append>'
+    wrapper = '<prepend language="C">int main() { int n; scanf("%d", &amp;n);</prepend>'
+    wrapper = wrapper.replace(">int", ">#include &lt;stdio.h&gt;\nint") + '<append language="C">}</append>'
+    question, notes = fps_one(FPS + wrapper)
+    assert (question.language, notes) == ("c", {"package_wrapper_shown": "1"})
+    assert grader.draft(question, 'printf("%d", 2 * n);').score == 100
+
+    question, _ = fps_one(
+        FPS + '<prepend language="Java">class Main {</prepend><append language="Java">}</append>'
     )
-    assert (question.starter, notes) == ("int main() {\n\n}\n", {"package_wrapper_shown": "1"})
+    assert question.starter == "class Main {\n\n}\n"
+
+
+def test_an_included_driver_starts_the_answer(grader):
+    driver = {"include/python3/__main__.py": "import twice\nprint(twice.double(int(input())))"}
+    question, _ = one(FLAT | driver)
+    assert grader.draft(question, "def double(n):\n    return 2 * n").score == 100
 
 
 def test_an_input_with_no_output_shifts_no_other_test():
@@ -252,7 +264,6 @@ def test_a_remote_problem_with_a_sample_waits_for_its_teacher():
         (FLAT | {"output_validator/build": "make", "output_validator/v.c": ""}, "shell script"),
         (FLAT | {"data/secret/2.yaml": "args: [x]"}, "arguments or files"),
         (FLAT | {"data/secret/2.yaml": "output_validator_args: [case_sensitive]"}, "different ways"),
-        (FLAT | {"include/python3/__main__.py": "pass"}, "__main__.py"),
         (FLAT | {"data/secret/2.in": b"\0\xff"}, "2.in"),
         (FLAT | {"../escape": ""}, "leads outside"),
         (HYDRO | {"testdata/config.yaml": "type: interactive"}, "翻倍” is an interactive"),
@@ -346,12 +357,12 @@ def statement():
     [
         ("a % no\n  b\nc\n\n``d''--\\'e 5\\%", "a b c\n\n“d”–é 5%"),
         (r"\section*{In} \textbf{a \emph{b}} \texttt{x\_y} {\tt z}", "## In\n\n**a *b*** `x_y` z"),
-        (r"\newcommand{\most}{10^{5}} $1\leq a_{i+1} \leq \most$", "1 ≤ a_(i+1) ≤ 10^5"),
-        (r"\(\frac{a+b}{2}\pi\) $\xi \weird{x}$", r"((a+b)/2)π $\xi \weird{x}$"),
+        (r"\newcommand{\most}{10^{5}} $1\leq a_{i+1} \leq \most$", r"$1\leq a_{i+1} \leq 10^{5}$"),
+        ("\\( \\pi \\) $i$th \\[ a\n+ b \\]", "$\\pi$ ith\n\n$$a + b$$"),
         (r"\begin{enumerate}\item a \item b\end{enumerate}", "1. a\n2. b"),
         (
             r"\begin{tabular}{|l|l|}\hline a & $b$ \\ c & d\end{tabular}",
-            "| a | b |\n| --- | --- |\n| c | d |",
+            "| a | $b$ |\n| --- | --- |\n| c | d |",
         ),
         ("\\begin{verbatim}\n  a  %$b\n\\end{verbatim}", "```\n  a  %$b\n```"),
     ],
@@ -361,10 +372,10 @@ def test_latex_becomes_markdown(source, text):
     assert (reader.read(), made.notes) == (text, [])
 
 
-def test_unknown_latex_is_named_and_prices_are_no_formulas():
+def test_unknown_latex_is_named_and_markdown_keeps_its_code_and_formulas():
     assert "words" in LatexReader(made := statement(), r"\fancy{words}").read()
     assert [note.excerpt for note in made.notes] == [r"\fancy"]
-    text = "It costs $5 or $6. `$a$ <b>` and vector<int>\n\n```\n$a$ &lt;\n```"
+    text = "$a<b>c$, `$a$ <b>` and vector<int>\n\n```\n$a$ &lt;\n```"
     assert statement().from_markdown(text) == text
 
 

@@ -6,10 +6,11 @@ import re
 from lxml import etree
 
 from studyhall.exams.papers.importing.found import Note
-from studyhall.exams.papers.importing.packages.problem import PYTHON_2, PackagedProblem, TestFields
+from studyhall.exams.papers.importing.packages.problem import NATIVE, PYTHON_2, PackagedProblem, TestFields
 from studyhall.exams.papers.program_tests import LANGUAGE_ALIASES, CodeLanguage
 
 _LANGUAGES = LANGUAGE_ALIASES | {"cc": "cpp", "clang": "c", "clang++": "cpp"}
+_INCLUDED = "answer.h"
 _DROP = re.compile(r"\bdrop\s+table\s+(?!if\s)", re.I)
 _CREATE = re.compile(r"""\bcreate\s+table\s+(?:if\s+not\s+exists\s+)?([`"]?\w+[`"]?)""", re.I)
 
@@ -37,8 +38,13 @@ def set_code(problem: PackagedProblem, item: etree._Element, language: CodeLangu
         for test in problem.fields["tests"]:
             test["code"] = after
         return
-    problem.fields["starter"] = "\n".join([before, template, after]).strip("\n") + "\n"
-    problem.fields["solution"] = solution and "\n".join([before, solution, after]).strip("\n") + "\n"
+    if language in NATIVE:
+        driver = "\n".join([before, f'#include "{_INCLUDED}"', after])
+        problem.fields |= {"files": {f"main.{language}": driver}, "answer_file": _INCLUDED}
+    else:
+        template = "\n".join([before, template, after]).strip("\n") + "\n"
+        solution = solution and "\n".join([before, solution, after]).strip("\n") + "\n"
+    problem.fields |= {"starter": template, "solution": solution}
     problem.notes.append(Note("package_wrapper_shown"))
 
 
@@ -75,5 +81,4 @@ def _stand_alone(language: CodeLanguage, before: str, after: str) -> bool:
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return False
         return True
-    is_whole = language in ("c", "cpp") and before.count("{") == before.count("}")
-    return not after and (is_whole or not before)
+    return not (before or after)

@@ -1,6 +1,5 @@
 """A Kattis package's programs: its solutions, templates and included files."""
 
-import posixpath
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -70,13 +69,9 @@ def set_programs(
         problem.fields["starter"] = KattisProgram("", templates, tuple(templates.all_files())).as_answer()
     included = _for_language(tree.at("include"), language)
     files = problem.files_of(included, included.all_files())
-    if language in ("python", "javascript") and (
-        driver := next((it for it in _ENTRIES if it in files), None)
-    ):
-        raise problem.refusal("driver", path=included.prefix + driver)
+    if "__main__.py" in files and "main.py" not in files:  # the name of a driver here
+        files["main.py"] = files.pop("__main__.py")
     problem.fields["files"] = {path: with_constants(text) for path, text in files.items()}
-    if language in ("c", "cpp") and any(posixpath.splitext(path)[0] == "main" for path in files):
-        problem.fields["answer_file"] = f"answer.{language}"
 
 
 def _for_language(tree: PackageTree, language: CodeLanguage) -> PackageTree:

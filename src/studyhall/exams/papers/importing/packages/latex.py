@@ -5,7 +5,6 @@ import unicodedata
 
 from studyhall.core.errors import TooLarge
 from studyhall.exams.papers.importing.found import Note
-from studyhall.exams.papers.importing.packages.maths import SIGNS, plain_formula
 from studyhall.exams.papers.importing.packages.statements import ProblemStatement, fenced, markdown_table
 
 _TOKEN = re.compile(
@@ -26,17 +25,11 @@ _TYPED = {"``": "“", "''": "”", "`": "‘", "--": "–", "---": "—", "~": 
 _MARKS = {"textbf": "**", "emph": "*", "textit": "*", "texttt": "`", "t": "`", "sout": "~~"}
 _HEADINGS = {"section": "##", "subsection": "###", "subsubsection": "###", "paragraph": "###"}
 _ACCENTS = dict(zip("'`^\"~cv", "\u0301\u0300\u0302\u0308\u0303\u0327\u030c", strict=True))
-_LETTERS = {
-    "aa": "å",
-    "AA": "Å",
-    "o": "ø",
-    "O": "Ø",
-    "ae": "æ",
-    "ss": "ß",
-    "LaTeX": "LaTeX",
-    "-": "",
-    "/": "",
-}
+_SIGNS = {
+    "aa": "å", "AA": "Å", "o": "ø", "O": "Ø", "ae": "æ", "ss": "ß", "LaTeX": "LaTeX", "-": "", "/": "",
+    "ldots": "…", "dots": "…", "textellipsis": "…", "textbackslash": "\\", "textasciitilde": "~",
+    "textless": "<", "textgreater": ">", "$": "\\$", **{sign: sign for sign in "{}%&#_"},
+}  # fmt: skip
 _SKIPPED = {"vspace": 1, "hspace": 1, "label": 1, "cline": 1, "multicolumn": 2, "multirow": 2, "textcolor": 1}
 """With so many arguments. Any further one is text."""
 _SILENT = re.compile(
@@ -88,9 +81,11 @@ class LatexReader:
         if token["bar"]:
             return f"`{token['span']}`"
         if shown := token["shown"] or token["aligned"]:
-            return f"\n\n{plain_formula(shown)}\n\n"
+            return f"\n\n$${' '.join(shown.split())}$$\n\n"
         if inline := token["inline"] or token["round"]:
-            return plain_formula(inline)
+            # A page draws no formula that runs into a word, as in `$i$th`.
+            is_joined = self._tokens and self._tokens[-1][0].isalnum() and self._tokens[-1][0].isascii()
+            return inline if is_joined and inline.isalnum() else f"${' '.join(inline.split())}$"
         if depth > _DEEPEST:
             return token[0]
         if token["command"]:
@@ -106,6 +101,7 @@ class LatexReader:
             return self._environment(self._raw(), depth)
         if name in _MARKS or name in _HEADINGS:
             words = self._argument(depth).strip()
+            words = words.replace("\\$", "$") if _MARKS.get(name) == "`" else words
             return (
                 f"\n\n{_HEADINGS[name]} {words}\n\n"
                 if name in _HEADINGS
@@ -139,7 +135,7 @@ class LatexReader:
             self._raw()
         if name in _SKIPPED or name in _SPACES or _SILENT.fullmatch(name):
             return " " * (name in _SPACES)
-        if (sign := SIGNS.get(name, _LETTERS.get(name))) is None:
+        if (sign := _SIGNS.get(name)) is None:
             self._unknown[f"\\{name}"] = None
         return f"\\{name} " if sign is None else sign
 

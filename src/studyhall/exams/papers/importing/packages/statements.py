@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from html import escape, unescape
 from urllib.parse import unquote
 
@@ -13,13 +14,13 @@ from studyhall.core.messages import translate
 from studyhall.documents import Block, read_in_child
 from studyhall.documents.readers.html import HtmlReader, parse_html
 from studyhall.exams.papers.importing.found import Note
-from studyhall.exams.papers.importing.packages.maths import with_plain_maths
 from studyhall.exams.papers.pictures import picture_from_address, picture_uri
 
 FENCED = re.compile(
     r"(?ms)^ {0,3}(?P<mark>`{3,20}|~{3,20})(?P<info>[^`\n]*)\n(?P<body>.*?)(?:^ {0,3}(?P=mark)|\Z)"
 )
-_SPAN = re.compile(r"(`[^`\n]{1,500}`)")
+_SPAN = re.compile(r"(`[^`\n]{1,500}`|\$[^$`\n]{1,300}\$)")
+"""Code or a formula."""
 _TAG = re.compile(r"<(?P<end>/?)(?P<name>[A-Za-z][\w:]*)(?P<rest>\s[^<>]*|/)?>|<!--|<")
 _ELEMENTS = defs.tags | {"figure", "figcaption", "mark", "svg", "math", "nobr"}
 _OPENS_AS_HTML = re.compile(r"\s*<(?:p|div|h[1-6]|span|center|section)[\s>]", re.I)
@@ -65,22 +66,16 @@ class ProblemStatement:
             self.pictures.append(uri)
         return self.word("figure", number=self.pictures.index(uri) + 1)
 
-    def from_html(self, html: str) -> str:
-        return _outside_code(self._rendered(html), with_plain_maths)
-
     def from_markdown(self, text: str) -> str:
         def prose(part: str) -> str:
             if _OPENS_AS_HTML.match(part) and not re.search(r"(?m)^#{1,6} ", part):
-                return f"\n\n{self._rendered(part)}\n\n"
+                return f"\n\n{self.from_html(part)}\n\n"
             pieces = _HTML_BLOCK.split(part)
-            blocks = [f"\n\n{self._rendered(block)}\n\n" for block in pieces[1::3]]
+            blocks = [f"\n\n{self.from_html(block)}\n\n" for block in pieces[1::3]]
             inline = (_outside_spans(piece, self._inline) for piece in pieces[::3])
             return "".join(one + block for one, block in zip(inline, [*blocks, ""], strict=True))
 
-        def tidied(part: str) -> str:
-            return re.sub(r"\n{3,}", "\n\n", with_plain_maths(part))
-
-        return _outside_code(_outside_fences(text, prose), tidied)
+        return _outside_fences(_outside_fences(text, prose), partial(re.sub, r"\n{3,}", "\n\n"))
 
     def from_pdf(self, name: str, data: bytes) -> str:
         self.notes.append(Note("package_pdf", name))
@@ -97,9 +92,9 @@ class ProblemStatement:
 
         text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)
         text = _PICTURE.sub(lambda found: f"{self.picture(found[2])} {found[1]}".strip(), text)
-        return _ENTITY.sub(lambda entity: unescape(entity[0]), _TAG.sub(without, text))
+        return _unescaped(_TAG.sub(without, text))
 
-    def _rendered(self, html: str) -> str:
+    def from_html(self, html: str) -> str:
         """Judges let authors type `1<n<100` and `<stdio.h>` as they are."""
         has_mathml = "<math" in html
 
@@ -159,10 +154,6 @@ def _markdown(blocks: Iterable[Block]) -> str:
     return "\n\n".join(parts)
 
 
-def _outside_code(text: str, change: Callable[[str], str]) -> str:
-    return _outside_fences(text, lambda prose: _outside_spans(prose, change))
-
-
 def _outside_fences(text: str, change: Callable[[str], str]) -> str:
     parts, start = [], 0
     for fence in FENCED.finditer(text):
@@ -172,4 +163,9 @@ def _outside_fences(text: str, change: Callable[[str], str]) -> str:
 
 
 def _outside_spans(text: str, change: Callable[[str], str]) -> str:
-    return "".join(part if at % 2 else change(part) for at, part in enumerate(_SPAN.split(text)))
+    parts = enumerate(_SPAN.split(text))
+    return "".join(change(it) if not at % 2 else _unescaped(it) if it[0] == "$" else it for at, it in parts)
+
+
+def _unescaped(text: str) -> str:
+    return _ENTITY.sub(lambda entity: unescape(entity[0]), text)
