@@ -7,10 +7,10 @@ from studyhall.cli.console import Refusals, complain, language
 from studyhall.core.errors import StudyhallError
 from studyhall.documents import Entry, collect, suffix_of
 from studyhall.exams.papers.schema import Paper
-from studyhall.exams.sheets.linking import PROJECT_FOLDERS
 from studyhall.exams.sheets.owners import has_number, is_one_student_s
 from studyhall.exams.sheets.reading import read_sheets
 from studyhall.exams.sheets.schema import Sheet
+from studyhall.exams.sheets.source_file import PROJECT_FOLDERS
 from studyhall.exams.sheets.sources import SOURCE_SUFFIXES
 from studyhall.exams.sheets.tables import RowLeftOut, absentees
 

@@ -252,7 +252,7 @@ def test_java_files(tmp_path):
             },
             [4],
         ),
-        "both classes pasted into Word": (word(f"{main('Adder.add')}\n// Adder.java\n{adder}"), ["review"]),
+        "both classes pasted into Word": (word(f"{main('Adder.add')}\n// Adder.java\n{adder}"), [4]),
         "another student's class is not lent": ({"Main.java": main("Adder.add")}, [0]),
     }
     check(tmp_path, [program("Add.", "java", **SUM)], cases)
@@ -288,7 +288,7 @@ def test_c_and_cpp_files(tmp_path):
             },
             [0, 4],
         ),
-        "wrong once joined": ({"main.c": main.replace("@", ""), "b.c": add.replace("+", "-")}, ["review", 0]),
+        "wrong in its other file": ({"main.c": main.replace("@", ""), "b.c": add.replace("+", "-")}, [0, 0]),
     }
     check(tmp_path, [program("Add.", "c", **SUM), program("Sum.", "cpp", **SUM)], cases)
 

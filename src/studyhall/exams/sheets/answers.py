@@ -17,7 +17,7 @@ from studyhall.exams.papers.lines import Line, text_lines, text_of
 from studyhall.exams.papers.notation import gives_up
 from studyhall.exams.papers.options import find_options
 from studyhall.exams.papers.values import BLANK
-from studyhall.exams.sheets.numbers import fits, is_closed, take_bracketed
+from studyhall.exams.sheets.numbers import fits, is_closed, is_code_for, take_bracketed
 from studyhall.exams.sheets.printed import (
     BLANK_NUMBER,
     BOXED,
@@ -84,7 +84,7 @@ def read_region(
         written = own
     elif text_of(own) and (kind.writing.is_verbatim or not (is_nothing(text_of(own)) or is_closed(question))):
         stray = text_of(own)
-        if not kind.writing.is_program or looks_like_code(stray):
+        if not kind.writing.is_program or is_code_for(question, stray):
             doubts.append(Message("exams.sheet_doubt_above"))
 
     if program:
@@ -220,7 +220,11 @@ def _without_stem(
         for at in range(position, min(position + 3, len(stem))) if line.text.strip() and not begun else ():
             if is_code and not labelled and stem[at].fence is not None:
                 continue  # code to complete is part of the answer
-            if is_code and not labelled and looks_like_code(line.text) > looks_like_code(stem[at].text):
+            if (
+                is_code
+                and not labelled
+                and is_code_for(question, line.text) > is_code_for(question, stem[at].text)
+            ):
                 continue  # `def add():` below "Add."
             if not letters_of(stem[at].text) and stem[at].text.split() == line.text.split():
                 position = at + 1
@@ -242,7 +246,7 @@ def _without_stem(
 
 def _is_reworded(question: Question, text: str, *, labelled: bool) -> bool:
     """Whether this first line is the question in other words than the paper's."""
-    if fits(question, text) or looks_like_code(text):
+    if fits(question, text) or is_code_for(question, text):
         return False
     if labelled or POINTS_NOTE.search(text):
         return True

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from studyhall.core.errors import StudyhallError
 from studyhall.documents import TABLE_SUFFIXES, Entry, decode_text, suffix_of
+from studyhall.exams.papers.program_parts import SUFFIX_LANGUAGES
 from studyhall.exams.sheets.files import DOCUMENT_SUFFIXES
 from studyhall.exams.sheets.repair import looks_like_code
 from studyhall.exams.sheets.sources import SOURCE_SUFFIXES
@@ -18,6 +19,8 @@ _TOOL_FILE = re.compile(
     r"|gradle(?:\.kts)?|(?:vcx?|py)proj(?:\..*)?)"
     r"|cmake(?:lists|cache)\.txt|makefile(?:\.win)?|a\.out|(?:pom|build)\.xml|(?:module|package)-info\.java"
     r"|requirements\.txt|pyproject\.toml|activate_this\.py|gradlew(?:\.bat)?"
+    r"|gradle\.properties|mvnw(?:\.cmd)?|pytest\.ini|setup\.cfg|tox\.ini|licen[cs]e|manifest\.mf|.*\.lock"
+    r"|package(?:-lock)?\.json|[jt]sconfig\.json|(?:babel|eslint|jest)\.config\.[cm]?js"
 )
 _MAY_BE_WORK = {
     *SOURCE_SUFFIXES, *DOCUMENT_SUFFIXES, *TABLE_SUFFIXES,
@@ -58,6 +61,7 @@ def _as_source(entry: Entry) -> Entry:
     if suffix_of(entry.path) != ".txt" or suffix_of(name) not in SOURCE_SUFFIXES:
         return entry
     try:
-        return Entry(name, entry.read) if looks_like_code(decode_text(name, entry.read())) else entry
+        is_code = looks_like_code(decode_text(name, entry.read()), SUFFIX_LANGUAGES[suffix_of(name)])
+        return Entry(name, entry.read) if is_code else entry
     except StudyhallError:  # reported when it is read as a sheet
         return entry

@@ -7,11 +7,13 @@ or mistake is not run with it.
 import ast
 import builtins
 import re
+import sys
 import warnings
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from studyhall.exams.kinds.code import CodeQuestion
 
@@ -70,9 +72,19 @@ def parsed(code: str) -> ast.Module | None:
 
 
 def tested_names(question: CodeQuestion) -> set[str]:
-    """The names that the question's tests expect a program to define."""
+    """The names that the question's tests expect a Python program to define."""
+    if question.language != "python":
+        return set()
     tests = Cells([text for test in question.tests for text in (test.code, (test.call or "").strip())])
-    return tests.undefined() - Cells([question.setup]).defined()
+    given = {PurePosixPath(name).stem for name in question.files} | {"pytest", *sys.stdlib_module_names}
+    imported = {
+        alias.name
+        for tree in filter(None, map(parsed, question.test_files.values()))
+        for node in ast.walk(tree)
+        if isinstance(node, ast.ImportFrom) and given.isdisjoint((node.module or "").split("."))
+        for alias in node.names
+    }
+    return (tests.undefined() | imported - {_EVERYTHING}) - Cells([question.setup]).defined()
 
 
 class Cells:

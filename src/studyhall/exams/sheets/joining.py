@@ -8,13 +8,14 @@ from pathlib import PurePosixPath
 from studyhall.core.messages import Message
 from studyhall.documents import TABLE_SUFFIXES, suffix_of
 from studyhall.exams.kinds.registry import writing_of
+from studyhall.exams.papers.program_files import files_in
 from studyhall.exams.papers.schema import Paper
-from studyhall.exams.sheets.linking import home_of
+from studyhall.exams.sheets.numbers import is_code_for
 from studyhall.exams.sheets.owners import bundle_of
 from studyhall.exams.sheets.paths import read_path
 from studyhall.exams.sheets.remarks import remarked
-from studyhall.exams.sheets.repair import looks_like_code
 from studyhall.exams.sheets.schema import Answer, Sheet
+from studyhall.exams.sheets.source_file import home_of
 from studyhall.exams.sheets.sources import SOURCE_SUFFIXES
 
 _MOST_NAMED = 5
@@ -62,7 +63,7 @@ def _answered(paper: Paper, sheet: Sheet) -> set[str]:
         question.id
         for question in paper.questions
         if (text := sheet.answer(question.id).text)
-        and (not writing_of(question).is_program or looks_like_code(text))
+        and (not writing_of(question).is_program or is_code_for(question, text))
     }
 
 
@@ -92,7 +93,8 @@ def merged(paper: Paper, sheet: Sheet, part: Sheet) -> Sheet:
         is_code = writing_of(question).is_program
         # "See the attached file" gives way to the program.
         if other.text and (
-            not kept.text or (is_code and looks_like_code(other.text) > looks_like_code(kept.text))
+            not kept.text
+            or (is_code and is_code_for(question, other.text) > is_code_for(question, kept.text))
         ):
             (kept, own), (other, source) = (other, source), (kept, own)
         if not kept.text:
@@ -100,11 +102,12 @@ def merged(paper: Paper, sheet: Sheet, part: Sheet) -> Sheet:
             kept = kept.doubted(*other.doubts).cautioned(*other.cautions)
         elif other.text and other.text.split() != kept.text.split():
             unassigned.append(other.text)
-            if not is_code or looks_like_code(other.text) or not looks_like_code(kept.text):
+            if not is_code or is_code_for(question, other.text) or not is_code_for(question, kept.text):
                 kept = kept.doubted(Message("exams.sheet_doubt_twice"))
             elif re.search(r"[=(]", other.text):
                 kept = kept.cautioned(_other_file(source))
-        is_named = is_code and PurePosixPath(source.source).name in kept.text
+        name = PurePosixPath(source.source).name
+        is_named = is_code and name in kept.text and name not in files_in(kept.text)
         if kept.text and (other.pictures or is_named or (is_code and other.doubts and not other.text)):
             kept = kept.cautioned(_other_file(source))
         answers[question.id] = remarked(kept, *other.doubts, *other.cautions)

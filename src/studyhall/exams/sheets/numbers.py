@@ -2,16 +2,20 @@
 
 import re
 from collections import defaultdict
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from studyhall.core.text import fold
-from studyhall.exams.kinds.code import code_questions
+from studyhall.exams.kinds.code import CodeQuestion, code_questions
 from studyhall.exams.kinds.common.question import Question
 from studyhall.exams.kinds.registry import kind_of, writing_of
 from studyhall.exams.papers.labels import leading_number
 from studyhall.exams.papers.schema import Paper
 from studyhall.exams.papers.values import BLANK
+from studyhall.exams.sheets.cells import tested_names
+from studyhall.exams.sheets.expected import ExpectedFiles
 from studyhall.exams.sheets.printed import letters_of, subtract
+from studyhall.exams.sheets.repair import looks_like_code
 
 _OPENING = 4
 _BRACKETED = re.compile(r"[(（\[【]([^()（）\[\]【】]{0,20})[)）\]】]|(?<![_＿])[_＿]+([^_＿]{1,12})[_＿]+")
@@ -24,6 +28,7 @@ class QuestionIndex:
         self.paper = paper
         self.questions = paper.questions
         self.programs = code_questions(paper.questions)
+        self.languages = frozenset(question.language for question in self.programs.values())
         ids = [fold(question.id) for question in self.questions]
         digits = [re.sub(r"^\D*0*(?=\d)", "", name) for name in ids]
         if len(set(digits)) < len(digits) or not all(name[:1].isdigit() for name in digits):
@@ -33,6 +38,18 @@ class QuestionIndex:
         self._by_opening = defaultdict(list)
         for at, stem in enumerate(self._stems):
             self._by_opening[letters_of(BLANK.split(stem)[0])[:_OPENING]].append(at)
+
+    @cached_property
+    def expected_files(self) -> dict[int, ExpectedFiles]:
+        return {at: ExpectedFiles(question) for at, question in self.programs.items()}
+
+    @cached_property
+    def tested_names(self) -> dict[int, set[str]]:
+        return {at: tested_names(question) for at, question in self.programs.items()}
+
+    def is_code(self, text: str) -> bool:
+        """In any language that the paper asks for."""
+        return looks_like_code(text, "python", *self.languages - {"python", "c", "cpp", "java"})
 
     def named(self, name: str) -> int | None:
         return self._by_name.get(fold(name).strip())
@@ -62,6 +79,11 @@ class QuestionIndex:
         stem = self._stems[at]
         found = subtract(stem, take_bracketed(self.questions[at], text)[1])
         return bool(found and letters_of(stem) and len(letters_of(found.before)) < 2 + _OPENING)
+
+
+def is_code_for(question: Question, text: str) -> bool:
+    languages = [question.language] if isinstance(question, CodeQuestion) else []
+    return looks_like_code(text, *languages)
 
 
 def is_closed(question: Question) -> bool:

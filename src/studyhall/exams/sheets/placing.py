@@ -8,12 +8,13 @@ from pathlib import PurePosixPath
 from studyhall.core.messages import Message
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.exams.papers.labels import leading_number
+from studyhall.exams.papers.program_files import files_in
 from studyhall.exams.sheets.cells import Cells, tested_names
-from studyhall.exams.sheets.linking import Source
 from studyhall.exams.sheets.numbers import QuestionIndex
 from studyhall.exams.sheets.schema import Answer
+from studyhall.exams.sheets.source_file import Source
 
-COMMENT = re.compile(r"\s*(?:#(?!include|define)|//|/?\*)")
+COMMENT = re.compile(r"\s*(?:#(?!include|define)|//|--|/?\*)")
 
 
 def plainly_named(index: QuestionIndex, source: Source) -> int | None:
@@ -45,13 +46,15 @@ def _folder(source: Source) -> str:
 def comments_of(source: Source) -> str:
     """The lines that hold no code, without the signs that make them comments."""
     pairs = zip(source.code.split("\n"), source.bare.split("\n"), strict=True)
-    return "\n".join(text.strip(" \t#/*\"'") for text, code in pairs if not code.strip(' \t"'))
+    return "\n".join(text.strip(" \t#/*\"'-") for text, code in pairs if not code.strip(' \t"'))
 
 
 def by_comments(
     index: QuestionIndex, source: Source, questions: dict[int, CodeQuestion]
 ) -> dict[int, Answer]:
     """Divides a file at comments such as `# Question 7`. What stands above the first is shared."""
+    if files_in(source.code):
+        return {}
     texts = source.code.split("\n")
     marks = []
     for row, (text, code) in enumerate(zip(texts, source.bare.split("\n"), strict=True)):

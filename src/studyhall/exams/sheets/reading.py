@@ -10,16 +10,17 @@ from studyhall.documents import TABLE_SUFFIXES, Entry, suffix_of
 from studyhall.exams.papers.lines import Line
 from studyhall.exams.papers.pictures import picture_uri
 from studyhall.exams.papers.schema import Paper
+from studyhall.exams.sheets.attachments import with_attachments
 from studyhall.exams.sheets.byproducts import work_among
 from studyhall.exams.sheets.document import read_lines_as_sheet
 from studyhall.exams.sheets.files import DOCUMENT_SUFFIXES, read_contents
 from studyhall.exams.sheets.identity import Identity
 from studyhall.exams.sheets.joining import joined, merged
-from studyhall.exams.sheets.linking import Source, home_of
 from studyhall.exams.sheets.numbers import QuestionIndex
 from studyhall.exams.sheets.owners import with_owners
 from studyhall.exams.sheets.paths import read_path
 from studyhall.exams.sheets.schema import Sheet
+from studyhall.exams.sheets.source_file import Source, home_of
 from studyhall.exams.sheets.sources import SOURCE_SUFFIXES, open_source, read_alone, read_sources
 from studyhall.exams.sheets.tables import RowLeftOut, read_class_table
 
@@ -42,9 +43,9 @@ def read_sheets(
     photos: list[Sheet] = []
     sources: list[Source] = []
     unread: list[Sheet] = []
-    for entry in work_among(entries):
+    for entry in _with_sources(index, entries):
         try:
-            for found in _read_entry(index, entry):
+            for found in [entry] if isinstance(entry, Source) else _read_entry(index, entry):
                 if isinstance(found, Source):
                     sources.append(found)
                 elif isinstance(found, Sheet):
@@ -79,8 +80,9 @@ def read_own_sheet(paper: Paper, entries: Iterable[Entry]) -> Sheet:
     index = QuestionIndex(paper)
     sheets: list[Sheet] = []
     sources: list[Source] = []
-    for entry in work_among(entries):
-        found = [one for one in _read_entry(index, entry) if not isinstance(one, RowLeftOut)]
+    for entry in _with_sources(index, entries):
+        read = [entry] if isinstance(entry, Source) else _read_entry(index, entry)
+        found = [one for one in read if not isinstance(one, RowLeftOut)]
         if len(found) > 1:
             raise Refused("exams.sheet_several_students", name=entry.path)
         for part in found:
@@ -95,6 +97,24 @@ def read_own_sheet(paper: Paper, entries: Iterable[Entry]) -> Sheet:
     return reduce(partial(merged, paper), with_owners(sheets, {}))
 
 
+def _with_sources(index: QuestionIndex, entries: Iterable[Entry]) -> list[Entry | Source]:
+    """The source files are opened first, since they show which other files are only their data."""
+    listed = list(entries)
+    files: list[Entry | Source] = []
+    for entry in work_among(listed):
+        try:
+            is_source = suffix_of(entry.path) in SOURCE_SUFFIXES
+            files.append(_open(index, entry.path, entry.read()) if is_source else entry)
+        except StudyhallError:  # reported when it is read as a sheet
+            files.append(entry)
+    return with_attachments(index, files, listed)
+
+
+def _open(index: QuestionIndex, path: str, data: bytes) -> Source:
+    _check_length(path, len(data), 0)
+    return open_source(index, path, data)
+
+
 def _read_entry(index: QuestionIndex, entry: Entry) -> Iterator[Sheet | Source | Refused]:
     suffix = suffix_of(entry.path)
     data = entry.read()
@@ -102,8 +122,7 @@ def _read_entry(index: QuestionIndex, entry: Entry) -> Iterator[Sheet | Source |
         yield from read_class_table(index, entry.path, data)
         return
     if suffix in SOURCE_SUFFIXES:
-        _check_length(entry.path, len(data), 0)
-        yield open_source(index, entry.path, data)
+        yield _open(index, entry.path, data)
         return
     if suffix in _PHOTOS:
         sheet = read_lines_as_sheet(index, entry.path, [Line(picture=picture_uri(data) or "")], [])

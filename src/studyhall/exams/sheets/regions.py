@@ -7,6 +7,7 @@ style of the numbers before it, and the numbers that follow.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 
 from studyhall.exams.kinds.registry import kind_of, writing_of
@@ -21,10 +22,10 @@ from studyhall.exams.papers.labels import (
 from studyhall.exams.papers.lines import Line
 from studyhall.exams.papers.program_tests import CodeLanguage
 from studyhall.exams.sheets.compact import END_OF_TABLE, is_range
-from studyhall.exams.sheets.numbers import QuestionIndex, fits, is_closed
+from studyhall.exams.sheets.numbers import QuestionIndex, fits, is_closed, is_code_for
 from studyhall.exams.sheets.printed import is_either, letters_of
-from studyhall.exams.sheets.repair import looks_like_code
 from studyhall.exams.sheets.sections import Heading, SheetOutline, after_title
+from studyhall.exams.sheets.sql_text import SqlLine, sql_lines
 from studyhall.exams.sheets.syntax import enclosures
 
 _LOOK_AHEAD = 40
@@ -32,7 +33,9 @@ _LOOSE_STYLES = {"", ",", "=", "-"}
 _NUMERIC = re.compile(r"\s*\d+(?:[.:]\d|\s*[,，=-]|\s+\S)")
 _TIGHT = re.compile(r"\s*\d+[.:]\S")
 _TWO_NUMBERS = re.compile(r"\s*\d+[.:]\d+[.:)]")
-_MARGIN = re.compile(r"\s*(?:#+|//|/\*|[-*•])?")
+_MARGIN = re.compile(r"\s*(?:#+|//|/\*|--|[-*•])?")
+_COMMENT_SIGNS = ("#", "/", "--")
+_SQL_COMMENT = re.compile(r"\s*(?:--+|[–—]+)[ \t]*")
 
 
 @dataclass
@@ -109,7 +112,9 @@ class _Walk:
     def _number(self, line: Line) -> Number | None:
         if is_range(line.text):
             return None
-        number = leading_number(line.text)
+        if "sql" in self.index.languages and (dashes := _SQL_COMMENT.match(line.text)):
+            return leading_number(line.text, dashes.end())
+        number = leading_number(line.text.partition("*/")[0] if "/*" in line.text else line.text)
         own = re.match(r"[\s#]*([^\s.、:：)]{1,40}(?:\.\d+)?)(?:[.、:：)]\s*|\s*$)", line.text)
         if own and not own[1].isdigit() and self.index.named(own[1]) is not None and line.fence is None:
             return Number(own[1], "named", own.end())
@@ -200,17 +205,27 @@ class _Walk:
             return True
         margin = self._margin(row)
         at = self._place(number) if number else None
-        if not margin.strip().startswith(("#", "/")):
-            return False
+        if not margin.strip().startswith(_COMMENT_SIGNS):
+            is_heading = number is None or number.style in {"named", self.style}
+            return question.language == "sql" and not is_heading and self._sql[row].is_due
         if number is None:
             return margin.strip() in {"#", "//"} and margin not in self.margins and "题" not in line.text
         if at is None or at in self.seen:
-            return margin.strip() in {"#", "//", "/*"} or number.style != "named"
+            return margin.strip() in {"#", "//", "/*", "--"} or number.style != "named"
         if margin[0].isspace() or self._claimed_later(row, at):
             return True
         if number.style == "named":
             return False
         return not margin.startswith("##") and (margin not in self.margins or number.follows(self.step))
+
+    @cached_property
+    def _sql(self) -> list[SqlLine]:
+        """The sheet's lines as if all were SQL, without the numbers that head questions."""
+        texts = (
+            line.text[number.end if number and number.style in ("named", ".", "、") else 0 :]
+            for line, number in zip(self.lines, self.numbers, strict=True)
+        )
+        return sql_lines("\n".join(text.replace("\n", " ") for text in texts))
 
     def _is_in_verbatim(self) -> bool:
         at = self.found[-1].at
@@ -303,7 +318,11 @@ class _Walk:
             self.style = number.style
         elif number and self.style is None:
             self.style = "named"
-        self._add(line[number.end :] if number and region.at is not None else line)
+        rest = line[number.end :] if number and region.at is not None else line
+        if rest is not line and line.text.lstrip().startswith("/*") and "*/" in rest.text:
+            self._add(rest[: rest.text.index("*/")])
+            rest = rest[rest.text.index("*/") + 2 :]
+        self._add(rest)
         return True
 
     def _opens_by_stem(self, row: int) -> bool:
@@ -496,7 +515,7 @@ class _Walk:
         line, question, current = self.lines[row], self.questions[at], self.found[-1].at
         rest = line.text[number.end :]
         if number.style == "named":
-            in_comment = line.text.lstrip().startswith(("#", "/")) and at == current
+            in_comment = line.text.lstrip().startswith(_COMMENT_SIGNS) and at == current
             return None if in_comment else Region(at)
         plain = fits(question, rest) and (len(rest) < 12 or not self._is_listed(number))
         if not number.style and self._claimed_later(row, at):
@@ -539,7 +558,7 @@ class _Walk:
             return Region(at)
         if writing_of(question).is_program:
             below = "\n".join(line.text for line in self.lines[row + 1 : row + 3])
-            return Region(at) if looks_like_code(f"{rest}\n{below}") else None
+            return Region(at) if is_code_for(question, f"{rest}\n{below}") else None
         return Region(at, guessed=True) if number.style == self.style and not is_closed(question) else None
 
     def _claimed_later(self, row: int, at: int, *, by_values: bool = True) -> bool:
@@ -548,7 +567,7 @@ class _Walk:
         for later in range(row + 1, min(row + 10 * _LOOK_AHEAD, len(self.lines))):
             number = self.numbers[later]
             margin = self._margin(later) if number else ""
-            is_comment = margin.strip().startswith(("#", "/")) and margin not in self.margins
+            is_comment = margin.strip().startswith(_COMMENT_SIGNS) and margin not in self.margins
             if is_comment and number and number.style != "named":
                 continue
             if number and number.style not in _LOOSE_STYLES and (by_values or not self._is_value(later)):

@@ -9,7 +9,6 @@ from studyhall.core.messages import Message
 from studyhall.core.text import fold
 from studyhall.exams.papers.labels import POINTS_NOTE, leading_number
 from studyhall.exams.sheets.numbers import QuestionIndex, fits
-from studyhall.exams.sheets.repair import looks_like_code
 from studyhall.exams.sheets.schema import Answer
 
 _CORRECTION, _REMARK = "exams.sheet_doubt_named", "exams.sheet_caution_remark"
@@ -51,7 +50,7 @@ def numbered_in(index: QuestionIndex, text: str) -> Iterator[Concern]:
     is_list = len(numbered) > 1 and all(n.value == str(at) for at, (_, n) in enumerate(numbered, 1))
     for line, number in numbered:
         at, rest = index.named(number.value), line[number.end :]
-        if at is not None and rest and not looks_like_code(rest):
+        if at is not None and rest and not index.is_code(rest):
             if re.fullmatch(r"\d+\.\d+", line):  # or a value
                 yield at, _message(_REMARK, line)
             elif fits(index.questions[at], rest) or not is_list:
@@ -75,7 +74,7 @@ def hinted_in(index: QuestionIndex, text: str, *, options: bool) -> Iterator[Con
     for line in _lines(text):
         number = leading_number(line)
         rest = POINTS_NOTE.sub("", line[number.end :] if number and number.style else line)
-        if not looks_like_code(rest):
+        if not index.is_code(rest):
             places = set(_places(index, _BARE.findall(fold(rest))))
             for word in set(_CLOSING_WORD.findall(rest)) - tried if options and len(tried) < 20 else ():
                 tried.add(word)
@@ -85,7 +84,7 @@ def hinted_in(index: QuestionIndex, text: str, *, options: bool) -> Iterator[Con
 
 def about_any(index: QuestionIndex, text: str) -> Iterator[Concern]:
     """Every question, for a remark that nothing ties to one."""
-    if lines := [] if looks_like_code(text) else _lines(text):
+    if lines := [] if index.is_code(text) else _lines(text):
         yield from ((at, _message(_REMARK, lines[0])) for at in range(len(index.questions)))
 
 

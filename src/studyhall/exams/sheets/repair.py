@@ -8,11 +8,15 @@ import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import assert_never
 
 from studyhall.core.language import HAN
 from studyhall.core.messages import Message
 from studyhall.exams.papers.program_tests import CodeLanguage
 from studyhall.exams.sheets.schema import Answer
+from studyhall.exams.sheets.sql_text import looks_like_sql, without_console, without_sentences
+from studyhall.exams.sheets.syntax import JAVASCRIPT_VALUES
 
 _DOUBLE, _SINGLE = '"“”„＂', "'‘’＇"
 _STRAIGHT = str.maketrans(_DOUBLE + _SINGLE, '"' * len(_DOUBLE) + "'" * len(_SINGLE))
@@ -34,6 +38,12 @@ _STRINGS = "|".join(
 )
 _PYTHON_TOKEN = re.compile(rf"(#.*|(?<!\\)(?:{_STRINGS}))")
 _C_TOKEN = re.compile(rf"(//.*|/\*(?s:.*?)(?:\*/|\Z)|(?<!\\)(?:{_STRINGS}))")
+_JAVASCRIPT_TOKEN = re.compile(rf"(//.*|/\*(?s:.*?)(?:\*/|\Z)|{JAVASCRIPT_VALUES}|(?<!\\)(?:{_STRINGS}))")
+_SQL_TOKEN = re.compile(
+    rf"((?:--|#(?!>)).*|/\*(?s:.*?)(?:\*/|\Z)|`[^`\n]*`|'[^'\n]*'|\"[^\"\n]*\""
+    rf"|[{_SINGLE}][^{_SINGLE}\n]*[{_SINGLE}]|[{_DOUBLE}][^{_DOUBLE}\n]*[{_DOUBLE}])"
+)
+_DASH_FOR_COMMENT = re.compile(r"(?m)^([ \t]*)[–—]+(?= ?[^\d\s(]| ?\d+[.、)])")
 _WORD = re.compile(r"(?<![\w.])[A-Za-z_]\w*")
 _OPENING_WORD = re.compile(r"(?m)^[ \t]*([A-Z][a-z0-9_]*)\b(?=(.{0,4}))")
 _PYTHON_WORDS = frozenset({*keyword.kwlist, "print", "input"})
@@ -43,8 +53,18 @@ _C_WORDS = frozenset(
     printf scanf puts cout cin std
     """.split()  # noqa: SIM905
 )
+_JAVASCRIPT_WORDS = frozenset(
+    """const let var function class if else for while do switch case default break continue return try catch
+    throw import export async await console require process module
+    """.split()  # noqa: SIM905
+)
+_JAVASCRIPT_SIGN = re.compile(
+    r"(?m)^\s*(?:(?:export )?(?:(?:const|let|var) .{1,80}=|(?:async )?function\b.*\(|default |class .*\{)"
+    r"|[\w$.]+\(.*[{(,]\s*$)",
+    re.I,
+)
 _CODE_SIGN = re.compile(
-    r"(?m)^\s*(?:#include|(?:def|class|import|from|for|while|if|public|int|void|return) .*[:;{)]\s*$"
+    r"(?m)^\s*(?:#include|(?:def|class|import|from|for|while|if|public|int|void|return) .*[:;{})]\s*$"
     r"|def \w+\(.*\):|from [\w.]+ import [\w*(]|import \w+$"
     r"|[\w.\[\]]+ ?[-+*]?= ?\S|[A-Za-z_][\w.]*[(（].*[)）];?\s*$)",
     re.I,
@@ -59,20 +79,63 @@ _OUTPUT_LABEL = re.compile(
 )
 
 
-def looks_like_code(text: str) -> bool:
-    return bool(_CODE_SIGN.search("\n".join(line[:200] for line in text.split("\n") if line.strip())))
+@dataclass(frozen=True)
+class _Spelling:
+    token: re.Pattern[str]
+    """Its strings and comments."""
+    reserved: frozenset[str] | None
+    """The words that no program begins with a capital. None if case does not matter."""
+
+
+def _spelling(language: CodeLanguage) -> _Spelling:
+    match language:
+        case "python":
+            return _Spelling(_PYTHON_TOKEN, _PYTHON_WORDS)
+        case "c" | "cpp" | "java":
+            return _Spelling(_C_TOKEN, _C_WORDS)
+        case "javascript":
+            return _Spelling(_JAVASCRIPT_TOKEN, _JAVASCRIPT_WORDS)
+        case "sql":
+            return _Spelling(_SQL_TOKEN, None)
+        case _:
+            assert_never(language)
+
+
+def looks_like_code(text: str, *languages: CodeLanguage) -> bool:
+    """In one of these languages. With none, in Python or C's family."""
+    openings = "\n".join(line[:200] for line in text.split("\n") if line.strip())
+
+    def is_in(language: CodeLanguage) -> bool:
+        match language:
+            case "python" | "c" | "cpp" | "java":
+                return bool(_CODE_SIGN.search(openings))
+            case "javascript":
+                return bool(_CODE_SIGN.search(openings) or _JAVASCRIPT_SIGN.search(openings))
+            case "sql":
+                return looks_like_sql(text)
+            case _:
+                assert_never(language)
+
+    return any(map(is_in, languages)) if languages else is_in("python")
 
 
 def repair_code(original: str, language: CodeLanguage, *, from_word: bool = False) -> Answer:
-    token = _PYTHON_TOKEN if language == "python" else _C_TOKEN
-    steps: list[tuple[str, Callable[[str], str]]] = [
-        ("spaces", _plain_spaces),
-        ("prose", lambda code: _without_prose(code, language)),
+    token, reserved = (spelling := _spelling(language)).token, spelling.reserved
+    steps: list[tuple[str, Callable[[str], str]]] = [("spaces", lambda code: _plain_spaces(code, token))]
+    if language == "sql":
+        steps += [
+            ("dashes", lambda code: _DASH_FOR_COMMENT.sub(r"\1--", code)),
+            ("console", without_console),
+            ("prose", without_sentences),
+        ]
+    else:
+        steps.append(("prose", lambda code: _without_prose(code, language)))
+    steps += [
         ("quotes", lambda code: _in_turn(token, code, str, _straight_quotes)),
         ("punctuation", lambda code: _in_turn(token, code, lambda part: part.translate(_PUNCTUATION), str)),
     ]
-    if from_word:
-        steps.append(("capitals", lambda code: _lower_capitals(code, token, language)))
+    if from_word and reserved:
+        steps.append(("capitals", lambda code: _lower_capitals(code, token, reserved, language)))
     if language == "python":
         steps.append(("tabs", lambda code: _even_tabs(code) if _misindented(code) else code))
     code, done = textwrap.dedent(original).strip("\n"), []
@@ -99,13 +162,13 @@ def _in_turn(
     return "".join((for_text if at % 2 else for_code)(part) for at, part in enumerate(token.split(code)))
 
 
-def _plain_spaces(code: str) -> str:
+def _plain_spaces(code: str, token: re.Pattern[str]) -> str:
     code = re.sub(r"(?m)^[ \u3000]+", lambda lead: lead[0].replace("\u3000", "  "), code.translate(_SPACES))
-    return _in_turn(_PYTHON_TOKEN, code, lambda part: part.replace("\u3000", " "), str)
+    return _in_turn(token, code, lambda part: part.replace("\u3000", " "), str)
 
 
 def _straight_quotes(text: str) -> str:
-    if text[0] in "#/" or (text[0].isascii() and text[-1].isascii()):
+    if text[0] in "#/-" or (text[0].isascii() and text[-1].isascii()):
         return text
     if not re.search(f"[{HAN}]", text):  # in Chinese text, curly quotes are meant
         return text.translate(_STRAIGHT)
@@ -117,11 +180,12 @@ def _straight_quotes(text: str) -> str:
 def _without_prose(code: str, language: CodeLanguage) -> str:
     """Leaves out sentences above and below the program, and a copy of its output."""
     lines = code.split("\n")
-    signs = [at for at, line in enumerate(lines) if looks_like_code(line)]
+    signs = [at for at, line in enumerate(lines) if looks_like_code(line, language)]
     if not signs:
         return code
-    token = _PYTHON_TOKEN if language == "python" else _C_TOKEN
-    bare = _in_turn(token, code, str, lambda text: re.sub(r"[^\n]", "#", text)).split("\n")
+    bare = _in_turn(_spelling(language).token, code, str, lambda text: re.sub(r"[^\n]", "#", text)).split(
+        "\n"
+    )
     below = (at for at in range(signs[0] + 1, len(lines)) if _OUTPUT_LABEL.match(bare[at]))
     start, end = 0, next(below, len(lines))
 
@@ -136,13 +200,14 @@ def _without_prose(code: str, language: CodeLanguage) -> str:
     return "\n".join(lines[start:end])
 
 
-def _lower_capitals(code: str, token: re.Pattern[str], language: CodeLanguage) -> str:
+def _lower_capitals(
+    code: str, token: re.Pattern[str], reserved: frozenset[str], language: CodeLanguage
+) -> str:
     """Word capitalises a line's first word, and `i` anywhere."""
     bare = _in_turn(token, code, str, lambda text: '""')
     words = Counter(_WORD.findall(bare))
     openings = _OPENING_WORD.findall(bare)
     at_start = Counter(word for word, _ in openings)
-    reserved = _PYTHON_WORDS if language == "python" else _C_WORDS
     use = r" ?(?:[-+*/%]?=|\+\+|--|[\[(,])" + ("" if language == "java" else r"|\.")
     wrong = {
         word

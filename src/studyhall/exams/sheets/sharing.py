@@ -4,16 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import assert_never
 
 from studyhall.core.messages import Message
 from studyhall.exams.kinds.code import code_questions
 from studyhall.exams.kinds.common.question import Question
+from studyhall.exams.papers.program_tests import CodeLanguage
 from studyhall.exams.sheets.cells import Cells, tested_names
 from studyhall.exams.sheets.code import is_given
 from studyhall.exams.sheets.regions import Region
 from studyhall.exams.sheets.schema import Answer
+from studyhall.exams.sheets.sql_text import bare_sql, looks_like_sql, statements_in
 
 _PRINTS = re.compile(r"\b(?:print|stdout)\b")
+_CREATED = re.compile(r"\bcreate\s+(?:\w+\s+){0,3}?(?:table|view)\s+(?:if not exists\s+)?(\w+)")
 _MISPLACED = Message("exams.sheet_caution_misplaced")
 
 
@@ -48,6 +52,9 @@ def take_cells(questions: Sequence[Question], regions: Sequence[Region]) -> dict
                 cautions=(Message("exams.sheet_caution_cells"),) if program.is_guess else (),
             )
     used.update(cell for cell in own[-1] if answers and cells.only_prepares(cell))
+    if any(question.language == "sql" for question in programs.values()):
+        connects = (cell for cell in own[-1] if "%" in texts[cell] and not looks_like_sql(texts[cell]))
+        used.update(cell for cell in connects if cells.only_prepares(cell))
     used -= {cell for at, some in own.items() if at >= 0 and at not in programs for cell in some}
     gone = {(id(places[cell][0]), places[cell][1]) for cell in used}
     for region in regions:
@@ -56,7 +63,16 @@ def take_cells(questions: Sequence[Question], regions: Sequence[Region]) -> dict
 
 
 def borrowing(questions: Sequence[Question], answers: Mapping[int, Answer]) -> Iterator[tuple[int, Message]]:
-    """The Python programs that use a name which only another question's program defines."""
+    """The Python programs and the queries that use a name which only another question's answer defines."""
+    queries = {
+        at: q for at, q in code_questions(questions).items() if q.language == "sql" and answers[at].text
+    }
+    scripts = {at: bare_sql(answers[at].text).lower() for at in queries}
+    created = {name for script in scripts.values() for name in _CREATED.findall(script)}
+    for at, script in scripts.items() if created else ():
+        own = {*_CREATED.findall(script), *re.findall(r"\w+", queries[at].setup.lower())}
+        if tables := (created - own).intersection(re.findall(r"\w+", script)):
+            yield at, Message("exams.sheet_caution_borrowed", {"name": min(tables)})
     programs = {
         at: Cells([question.setup, answers[at].text])
         for at, question in code_questions(questions).items()
@@ -82,12 +98,7 @@ def misplaced(questions: Sequence[Question], answers: Mapping[int, Answer]) -> I
         or (tested[at] and not tested[at] & defined[at])
     ]
     for at, text in texts.items():
-        if programs[at].language != "python":
-            holds_more = len(re.findall(r"\bmain\s*\(", text)) > 1
-        elif tested[at]:
-            holds_more = bool(re.search(r"\b(?:input\(|stdin)", text))
-        else:
-            holds_more = bool(re.search(r"(?m)^\S.{0,80}input\(", text.partition("print(")[2]))
+        holds_more = _holds_more(text, programs[at].language, is_called=bool(tested[at]))
         for other in lacking:
             if other == at or programs[other].language != programs[at].language:
                 continue
@@ -95,3 +106,20 @@ def misplaced(questions: Sequence[Question], answers: Mapping[int, Answer]) -> I
             prints = bool(tested[at] and takes_nothing and _PRINTS.search(text))
             if tested[other] & defined[at] or (not tested[other] and (holds_more or prints)):
                 yield from ((place, _MISPLACED) for place in (other, at))
+
+
+def _holds_more(text: str, language: CodeLanguage, *, is_called: bool) -> bool:
+    """Whether it may be two programs."""
+    match language:
+        case "c" | "cpp" | "java":
+            return len(re.findall(r"\bmain\s*\(", text)) > 1
+        case "python" if is_called:
+            return bool(re.search(r"\b(?:input\(|stdin)", text))
+        case "python":
+            return bool(re.search(r"(?m)^\S.{0,80}input\(", text.partition("print(")[2]))
+        case "javascript":
+            return len(re.findall(r"\b(?:readFileSync|createInterface)\(", text)) > 1
+        case "sql":
+            return len(statements_in(text)) > 1
+        case _:
+            assert_never(language)

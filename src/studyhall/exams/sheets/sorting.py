@@ -5,10 +5,11 @@ from collections.abc import Mapping
 
 from studyhall.core.language import HAN
 from studyhall.core.messages import Message
+from studyhall.exams.kinds.common.question import Question
 from studyhall.exams.kinds.registry import kind_of, writing_of
 from studyhall.exams.papers.lines import text_of
 from studyhall.exams.sheets.answers import read_region
-from studyhall.exams.sheets.numbers import QuestionIndex, fits, is_closed
+from studyhall.exams.sheets.numbers import QuestionIndex, fits, is_closed, is_code_for
 from studyhall.exams.sheets.printed import letters_of
 from studyhall.exams.sheets.regions import Region
 from studyhall.exams.sheets.remarks import (
@@ -21,7 +22,6 @@ from studyhall.exams.sheets.remarks import (
     picked_in,
     remarked,
 )
-from studyhall.exams.sheets.repair import looks_like_code
 from studyhall.exams.sheets.schema import Answer
 from studyhall.exams.sheets.sharing import borrowing, misplaced
 from studyhall.exams.sheets.syntax import bare, foreign_line
@@ -88,7 +88,7 @@ class Sorting:
         text, anywhere = text_of(region.lines), self._anywhere
         self._stray(text, following, misnumbered=region.misnumbered)
         is_title = all(line.heading for line in region.lines if line.text.strip())
-        if is_title and not looks_like_code(text):
+        if is_title and not self.index.is_code(text):
             self._anywhere = anywhere
         elif self._last >= 0 or following == len(self.questions):
             self._note_loose(text)
@@ -147,7 +147,7 @@ class Sorting:
         found = list(named_in(self.index, own, in_code=writing_of(question).is_listing))
         if writing_of(question).is_verbatim:  # its last lines may be a change of mind
             found += [one for one in picked_in(self.index, own) if one[0] in self.found]
-        for line in _trimmed(answer):
+        for line in _trimmed(question, answer):
             named = [one for one in named_in(self.index, line) if one[0] != at]
             is_closing = following == len(self.questions) and (answer.original or "").rstrip().endswith(line)
             if named or (is_closing and is_sentence(line)):
@@ -170,7 +170,7 @@ class Sorting:
         writing, blanks = writing_of(question), kind_of(question).blanks(question)
         is_next, is_program = skipped == at + 1, writing.is_program
         if writing_of(other).is_program:
-            likely = looks_like_code(text) and not is_program
+            likely = is_code_for(other, text) and not is_program
             possible = False
         elif is_closed(other):
             likely, possible = False, any(fits(other, line) for line in lines[1:][-_MOST_SKIPPED:])
@@ -197,7 +197,7 @@ class Sorting:
         self.may_be_anywhere(UNASSIGNED)
         self._strays_at_end |= misnumbered or following == len(self.questions)
         self._suspects.update(range(self._last + 1, following))
-        self._code_astray |= looks_like_code(text)
+        self._code_astray |= self.index.is_code(text)
 
     def answers(self) -> dict[str, Answer]:
         found = {at: self.found.get(at, Answer()) for at in range(len(self.questions))}
@@ -226,12 +226,12 @@ class Sorting:
         return {self.questions[at].id: answer for at, answer in found.items() if not answer.is_empty}
 
 
-def _trimmed(answer: Answer) -> list[str]:
+def _trimmed(question: Question, answer: Answer) -> list[str]:
     """The lines of prose that were under the question but are not in its program."""
     kept = {letters_of(line) for line in answer.text.split("\n")}
     lines = (line.strip() for line in (answer.original or "").split("\n"))
     return [
         line
         for line in lines
-        if letters_of(line) and letters_of(line) not in kept and not looks_like_code(line)
+        if letters_of(line) and letters_of(line) not in kept and not is_code_for(question, line)
     ]

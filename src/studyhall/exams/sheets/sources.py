@@ -6,34 +6,30 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
-from pathlib import PurePosixPath
 
 from studyhall.core.errors import Refused
 from studyhall.core.messages import Message
 from studyhall.documents import decode_text, suffix_of
-from studyhall.exams.grading.code.forbidden import forbidden_uses
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.exams.papers.lines import Line
-from studyhall.exams.papers.program_tests import CodeLanguage
-from studyhall.exams.sheets.bundles import bundle
-from studyhall.exams.sheets.cells import tested_names
+from studyhall.exams.papers.program_files import files_in
+from studyhall.exams.papers.program_parts import SUFFIX_LANGUAGES
 from studyhall.exams.sheets.identity import Identity, identity_in
-from studyhall.exams.sheets.linking import HEADER_SUFFIXES, Links, Source
 from studyhall.exams.sheets.names import is_personal
 from studyhall.exams.sheets.numbers import QuestionIndex
 from studyhall.exams.sheets.placing import COMMENT, by_comments, by_number, comments_of, plainly_named
+from studyhall.exams.sheets.projects import MOST_NAMED, Projects, joined_caution, was_replaced
 from studyhall.exams.sheets.remarks import named_in, numbered_in, remarked
 from studyhall.exams.sheets.schema import Answer, Sheet
-from studyhall.exams.sheets.sharing import misplaced
+from studyhall.exams.sheets.sharing import borrowing, misplaced
+from studyhall.exams.sheets.source_file import Source
+from studyhall.exams.sheets.sql_files import sql_answers, whole_script
 
-_LANGUAGES: dict[str, CodeLanguage] = {
-    ".py": "python", ".pyw": "python", ".c": "c", ".cpp": "cpp", ".cc": "cpp", ".cxx": "cpp", ".java": "java",
-    **dict.fromkeys(HEADER_SUFFIXES, "c"),
-}  # fmt: skip
-SOURCE_SUFFIXES = frozenset(_LANGUAGES)
-_READS = re.compile(r"\b(?:input|stdin|\w*scanf\w*|cin|f?get(?:s|c|char|line)|System\.in|console|readln)\b")
+SOURCE_SUFFIXES = frozenset(SUFFIX_LANGUAGES)
+_READS = re.compile(
+    r"\b(?:input|stdin|\w*scanf\w*|cin|f?get(?:s|c|char|line)|System\.in|console|readln|readFileSync)\b"
+)
 _CPP = re.compile(r"\b(?:std|class|iostream|template|new)\b")
-_MOST_NAMED = 10
 _MOST_ATTEMPTS = 3
 _ELSEWHERE = Message("exams.sheet_caution_elsewhere")
 _TWICE = Message("exams.sheet_doubt_twice")
@@ -44,7 +40,10 @@ class _Offer:
     """A file as the answer to one question."""
 
     source: Source
+    code: str
+    """As much of the file as answers it."""
     answer: Answer
+    """With the files that it needs."""
     rank: tuple[bool, ...]
     is_guess: bool = False
     """Only a number in its path, which may be a lab's, ties it to the question."""
@@ -55,7 +54,7 @@ def open_source(index: QuestionIndex, path: str, data: bytes) -> Source:
         raise Refused("exams.sheet_no_code_question", name=path)
     code = decode_text(path, data) if data else ""
     comments = [Line(text) for text in code.split("\n")[:20] if COMMENT.match(text)]
-    return Source(path, code, _LANGUAGES[suffix_of(path)], identity_in(comments))
+    return Source(path, code, SUFFIX_LANGUAGES[suffix_of(path)], identity_in(comments))
 
 
 def read_alone(index: QuestionIndex, source: Source) -> Sheet:
@@ -68,14 +67,13 @@ def read_sources(
 ) -> list[Sheet]:
     """A sheet for each student number, and one for each program that bears none."""
     reader = _Reader(index, sources)
-    owned: dict[object, list[Source]] = defaultdict(list)
-    for source in reader.programs():
-        owned[source.owner or source].append(source)
     sheets: list[Sheet] = []
-    for some in owned.values():
-        sheet = reader.sheet(some)
-        is_class = not one_student and _are_several_students(some, sheet)
-        sheets += _held_apart([reader.sheet([source]) for source in some]) if is_class else [sheet]
+    for some, beside in reader.groups():
+        sheet = reader.sheet(some, beside)
+        if not one_student and _are_several_students(some, sheet):
+            sheets += _held_apart([reader.sheet([source]) for source in some])
+        else:
+            sheets.append(reader.with_rest(sheet, some, beside))
     return sheets
 
 
@@ -99,55 +97,89 @@ def _which(source: Source) -> Message:
     return Message("exams.sheet_doubt_which", {"name": source.path})
 
 
+def _whole(source: Source) -> Answer:
+    return whole_script(source.code) if source.language == "sql" else Answer(text=source.code)
+
+
 class _Reader:
     def __init__(self, index: QuestionIndex, sources: Sequence[Source]) -> None:
-        self._index, self._sources, self._links = index, sources, Links(sources)
-        self._questions = index.programs
-        self._tested = {at: tested_names(question) for at, question in self._questions.items()}
+        self._index, self._sources, self._projects = index, sources, Projects(index, sources)
+        self._questions, self._tested, self._links = index.programs, index.tested_names, self._projects.links
 
-    def programs(self) -> list[Source]:
+    def groups(self) -> list[tuple[list[Source], list[Source]]]:
+        """Each student's programs, and the tests and copies beside them, as far as that can be told."""
+        programs = self._programs()
+        whose: dict[Source, object] = {source: source.owner or source for source in programs}
+        for source in programs:  # what a question asks for together is one student's
+            needed = self._links.needed_by([source])
+            for at in sorted({at for one in needed for at in self._projects.wanted[one]}):
+                files = [one for one in self._projects.files_of(at, [source]) if one in whose]
+                tied = [source, *(one for one in files if at in self._projects.wanted[one])]
+                keys = [whose[one] for one in tied]
+                shared = next((key for key in keys if isinstance(key, str)), keys[-1])
+                whose |= {one: shared for one in tied if not one.owner}
+        groups: dict[object, tuple[list[Source], list[Source]]] = defaultdict(lambda: ([], []))
+        for source in programs:
+            groups[whose[source]][0].append(source)
+        neighbours = {source.home: whose[source] for source in programs}
+        for source in self._sources:
+            if source in self._projects.beside:
+                groups[source.owner or neighbours.get(source.home, source.home)][1].append(source)
+        return list(groups.values())
+
+    def _programs(self) -> list[Source]:
         """The files that are more than part of another's program."""
-        users = [source for source in self._sources if not source.is_test]
+        work = [source for source in self._sources if source not in self._projects.beside]
+        users = [source for source in work if not source.is_test]
         used = {use.source for user in users for use in self._links.used_by(user)}
         started = {use.source for user in users if user.has_main for use in self._links.used_by(user)}
         programs = {
             source
-            for source in self._sources
+            for source in work
             if source not in used
             or (source.has_main and source not in started)
-            or (not source.is_header and self._spelled_out(source))
+            or (not source.is_header and (self._spelled_out(source) or self._projects.wanted[source]))
         }
-        covered = programs | {use.source for use in self._links.needed_by(programs)}
-        for source in self._sources:  # files that only use each other
+        covered = set(self._links.needed_by(programs))
+        for source in work:  # files that only use each other
             if source not in covered:
                 programs.add(source)
-                covered.update(use.source for use in self._links.needed_by([source]))
-        return [s for s in self._sources if s in programs and (s.code.strip() or s.stem != "__init__")]
+                covered.update(self._links.needed_by([source]))
+        return [s for s in work if s in programs and (s.code.strip() or s.stem != "__init__")]
 
     def _spelled_out(self, source: Source) -> set[int]:
         """The questions that the file's name or its functions show it to answer."""
-        defined = set(re.findall(r"(?m)^(?:def|class) (\w+)", source.code))
         named = self._index.in_file_name(source.path)
-        tested = {at for at, names in self._tested.items() if source.language == "python" and names & defined}
-        return tested | {at for at in self._questions if at == named}
+        defined = source.defines if source.language == "python" else frozenset()
+        return {at for at, names in self._tested.items() if at == named or names & defined}
 
-    def sheet(self, sources: Sequence[Source]) -> Sheet:
-        identity = reduce(or_, (source.identity for source in sources), Identity())
+    def with_rest(self, sheet: Sheet, programs: Sequence[Source], beside: Sequence[Source]) -> Sheet:
+        """The student's own tests and notes are there for the teacher to see, and put nothing in doubt."""
+        is_changed = [one.is_changed for one in self._projects.expected.values()]
+        rest = [s.code for s in beside if s in self._projects.own_tests or any(it(s) for it in is_changed)]
+        rest += [note for source in self._links.needed_by([*programs, *beside]) for note in source.notes]
+        texts = dict.fromkeys(text for text in (*sheet.unassigned, *rest) if text.strip())
+        return sheet.model_copy(update={"unassigned": tuple(texts)})
+
+    def sheet(self, sources: Sequence[Source], beside: Sequence[Source] = ()) -> Sheet:
+        identity = reduce(or_, (source.identity for source in sources or beside), Identity())
         offers = self._all_offers(sources)
         placed = {offer.source for some in offers.values() for offer in some}
+        placed.update(one for at, some in offers.items() for one in self._taken_along(at, some))
         unclear = [source for source in sources if source not in placed and source.code.strip()]
         unassigned, found = [source.code for source in unclear], {}
-        for at, question in self._questions.items():
-            which = [_which(source) for source in unclear if at in self._open_to(source)][:_MOST_NAMED]
+        for at in self._questions:
+            changed = [was_replaced(one) for one in beside if self._projects.expected[at].is_changed(one)]
+            which = [_which(source) for source in unclear if at in self._open_to(source)][:MOST_NAMED]
             if offers[at]:
-                answer, others = self._best(question, offers[at])
+                answer, others = self._best(at, offers[at])
                 unassigned += others
-                found[at] = answer.cautioned(*which)
+                found[at] = answer.cautioned(*which, *changed)
             else:
-                found[at] = Answer(doubts=tuple(which))
+                found[at] = Answer(doubts=(*which, *changed))
         answers = self._guarded(sources, offers, found)
         return Sheet(
-            source=next((source for source in sources if source.has_main), sources[0]).path,
+            source=next((source for source in sources if source.has_main), [*sources, *beside][0]).path,
             student_id=identity.student_id,
             name=identity.name,
             possible_ids=tuple(dict.fromkeys(identity.possible_ids)),
@@ -155,6 +187,12 @@ class _Reader:
             answers={name: answer for name, answer in answers.items() if not answer.is_empty},
             unassigned=tuple(dict.fromkeys(unassigned)),
         )
+
+    def _taken_along(self, at: int, offers: Sequence[_Offer]) -> list[Source]:
+        """The files that the question asks for, in the answer that will be taken."""
+        best = max(offers, key=lambda offer: offer.rank, default=None)
+        files = self._projects.files_of(at, [best.source]) if best else []
+        return [source for source in files if at in self._projects.wanted[source]]
 
     def _fitting(self, source: Source) -> dict[int, CodeQuestion]:
         return {at: q for at, q in self._questions.items() if q.language == source.language}
@@ -166,7 +204,7 @@ class _Reader:
         offers: dict[int, list[_Offer]] = {at: [] for at in self._questions}
         for source in sources:
             for at, offer in self._offers(
-                source, sources[:_MOST_NAMED] if source in sources[:_MOST_NAMED] else [source]
+                source, sources[:MOST_NAMED] if source in sources[:MOST_NAMED] else [source]
             ):
                 offers[at].append(offer)
         # One file and one question may be left over. Full marks will show that they belong together.
@@ -181,46 +219,63 @@ class _Reader:
         free = [at for at in self._fitting(left[0]) if not offers[at]] if len(left) == 1 else []
         if len(free) == 1:
             offers = {at: [o for o in some if o.source is not left[0]] for at, some in offers.items()}
-            answer = Answer(text=left[0].code, cautions=(_which(left[0]),))
-            offers[free[0]] = [_Offer(left[0], self._joined(self._questions[free[0]], left, answer), ())]
+            answer = self._projects.answer(free[0], left, _whole(left[0]).cautioned(_which(left[0])))
+            offers[free[0]] = [_Offer(left[0], left[0].code, answer, ())]
         return offers
 
     def _offers(self, source: Source, fellows: Sequence[Source]) -> Iterator[tuple[int, _Offer]]:
         if not source.code.strip() or (source.is_header and "{" not in source.bare):
             return
-        fitting, whole = self._fitting(source), Answer(text=source.code)
+        fitting, whole = self._fitting(source), _whole(source)
         questions = fitting or self._questions
         spelled, is_guess = self._spelled_out(source) & questions.keys(), False
         named = next(iter(questions)) if len(questions) == 1 else plainly_named(self._index, source)
-        divided = by_comments(self._index, source, fitting)
+        is_sql = source.language == "sql"
+        divided = (sql_answers if is_sql else by_comments)(self._index, source, fitting)
         numbered = by_number(self._index, source, fellows, questions)
+        wanted = self._projects.wanted[source] & questions.keys()
+        # Any question's program may be called `Main`.
+        is_wanted = len(wanted) == 1 and len(divided) < 2 and not (source.has_main and numbered is not None)
         if named is not None and named in questions and not (named in divided and len(divided) > 1):
-            answers = {named: whole}
-        elif numbered is not None and not spelled and len(divided) < 2:
+            answers = divided if is_sql and divided.keys() == {named} else {named: whole}
+        elif is_wanted:
+            answers = dict.fromkeys(spelled | wanted, whole)
+        elif numbered is not None and not spelled and len(divided) < 2 and not (is_sql and divided):
             answers, is_guess = {numbered: whole}, True
         else:
             answers = dict.fromkeys(spelled, whole) | divided
-        for at, answer in answers.items():
-            answer = self._joined(self._questions[at], [source], answer)
+        for at, part in answers.items():
+            answer = self._projects.answer(at, [source], part)
             if not fitting:
                 answer = answer.doubted(Message("exams.sheet_doubt_language", {"name": source.path}))
             elif source.language == "cpp" and self._is_named_for_c(source):
                 answer = answer.doubted(_which(source))
-            is_able = at in spelled or self._could_pass(self._questions[at], source)
-            rank = (bool(fitting), is_able, not source.is_test, at in spelled, source.has_main)
-            yield at, _Offer(source, answer, rank, is_guess)
+            yield at, _Offer(source, part.text, answer, (bool(fitting), *self._rank(at, source)), is_guess)
+
+    def _rank(self, at: int, source: Source) -> tuple[bool, ...]:
+        expected, is_spelled = self._projects.expected[at], at in self._spelled_out(source)
+        is_called = at in self._projects.wanted[source] and not expected.needs_start
+        is_first = expected.first is not None and expected.first.is_met_by(source)
+        is_able = is_spelled or self._could_pass(at, source)
+        runs_others = expected.needs_start and source not in self._projects.used
+        is_named = is_spelled or is_called
+        return is_able, not source.is_test, is_named, is_first, is_called, source.has_main, runs_others
 
     def _is_named_for_c(self, source: Source) -> bool:
         named = plainly_named(self._index, source)
         return any(at == named and question.language == "c" for at, question in self._questions.items())
 
-    def _could_pass(self, question: CodeQuestion, source: Source) -> bool:
+    def _could_pass(self, at: int, source: Source) -> bool:
         """Not if the tests type something and it reads nothing, like an IDE's sample or a lone class."""
-        if not any(test.input.strip() for test in question.tests) or _READS.search(question.setup):
+        question = self._questions[at]
+        if not self._projects.expected[at].needs_start or _READS.search(question.setup):
             return True
-        files = [source, *(use.source for use in self._links.needed_by([source]))]
-        starts = source.has_main or source.language == "python"
-        return starts and any(_READS.search(file.bare) or "open(0" in file.bare for file in files)
+        if source.is_compiled and not source.has_main:
+            return False
+        if question.reads or not any(test.input.strip() for test in question.tests):
+            return True
+        files = self._links.needed_by([source])
+        return any(_READS.search(file.bare) or "open(0" in file.bare for file in files)
 
     def _guarded(
         self, sources: Sequence[Source], offers: dict[int, list[_Offer]], found: dict[int, Answer]
@@ -229,15 +284,16 @@ class _Reader:
         questions = self._index.questions
         answers = {at: found.get(at, Answer()) for at in range(len(questions))}
         causes = list(misplaced(questions, answers))
+        causes += borrowing(questions, answers) if "sql" in self._index.languages else ()
         for at, some in offers.items():
-            for offer in some[:_MOST_NAMED]:
+            for offer in some[:MOST_NAMED]:
                 others = [other for other in self._may_answer(offer, at, len(some) > 1) if other != at]
                 causes += [(other, _which(offer.source)) for other in others if not offers[other]]
                 if offer.is_guess and any(not offers[other] for other in others):
                     causes.append((at, _which(offer.source)))
         for at, cause in causes:
             answers[at] = answers[at].cautioned(cause)
-        for source in sources[:_MOST_NAMED]:
+        for source in sources[:MOST_NAMED]:
             comments = comments_of(source)
             for at, cause in named_in(self._index, comments, in_code=True):
                 if not any(offer.source is source for offer in offers.get(at, ())):
@@ -251,41 +307,38 @@ class _Reader:
         """The questions that a file may answer as well as, or instead of, the one that it went to."""
         source, named = offer.source, plainly_named(self._index, offer.source)
         places = {named} & self._questions.keys()
-        if offer.is_guess:
+        if offer.is_guess or (source.has_main and at in self._projects.wanted[source] and named != at):
             places |= self._fitting(source).keys()
-        elif has_rival:
+        elif has_rival and at not in self._projects.wanted[source]:
             places |= {other for other in self._fitting(source) if not self._tested[other]}
         if source.language == "cpp" and named != at and not _CPP.search(source.bare):  # Visual Studio's C
             places |= {other for other, question in self._questions.items() if question.language == "c"}
         return {place for place in places if place is not None}
 
-    def _joined(self, question: CodeQuestion, roots: Sequence[Source], answer: Answer) -> Answer:
-        files = list(dict.fromkeys([*roots, *(use.source for use in self._links.needed_by(roots))]))
-        if len(files) == 1:
-            return answer
-        names = ", ".join(PurePosixPath(file.path).name for file in files[:_MOST_NAMED])
-        joined = Answer(text=bundle(self._links, roots, answer.text), cautions=answer.cautions)
-        # A module goes in as a string, where the grader does not look for forbidden names.
-        banned = [
-            Message("exams.sheet_doubt_forbidden", {"name": file.path, "word": word})
-            for file in (files[1:] if question.language == "python" else ())
-            for word in forbidden_uses(file.code, "python", question.forbidden)
-        ]
-        return joined.doubted(*banned).cautioned(Message("exams.sheet_caution_joined", {"names": names}))
-
-    def _best(self, question: CodeQuestion, offers: list[_Offer]) -> tuple[Answer, list[str]]:
+    def _best(self, at: int, offers: list[_Offer]) -> tuple[Answer, list[str]]:
         """The answer among one student's files for a question, and the texts of those left over."""
+        projects = self._projects
         best, *others = sorted(offers, key=lambda offer: offer.rank, reverse=True)
-        sources = [offer.source for offer in (best, *others) if offer.rank == best.rank]
-        names = [name for source in sources for name in source.defines]
-        answer = best.answer
-        # Classes or functions for the paper's own `main` to call.
-        if len(sources) > 1 and not best.source.has_main and names and len(set(names)) == len(names):
-            answer = self._joined(question, sources, Answer(text=best.source.code)).doubted(*answer.doubts)
-            others = [offer for offer in others if offer.rank != best.rank]
-        inside = {use.source for use in self._links.needed_by([best.source])}
-        others = [o for o in others if o.answer.text != answer.text and o.source not in inside]
-        if any(offer.rank == best.rank for offer in others):
+        roots, files = [best.source], projects.files_of(at, [best.source])
+        answer, left = best.answer, []
+        for offer in others:
+            source, is_equal = offer.source, offer.rank == best.rank
+            # Classes or functions for the paper's own `main` to call.
+            is_called = is_equal and source.is_compiled and source.defines and not source.has_main
+            if source in files or offer.answer.text == best.answer.text:
+                continue
+            if (is_called and not projects.clashes(source, files)) or projects.is_part(at, source, files):
+                roots.append(source)
+                files = projects.files_of(at, roots)
+            else:
+                left.append(offer)
+        if len(roots) > 1:
+            answer = projects.answer(at, roots, answer.model_copy(update={"text": best.code}))
+            answer = answer.cautioned(*[joined_caution(roots)] * best.source.is_compiled)
+        left = [offer for offer in left if offer.source not in files]
+        rivals = [offer for offer in left if not projects.only_tries(at, offer.source, files)]
+        if any(offer.rank == best.rank for offer in rivals):
             answer = answer.doubted(_TWICE)
-        left = [Message("exams.sheet_caution_other_file", {"name": o.source.path}) for o in others]
-        return answer.cautioned(*left[:_MOST_NAMED]), [offer.source.code for offer in others]
+        named = [Message("exams.sheet_caution_other_file", {"name": o.source.path}) for o in rivals]
+        whole = [o.answer.text if o in rivals and files_in(o.answer.text) else o.source.code for o in left]
+        return answer.cautioned(*named[:MOST_NAMED]), whole
