@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from studyhall.exams.rubrics.service import RubricDrafts
     from studyhall.exams.schedule import Timetable
     from studyhall.exams.service import ExamService
+    from studyhall.exams.similarity.service import CopyFinder
     from studyhall.exams.sitting.intake import IntakeService
     from studyhall.exams.sitting.service import SittingService
     from studyhall.insights.notebook import Notebook
@@ -287,6 +288,12 @@ class Services:
         from studyhall.exams.review.service import MarkingService
 
         return MarkingService(self.db, self.jobs)
+
+    @built_once
+    def copy_finder(self) -> CopyFinder:
+        from studyhall.exams.similarity.service import CopyFinder
+
+        return CopyFinder(self.db)
 
     @built_once
     def gradebook(self) -> Gradebook:

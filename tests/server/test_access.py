@@ -76,7 +76,7 @@ NEEDS = [
     (
         Right.MARK,
         """GET /api/v1/exams/{exam_id}, GET /exams/{exam_id}/review, POST /exams/{exam_id}/marks*,
-        POST /exams/{exam_id}/accept, POST /exams/{exam_id}/regrade""",
+        POST /exams/{exam_id}/accept, POST /exams/{exam_id}/regrade, GET /exams/{exam_id}/similar""",
     ),
     (Right.REPLY, "* /courses/{slug}/questions/{question_id}/*"),
     (Right.PUBLISH, "POST /exams/{exam_id}/publish, POST /exams/{exam_id}/appeals/decisions"),

@@ -17,6 +17,7 @@ from studyhall.exams.review.service import MarkingService
 from studyhall.exams.rubrics.service import RubricDrafts
 from studyhall.exams.schemas import Exam
 from studyhall.exams.service import ExamService
+from studyhall.exams.similarity.service import CopyFinder
 from studyhall.exams.sitting.intake import IntakeService
 from studyhall.exams.sitting.service import SittingService
 from studyhall.exams.store import class_of
@@ -31,6 +32,7 @@ _marking: Provider[MarkingService] = provider(Services.marking)
 _gradebook: Provider[Gradebook] = provider(Services.gradebook)
 _rubrics: Provider[RubricDrafts] = provider(Services.rubric_drafts)
 _code_grader: Provider[CodeGrader] = provider(Services.code_grader)
+_copy_finder: Provider[CopyFinder] = provider(Services.copy_finder)
 
 Db = Annotated[Database, Depends(_db)]
 Exams = Annotated[ExamService, Depends(_exams)]
@@ -40,6 +42,7 @@ Marking = Annotated[MarkingService, Depends(_marking)]
 Marks = Annotated[Gradebook, Depends(_gradebook)]
 Rubrics = Annotated[RubricDrafts, Depends(_rubrics)]
 CodeGrading = Annotated[CodeGrader, Depends(_code_grader)]
+Copies = Annotated[CopyFinder, Depends(_copy_finder)]
 
 
 async def _visible(exam_id: str, user: CurrentUser, exams: Exams) -> Exam:

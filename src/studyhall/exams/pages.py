@@ -19,6 +19,7 @@ from studyhall.exams.kinds.registry import KINDS
 from studyhall.exams.papers.lines import unfenced
 from studyhall.exams.review.overview import QuestionLine, StudentLine, overview_of, sheet_of
 from studyhall.exams.review.queue import GROUPS_ON_A_PAGE, as_published, first_unseen, page_of, review_queue
+from studyhall.exams.similarity import pages as similarity_pages
 from studyhall.exams.sitting import pages as sitting_pages
 from studyhall.exams.store import class_of
 from studyhall.web import Lang, add_filters, render
@@ -123,4 +124,5 @@ def results(request: Request, exam: SatExam, user: CurrentUser, db: Db) -> Respo
 
 
 router.include_router(editor_pages.router)
+router.include_router(similarity_pages.router)
 router.include_router(sitting_pages.router)

@@ -15,6 +15,7 @@ from studyhall.exams.review import routes as review_routes
 from studyhall.exams.review.overview import Overview, overview_of
 from studyhall.exams.rubrics import routes as rubric_routes
 from studyhall.exams.schemas import ExamListing, SavedExam, Schedule
+from studyhall.exams.similarity import routes as similarity_routes
 from studyhall.exams.sitting import routes as sitting_routes
 from studyhall.web import Lang
 
@@ -104,3 +105,4 @@ def extend_deadline(exam: ExamToRun, user_id: str, body: NewDeadline, courses: C
 router.include_router(review_routes.router)
 router.include_router(editor_routes.router)
 router.include_router(rubric_routes.router)
+router.include_router(similarity_routes.router)
