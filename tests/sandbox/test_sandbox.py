@@ -107,7 +107,7 @@ def test_there_is_no_network(sandbox):
 def test_the_cases_after_an_endless_loop_all_run_and_keep_their_order(slots):
     require("bwrap")
     sandbox = Sandbox(SandboxSettings(sandbox="bubblewrap", sandbox_slots=slots))
-    program = Program("python", "word = input()\nwhile word == '-': pass\nprint(word, end='')")
+    program = Program("python", "word = input()\nwhile word == '-': id(word)\nprint(word, end='')")
     runs = sandbox.run(program, [*map(Case, "a-bc-de")], QUICK).runs
     assert "".join("-" if run.ending == "time_limit" else run.stdout for run in runs) == "a-bc-de"
 

@@ -3,41 +3,47 @@
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
 
 from studyhall.core.errors import Unavailable
-from studyhall.sandbox.channel import Channel, guest_source
-from studyhall.sandbox.confinement import ALLOWED_LIBRARIES, Confinement
+from studyhall.sandbox.channel import Channel, GuestLost, guest_source
+from studyhall.sandbox.confinement import Confinement
 from studyhall.sandbox.engine import (
-    DEFAULT_MEGABYTES,
     DISK_BYTES,
     Engine,
     Plan,
-    Request,
     case_request,
 )
 from studyhall.sandbox.libraries.store import LibrarySet, LibraryStore
-from studyhall.sandbox.probe import STACK_BYTES, probe_environment
-from studyhall.sandbox.runs import MEGABYTE, Case, Limits, Program
-from studyhall.sandbox.toolchains import LOCALE, find_compiler, main_file, plan_build, toolchain_paths
-from studyhall.sandbox.work_files import archive
+from studyhall.sandbox.runs import Case, Limits, Program
+from studyhall.sandbox.supervisor_requests import attachments, compiled_requests, python_requests, room_for
+from studyhall.sandbox.toolchains import find_compiler, toolchain_paths
 
-GUEST = ("python_case", "replies", "preloading", "work_folder", "watching", "supervisor")
-PAGE_BYTES = 1 << 16
-"""The most that a file can waste."""
-NODE_RESERVED_BYTES = 512 * MEGABYTE
-"""For its threads' stacks and its compiled code, of which it touches little."""
-PROBED_STDERR_BYTES = 1 << 16
-COMPILE_LIMITS: Request = {
-    "seconds": 30,
-    "memory_bytes": 1024 * MEGABYTE,
-    "output_bytes": MEGABYTE,
-    "disk_bytes": DISK_BYTES,
-}
+GUEST = (
+    "python_case",
+    "pure_loops",
+    "endless_loops",
+    "replies",
+    "preloading",
+    "work_folder",
+    "watching",
+    "supervisor",
+)
+COMPILER = """
+import marshal, sys
+marshal.dump(compile(sys.stdin.buffer.read(), "<string>", "exec", optimize=2), sys.stdout.buffer)
+"""
+LOADER = """
+import marshal, posix
+code = b""
+while len(code) < {size}:
+    code += posix.read(0, {size} - len(code)) or posix._exit(1)
+exec(marshal.loads(code))
+"""
 
 
 def candidate_engines(store: LibraryStore) -> Iterator["Bubblewrap"]:
@@ -85,80 +91,37 @@ class Bubblewrap(Engine):
         if program.language == "python":
             libraries = self.libraries()
             allowed = self._store.root / libraries.folder if libraries else None
-            build, starts = _interpreted(program, libraries, cases, limits)
+            build, starts = python_requests(program, libraries, cases, limits)
         else:
             compiler = find_compiler(program.language)
             toolchain = toolchain_paths(program.language, compiler)
-            build, starts = _compiled(program, compiler, cases, limits)
+            build, starts = compiled_requests(program, compiler, cases, limits)
         requests = [
-            case_request(program, case, limits) | _attachments(case) | start
+            case_request(program, case, limits) | attachments(case) | start
             for case, start in zip(cases, starts, strict=True)
         ]
-        room = 2 * DISK_BYTES + _room(program.files.values())
-        room += max((_room(case.files.values()) + limits.output_bytes for case in cases), default=0)
+        room = 2 * DISK_BYTES + room_for(program.files.values())
+        room += max((room_for(case.files.values()) + limits.output_bytes for case in cases), default=0)
         return Plan(build, requests, self._confinement.command(toolchain, program.libraries, allowed, room))
 
     def open(self, plan: Plan) -> Channel:
+        guest = _compiled_guest(self.python)
         return Channel(
-            [*plan.command, str(self.python), "-sSB", "-X", "utf8", "-c", guest_source(*GUEST)],
+            [*plan.command, str(self.python), "-sSB", "-X", "utf8", "-c", LOADER.format(size=len(guest))],
+            guest,
             env={"PYTHONHASHSEED": "0"},  # a set prints in the same order on every run
             cwd="/",
             process_group=0,
         )
 
 
-def _interpreted(
-    program: Program, libraries: LibrarySet | None, cases: Sequence[Case], limits: Limits
-) -> tuple[Request, list[Request]]:
-    """The request that brings a Python program's files, and for each case how it is started."""
-    files = {**program.files, main_file(program): program.source.encode(errors="replace")}
-    loading = COMPILE_LIMITS | {"attached": {"files": archive(files)}}
-    start: Request = {"stack_bytes": (limits.megabytes or DEFAULT_MEGABYTES) * MEGABYTE}
-    if libraries:
-        texts = [data.decode(errors="replace") for path, data in files.items() if path.endswith(".py")]
-        texts += [program.setup, *{text for case in cases for text in (case.code, case.call or "")}]
-        start["allowed_libraries"] = ALLOWED_LIBRARIES
-        loading |= {"allowed_libraries": ALLOWED_LIBRARIES, "preload": libraries.imported_by(texts)}
-    return loading, [start] * len(cases)
-
-
-def _attachments(case: Case) -> Request:
-    stdin = {"stdin": case.stdin.encode(errors="replace")}
-    return {"attached": stdin | ({"case_files": archive(case.files)} if case.files else {})}
-
-
-def _room(files: Iterable[bytes]) -> int:
-    return sum(len(data) + PAGE_BYTES for data in files)
-
-
-def _compiled(
-    program: Program, compiler: Path, cases: Sequence[Case], limits: Limits
-) -> tuple[Request, list[Request]]:
-    """The request that compiles it, and for each case how it is started."""
-    megabytes = limits.megabytes or DEFAULT_MEGABYTES
-    case_paths = {path for case in cases for path in (*case.files, case.collects) if path}
-    build = plan_build(program, compiler, megabytes, case_paths)
-    files = {**program.files, **{name: text.encode(errors="replace") for name, text in build.files.items()}}
-    compiling = COMPILE_LIMITS | {
-        "attached": {"files": archive(files), "stdin": b""},
-        "argv": build.compile,
-        "environment": {"PATH": f"{compiler.parent}:/usr/bin", **LOCALE},
-        "keep": True,
-    }
-    start: Request = {
-        "environment": build.environment,
-        "binary": build.binary,
-        "stack_bytes": build.stack_bytes,
-    }
-    if program.language == "javascript":
-        start["reserved_bytes"] = NODE_RESERVED_BYTES
-    if program.probe:
-        environment = probe_environment(megabytes * MEGABYTE, has_input=program.probe == "with_input")
-        start |= {"environment": environment, "probed": True, "stack_bytes": STACK_BYTES}
-        for request in (compiling, start):
-            request["stderr_bytes"] = min(PROBED_STDERR_BYTES, limits.output_bytes // 2)
-    starts = [start | {"argv": [*build.run, *case.arguments]} for case in cases]
-    for one, case in zip(starts, cases, strict=True):
-        if program.language == "javascript" and not case.prompts:
-            one["environment"] = build.environment | {"NO_PROMPTS": "1"}
-    return compiling, starts
+@cache
+def _compiled_guest(python: Path) -> bytes:
+    """Compiling it would be a third of every start. It is our own code, so that is done outside."""
+    command = [str(python), "-IS", "-c", COMPILER]
+    try:
+        return subprocess.run(
+            command, input=guest_source(*GUEST).encode(), capture_output=True, check=True
+        ).stdout
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise GuestLost(f"{python} does not run the sandbox's supervisor") from error

@@ -53,7 +53,9 @@ def guest_source(*names: str) -> str:
 
 
 class Channel:
-    def __init__(self, command: Sequence[str], **options: Any) -> None:
+    def __init__(self, command: Sequence[str], opening: bytes = b"", **options: Any) -> None:
+        """`opening` is sent before the first request."""
+        self._opening = opening
         pipe = subprocess.PIPE
         self._leads_group = options.get("process_group") == 0
         try:
@@ -82,7 +84,8 @@ class Channel:
         alarm.daemon = True
         alarm.start()
         try:
-            stdin.writelines([len(body).to_bytes(8, "big"), body, *attached.values()])
+            stdin.writelines([self._opening, len(body).to_bytes(8, "big"), body, *attached.values()])
+            self._opening = b""
             stdin.flush()
             ending, status, *numbers = stdout.readline(100).split()
             sizes = [int(number) for number in numbers]
@@ -129,6 +132,10 @@ def _interpret(stopped_by: bytes, status: int, output: bytes, errors: bytes, rep
         ending = LIMITS[stopped_by]
     elif said == "memory_limit" or (status and any(sign in stderr for sign in OUT_OF_MEMORY)):
         ending = "memory_limit"
+    elif said == "endless":
+        ending = "time_limit"
     elif said == "not_compiled":
         ending = "not_compiled"
-    return Run(ending, status, stdout, stderr, tuple(values), said if said.startswith("stop ") else "")
+    return Run(
+        ending, status, stdout, stderr, tuple(values), said if said.startswith(("stop ", "endless")) else ""
+    )

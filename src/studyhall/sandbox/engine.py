@@ -72,7 +72,7 @@ class Engine(ABC):
     def execute(
         self, program: Program, cases: Sequence[Case], limits: Limits, *, until_slow: bool = False
     ) -> Execution:
-        """With `until_slow`, the runs end with the first that is out of time."""
+        """With `until_slow`, the runs end with the first that uses up its time."""
         for names in {tuple(case.files) for case in cases}:
             if fault := fault_in_names({main_file(program), *program.files, *names}):
                 return Execution(compile_error=fault)
@@ -93,7 +93,7 @@ class Engine(ABC):
                         runs.append(channel.ask(request))
                         if runs[-1].ending == "not_compiled":
                             return Execution(compile_error=runs[-1].stderr.strip())
-                        if until_slow and runs[-1].ending == "time_limit":
+                        if until_slow and runs[-1].ending == "time_limit" and runs[-1].report != "endless":
                             return Execution(tuple(runs), warnings=built.stderr)
             except GuestLost:
                 # One case may leave its sandbox unfit for the next, which then gets a new one.

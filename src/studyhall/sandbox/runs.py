@@ -80,7 +80,7 @@ class Run:
     values: tuple[str, ...] = ()
     """The `repr` of the call's value; then, if different, of the same value in built-in containers."""
     report: str = ""
-    """Of a probed program, for `read_stop`."""
+    """Of a probed program, for `read_stop`. Of a Python loop that was proved so, `endless`."""
     collected: str | None = None
     """The file that the case collects, if the program left one."""
 

@@ -1,4 +1,4 @@
-"""Imports the admin's libraries once for a program, before any of it runs, so that no case pays for that."""
+"""Imports what a program imports once, before any of it runs, so that no case pays for that."""
 
 import gc
 import os
@@ -43,6 +43,16 @@ def preload(request: "dict[str, Any]") -> "tuple[int, int]":
     os.close(nowhere)
     resident, reserved = (now - then for now, then in zip(_sizes(), before))  # noqa: B905
     return resident, reserved + BLAS_BUFFER_BYTES
+
+
+def preload_standard(names: "list[str]") -> None:
+    for name in names:
+        try:  # noqa: SIM105
+            __import__(name)
+        except ImportError:
+            pass
+    if names:
+        gc.freeze()
 
 
 def reseed() -> None:

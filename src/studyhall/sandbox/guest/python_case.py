@@ -9,13 +9,16 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import CodeType
     from typing import Any
 
 SETUP_NAME = "setup.py"
 ALWAYS_LOADED = {"__main__", "abc", "codecs", "encodings", "io", "os", "site", *sys.builtin_module_names}
 
 
-def run_python(request: "dict[str, Any]") -> "tuple[int, str]":
+def run_python(
+    request: "dict[str, Any]", on_compiled: "Callable[[CodeType], None] | None" = None
+) -> "tuple[int, str]":
     """The exit status, and a report: `value` and its forms, a NUL before each, or the name of an ending."""
     call, name = request["call"], request["name"]
     try:
@@ -23,6 +26,8 @@ def run_python(request: "dict[str, Any]") -> "tuple[int, str]":
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         _print_failure(error)
         return 1, "not_compiled"
+    if on_compiled:
+        on_compiled(code)
 
     # A program whose functions are called is imported, so that its `__main__` block asks for no input.
     folder, _, file = name.rpartition("/")

@@ -4,9 +4,9 @@ As process 1 it cannot be signalled from inside, it inherits every stray process
 """
 
 # pathlib is slow to import.
-# ruff: noqa: PTH123, SIM115
+# ruff: noqa: SIM115
+import _ctypes
 import _signal  # type: ignore[import-not-found]  # `signal` imports `enum`, which is slow
-import ctypes
 import gc
 import os
 import resource
@@ -14,9 +14,11 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # at run time the host puts these files before this one
+    from types import CodeType
     from typing import Any, NoReturn
 
-    from studyhall.sandbox.guest.preloading import preload, reseed
+    from studyhall.sandbox.guest.endless_loops import listen_for_doubt
+    from studyhall.sandbox.guest.preloading import preload, preload_standard, reseed
     from studyhall.sandbox.guest.python_case import run_python
     from studyhall.sandbox.guest.replies import STDERR_KEPT, read_request, reply
     from studyhall.sandbox.guest.watching import end_all, watch
@@ -42,14 +44,22 @@ SANITIZER_BYTES = 1 << 50
 REPORT_FD = 3
 PR_SET_DUMPABLE = 4
 ADDR_NO_RANDOMIZE = 0x40000
-LIBC = ctypes.CDLL(None)
+
+
+class _CFunction(_ctypes.CFuncPtr):  # `ctypes` itself would add a fifth to the start-up
+    _flags_ = _ctypes.FUNCFLAG_CDECL
+
+
+prctl, personality = (
+    _CFunction(_ctypes.dlsym(_ctypes.dlopen(None), name)) for name in ("prctl", "personality")
+)
 
 
 def serve() -> None:
     if os.getpid() != 1:
         raise SystemExit("the supervisor runs only as the first process of a sandbox")
-    LIBC.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # programs can neither trace it nor open its pipes
-    LIBC.personality(ADDR_NO_RANDOMIZE)  # an uninitialised variable gives the same result on every run
+    prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # programs can neither trace it nor open its pipes
+    personality(ADDR_NO_RANDOMIZE)  # an uninitialised variable gives the same result on every run
     os.nice(5)  # the server comes first, and a time limit does not count the wait for a processor
     os.environ.clear()
     exits, on_exit = os.pipe()
@@ -61,6 +71,7 @@ def serve() -> None:
     files = receive(0)
     resident = reserved = 0
     while request := read_request():
+        preload_standard(request.get("standard_modules", ()))
         if "preload" in request:
             resident, reserved = preload(request)
         request["memory_bytes"] += resident
@@ -151,9 +162,10 @@ def _become_program(request: "dict[str, Any]", outputs: "list[int]") -> "NoRetur
         for target, source in enumerate([request["stdin"], *outputs]):
             os.dup2(source, target)
         os.closerange(REPORT_FD + 1, MAX_OPEN_FILES)
-        LIBC.prctl(PR_SET_DUMPABLE, 1, 0, 0, 0)
-        with open("/proc/self/oom_score_adj", "wb") as score:
-            score.write(b"1000")  # if the machine runs short, the kernel takes this before the server
+        prctl(PR_SET_DUMPABLE, 1, 0, 0, 0)
+        score = os.open("/proc/self/oom_score_adj", os.O_WRONLY)
+        os.write(score, b"1000")  # if the machine runs short, the kernel takes this before the server
+        os.close(score)
         _confine(request)
         if "argv" in request:
             if request.get("probed"):
@@ -165,9 +177,14 @@ def _become_program(request: "dict[str, Any]", outputs: "list[int]") -> "NoRetur
             os.execve(request["argv"][0], request["argv"], request["environment"])
         sys.stdin = sys.__stdin__ = open(0, encoding="utf-8", closefd=False)  # type: ignore[misc]
         reseed()
-        status, report = run_python(request)
-        with open(REPORT_FD, "wb") as channel:
-            channel.write(report.encode(errors="replace"))
+
+        def listen(code: "CodeType") -> None:
+            listen_for_doubt(request["source"], code, REPORT_FD)
+
+        status, report = run_python(request, listen if request["may_loop"] else None)
+        unsent = report.encode(errors="replace")
+        while unsent:
+            unsent = unsent[os.write(REPORT_FD, unsent) :]
     except BaseException as error:
         os.write(2, repr(error).encode())
     finally:

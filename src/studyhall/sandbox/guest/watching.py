@@ -17,6 +17,9 @@ if TYPE_CHECKING:  # at run time the host puts this file before this one
 assert sys.platform == "linux"
 
 TICK = 0.02
+DOUBTS = (0.01, 0.3)
+"""After so many seconds of computing, a Python program is asked whether it is in an endless loop."""
+DOUBT_SECONDS = 0.02
 CLOCK_TICKS = os.sysconf("SC_CLK_TCK")
 PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 
@@ -31,6 +34,7 @@ def watch(
     readers = [exits, *received]
     looked = time.monotonic()
     slept = computed = 0.0
+    doubts = list(DOUBTS) if request.get("may_loop") else []
     while True:
         for reader in select.select(readers, [], [], TICK)[0]:
             chunk = os.read(reader, 1 << 16)
@@ -56,6 +60,12 @@ def watch(
             return "memory_limit"
         if computed + slept > request["seconds"]:
             return "time_limit"
+        if doubts and computed >= doubts[0]:
+            del doubts[0]
+            # The copy that it makes is charged to it, so it needs room for that and gets the time back.
+            if len(processes) == 1 and 3 * resident_bytes < request["memory_bytes"]:
+                request["seconds"] += DOUBT_SECONDS
+                os.kill(child, _signal.SIGURG)
         if used_bytes() - request["given_bytes"] > request["disk_bytes"]:
             return "output_limit"
 
