@@ -92,7 +92,7 @@ def _follow(source: str, code: "CodeType", innermost: "FrameType | None", depth:
     if len(running) <= depth:
         os._exit(NO_SUCH_LOOP)
     frame, loop = running[depth]
-    state, seen = LoopState(loop, tree, codes), set()
+    state, seen = LoopState(loop, tree, codes), set[object]()
     state.take(frame)  # what is not pure must not run in the copy at all
     # The state is taken at the loop's first line, where nothing must be left half evaluated.
     is_head_plain = loop.test.end_lineno == loop.lineno and not any(

@@ -50,9 +50,8 @@ class _CFunction(_ctypes.CFuncPtr):  # `ctypes` itself would add a fifth to the 
     _flags_ = _ctypes.FUNCFLAG_CDECL
 
 
-prctl, personality = (
-    _CFunction(_ctypes.dlsym(_ctypes.dlopen(None), name)) for name in ("prctl", "personality")
-)
+LIBC = _ctypes.dlopen(None)  # type: ignore[arg-type]
+prctl, personality = (_CFunction(_ctypes.dlsym(LIBC, name)) for name in ("prctl", "personality"))
 
 
 def serve() -> None:
