@@ -12,6 +12,8 @@ import os
 import resource
 import sys
 
+assert sys.platform == "linux"
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # at run time the host puts these files before this one
     from types import CodeType
@@ -31,8 +33,6 @@ if TYPE_CHECKING:  # at run time the host puts these files before this one
         unpack,
         used_bytes,
     )
-
-assert sys.platform == "linux"
 
 MAX_PROCESSES = 64
 MAX_OPEN_FILES = 64

@@ -8,13 +8,13 @@ import select
 import sys
 import time
 
+assert sys.platform == "linux"
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # at run time the host puts this file before this one
     from typing import Any
 
     from studyhall.sandbox.guest.work_folder import used_bytes
-
-assert sys.platform == "linux"
 
 TICK = 0.02
 DOUBTS = (0.01, 0.3)
