@@ -66,7 +66,8 @@ async def retry_hint(
     if not isinstance(question := mistake.question, CodeQuestion):
         raise Conflict("exams.hint_not_a_program")
     await asyncio.to_thread(exams.refuse_if_paused, user)
-    hint = await code.hinter.for_student(user.id, question, question.tests, answer.text)
+    whole = await asyncio.to_thread(code.whole, question, user.tenant_id)
+    hint = await code.hinter.for_student(user.id, whole, whole.all_tests, answer.text, with_hidden=True)
     return hint_view(hint, answer.text, language)
 
 

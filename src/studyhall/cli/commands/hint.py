@@ -30,7 +30,7 @@ def hint(
     from studyhall.exams.papers.loading import load_paper
 
     paper = load_paper(paper_file.name, paper_file.read_bytes(), paper_file.parent)
-    questions = [question for question in code_questions(paper.questions).values() if question.tests]
+    questions = [question for question in code_questions(paper.questions).values() if question.has_key]
     if not questions:
         raise Refused("exams.hint_no_questions")
     refusals = Refusals()
@@ -45,7 +45,10 @@ def hint(
         threads = ThreadPoolExecutor(services.sandbox.slots)
         hinter = services.code_grader.hinter
         distinct = {(question.id, source): question for _, question, source in answers}
-        hints = {key: threads.submit(hinter.hint, one, one.tests, key[1]) for key, one in distinct.items()}
+        hints = {
+            key: threads.submit(hinter.hint, one, one.all_tests, key[1], with_hidden=True)
+            for key, one in distinct.items()
+        }
         try:
             for sheet, question, source in answers:
                 heading = (

@@ -80,7 +80,7 @@ def _signs_of_run(outline: ProgramOutline, test: TestedCase, trace: LineTrace) -
     if trace.still_running:  # it was cut short, so its end says nothing
         return
     end = line_of(outline.main_end) if outline.main_end else trace.last or 0
-    is_printed = test.case.call is None
+    is_printed = test.case.call is None and test.is_literal
     wrong = wrong_output(trace, test.expected, exact=test.exact) if is_printed else None
     has_crashed = test.run.ending == "crashed"
     if has_crashed and is_printed and not wrong and test.run.status > 0 and outline.language in ("c", "cpp"):

@@ -32,7 +32,16 @@ Theme = Literal[
 ]
 """What a student should think about. The message `diagnosis.theme_THEME` says it, and names no repair."""
 Basis = Literal[
-    "compiler", "stopped", "repair", "partial_repair", "printed", "ended", "endless", "forbidden", "guess"
+    "compiler",
+    "database",
+    "stopped",
+    "repair",
+    "partial_repair",
+    "printed",
+    "ended",
+    "endless",
+    "forbidden",
+    "guess",
 ]
 """Why a line is suspected. `guess`: little more is known than that failing tests run it."""
 
@@ -50,6 +59,8 @@ class TestedCase:
     """The output; for a call, the value."""
     exact: bool = False
     """Whether spaces at the ends of lines count."""
+    is_literal: bool = True
+    """Whether the first character that differs from `expected` is a mistake."""
 
     def result_of(self, run: Run) -> str:
         return run.stdout if self.case.call is None else "".join(run.values[:1])

@@ -21,7 +21,7 @@ _BATCH_BYTES = 4 << 20
 _BATCH_LINE = re.compile(r"^([01]) ((?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)\n", re.M)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Experiment:
     case: Case
     steps: int

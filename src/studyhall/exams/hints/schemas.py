@@ -15,7 +15,7 @@ Stage = Literal["what", "where", "idea"]
 class HintStep:
     stage: Stage
     sentences: tuple[Message, ...]
-    """Their only parameters are counts, numbers of tests and lines, and names that the paper forbids."""
+    """Their only parameters are counts, numbers, and names from the answer or from what students may see."""
 
     def render(self, language: Language) -> str:
         return (" " if language == "en" else "").join(one.render(language) for one in self.sentences)
@@ -29,6 +29,8 @@ class CodeHint:
     basis: str | None = None
     """Why the first is suspected."""
     is_failing: bool = True
+    lines_above: int = 0
+    """In an answer of several files, those above the file that holds the suspect lines."""
 
 
 class HintStepView(BaseModel):
@@ -46,7 +48,9 @@ class HintView(BaseModel):
 
 def hint_view(hint: CodeHint, source: str, language: Language) -> HintView:
     written = source.split("\n")
-    listing = "\n".join(f"{line:>3} | {written[line - 1].rstrip()[:200]}" for line in sorted(hint.lines))
+    listing = "\n".join(
+        f"{line - hint.lines_above:>3} | {written[line - 1].rstrip()[:200]}" for line in sorted(hint.lines)
+    )
     steps = [
         HintStepView(
             stage=step.stage,

@@ -1,20 +1,41 @@
 """From suspects to steps. Nothing that a test holds or a program printed is put into words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from studyhall.core.messages import Message
 from studyhall.diagnosis.suspects.schemas import Suspect
-from studyhall.diagnosis.wording import idea
+from studyhall.diagnosis.wording import idea as idea_of
 from studyhall.exams.hints.schemas import CodeHint, HintStep
+from studyhall.exams.papers.program_parts import ProgramPart
 
 
-def hint_from(what: Sequence[Message], suspects: Sequence[Suspect]) -> CodeHint:
+def hint_from(
+    what: Sequence[Message],
+    suspects: Sequence[Suspect],
+    parts: Sequence[ProgramPart] = (),
+    idea: Message | None = None,
+) -> CodeHint:
+    """Of an answer's several `parts`, one is named, and lines are spoken of as its editor numbers them."""
+    above, opening = 0, []
+    if suspects and (part := _holding(parts, suspects[0].line)) and part.name:
+        suspects = [one for one in suspects if _holding(parts, one.line) is part]
+        above, opening = part.lines_above, [Message("exams.hint_in_file", {"name": part.name})]
     steps = (
         HintStep("what", tuple(what)),
-        HintStep("where", _where(suspects)),
-        HintStep("idea", _idea(suspects)),
+        HintStep("where", (*opening, *_where([replace(one, line=one.line - above) for one in suspects]))),
+        HintStep("idea", (idea,) if idea else _idea(suspects)),
     )
-    return CodeHint(steps, tuple(one.line for one in suspects), suspects[0].basis if suspects else None)
+    lines = tuple(one.line for one in suspects)
+    return CodeHint(steps, lines, suspects[0].basis if suspects else None, lines_above=above)
+
+
+def nothing_to_mend(summary: Sequence[Message]) -> CodeHint:
+    return CodeHint((HintStep("what", (*summary, Message("exams.hint_none_needed"))),), is_failing=False)
+
+
+def _holding(parts: Sequence[ProgramPart], line: int) -> ProgramPart | None:
+    return next((part for part in reversed(parts) if part.lines_above < line), None)
 
 
 def _where(suspects: Sequence[Suspect]) -> tuple[Message, ...]:
@@ -38,7 +59,7 @@ def _idea(suspects: Sequence[Suspect]) -> tuple[Message, ...]:
     """For the first line only: an idea about another would send the student two ways."""
     first = suspects[0] if suspects else None
     if first and first.finding and (first.finding.specific or not first.theme):
-        return (idea(first.finding),)
+        return (idea_of(first.finding),)
     if first and first.theme:
         return (Message(f"diagnosis.theme_{first.theme}"),)
     return (

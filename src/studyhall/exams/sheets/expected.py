@@ -50,7 +50,7 @@ class ExpectedFiles:
         is_started = any(source.has_main for source in (*self._support, beside[0]))
         self.needs_start = not is_started and any(not (test.code or test.call) for test in question.tests)
         """Whether some test runs the student's own `main`."""
-        self.answer_file = question.answer_file
+        self.answer_name = question.answer_name
 
     def _sources(self, files: dict[str, str]) -> list[Source]:
         return [

@@ -110,7 +110,7 @@ class Projects:
 def _keeps_name(source: Source, expected: ExpectedFiles) -> bool:
     """Java's files are named after their class anyway."""
     names = [need.written for need in expected.met_by(source) if need.written]
-    return bool(names) and source.language != "java" and expected.answer_file not in names
+    return bool(names) and source.language != "java" and expected.answer_name not in names
 
 
 def was_replaced(source: Source) -> Message:
