@@ -114,9 +114,6 @@ def progpedia(data: Path, parts: Sequence[int], rival: str | None) -> None:
     base = [read(one) for one in sorted((data / "base").rglob("*.java"))]
     report("All pairs, with the starter", [Trial(programs, truth, base)], rival)
     report("All pairs, without it", [Trial(programs, truth)], rival)
-    # A folder is STUDENT_ATTEMPT, and the key lists few of the pairs that are one student's attempts.
-    apart = {(a, b): is_copy for (a, b), is_copy in truth.items() if a.split("_")[0] != b.split("_")[0]}
-    report("Pairs of different students", [Trial(programs, apart, base)], rival)
 
 
 def honest_classes(classes: Sequence[Programs], language: str) -> None:
