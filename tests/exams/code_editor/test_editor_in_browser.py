@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from studyhall.core.messages import PACKAGE_ROOT
 from studyhall.exams.papers.program_files import as_binary, files_in, is_file_name, joined_files
 
+PEOPLE = "CREATE TABLE people (name TEXT, age INT); INSERT INTO people VALUES ('Al', 30), (NULL, 9);"
 SERIOUS = """async () => (await axe.run({ preload: false })).violations
   .filter(({ impact }) => ["serious", "critical"].includes(impact))
   .map(({ id, nodes }) => id + nodes[0].html)"""
@@ -57,7 +58,9 @@ def test_a_teacher_sets_files_and_a_student_answers_in_several(school, live, vis
     tests += [{"input": str(number), "output": str(2 * number)} for number in range(24)]
     checker = {"source": "print()", "arguments": ["kept"]}
     question = {"type": "code", "text": "Double.", "language": "python", "points": 1, "checker": checker}
-    paper = {"title": "Q", "questions": [question | {"tests": tests}]}
+    query = {"type": "code", "text": "Adults.", "language": "sql", "points": 1, "setup": PEOPLE}
+    query["solution"] = "SELECT name FROM people WHERE age >= 18"
+    paper = {"title": "Q", "questions": [question | {"tests": tests}, query]}
     exam = school.teacher.api("POST", "/courses/py/exams", {"paper": paper})["url"]
     live.start()
     page = visit(school.teacher, f"{exam}/edit")
@@ -69,14 +72,14 @@ def test_a_teacher_sets_files_and_a_student_answers_in_several(school, live, vis
     given = page.locator(".field", has_text="Files that the program needs")
     given.locator("[type=file]").set_input_files([upload("a.bin", b"\0\xff"), upload("b.txt", b"two\r\n")])
     expect(given.get_by_role("tab")).to_have_text(["a.bin", "b.txt"])
-    page.get_by_text("Knowledge points and more").click()
+    page.get_by_text("Knowledge points and more").first.click()
     page.get_by_label("Compare the output").select_option("tokens")
     page.get_by_label("The checker's code").fill("print(1)")
     page.evaluate(AXE_SCRIPT)
     assert page.evaluate(SERIOUS) == []
     with page.expect_navigation():
         page.click("#save")
-    [saved] = yaml.safe_load(school.teacher.get(f"/api/v1{exam}/paper.yaml").text)["questions"]
+    saved, _ = yaml.safe_load(school.teacher.get(f"/api/v1{exam}/paper.yaml").text)["questions"]
     tests[10]["output"] = "18\n"
     assert (saved["tests"], saved["compare"]) == (tests, "tokens")
     assert saved["checker"] == checker | {"source": "print(1)"}
@@ -84,7 +87,7 @@ def test_a_teacher_sets_files_and_a_student_answers_in_several(school, live, vis
 
     school.teacher.api("POST", f"{exam}/open")
     page = visit(school.student, f"{exam}/sit", phone=True)
-    code, sitting = page.locator(".cm-content"), f"{exam}/sitting"
+    code, sitting = page.locator(".cm-content").first, f"{exam}/sitting"
 
     def answer():
         expect(page.locator("#saving")).to_have_text("Saved")
@@ -97,7 +100,7 @@ def test_a_teacher_sets_files_and_a_student_answers_in_several(school, live, vis
     keyboard.send("Input.insertText", {"text": "加"})
     page.locator(".code-keys").get_by_role("button", name=":").click()
     first = "import twice # 加:"
-    expect(page.locator(".tok-keyword")).to_have_text("import")
+    expect(code.locator(".tok-keyword")).to_have_text("import")
     assert answer() == first
 
     page.get_by_role("button", name="Add a file").click()
@@ -114,7 +117,7 @@ def test_a_teacher_sets_files_and_a_student_answers_in_several(school, live, vis
     expect(code).to_have_text("two")
     page.get_by_text("Run with your own input").click()
     page.get_by_label("What the program reads").fill("21")
-    page.get_by_role("button", name="Run", exact=True).click()
+    page.get_by_role("button", name="Run", exact=True).first.click()
     expect(page.locator("[data-findings] pre").first).to_have_text("42", timeout=60_000)
     expect(page.locator(".code-error-line")).to_contain_text("print(nothing)")
     expect(page.locator(".code-error-note")).to_contain_text("NameError")
@@ -133,6 +136,17 @@ def test_a_teacher_sets_files_and_a_student_answers_in_several(school, live, vis
     page.get_by_role("button", name="Delete this file").click()
     assert answer() == first
 
+    card = page.locator("[data-question='2']")
+    expect(card.locator(".row-tables td")).to_have_text(["Al", "30", "NULL", "9"])
+    card.locator(".cm-content").fill("SELECT name FROM people")
+    card.get_by_role("button", name="Run", exact=True).click()
+    expect(card.locator("[data-findings] .null")).to_have_count(1, timeout=60_000)
+    card.get_by_role("button", name="Run the tests").click()
+    expect(card.locator(".differs td")).to_have_text(["≠", "NULL"], timeout=60_000)
+    card.locator(".cm-content").fill("SELECT name\nFROM nobody")
+    card.get_by_role("button", name="Run", exact=True).click()
+    expect(card.locator(".code-error-place")).to_have_text("nobody", timeout=60_000)
+
     elsewhere = joined_files({"b.py": "1", "a.py": "2"})
     school.student.api("PUT", f"{sitting}/answer", {"question_id": "1", "text": elsewhere})
     page.evaluate("dispatchEvent(new Event('focus'))")
@@ -140,5 +154,5 @@ def test_a_teacher_sets_files_and_a_student_answers_in_several(school, live, vis
 
     page.route("**/codemirror.js", lambda route: route.abort())
     page.reload()
-    page.locator("[data-code]").fill("print(1)")
+    page.locator("[data-code]").first.fill("print(1)")
     assert answer() == "print(1)"

@@ -1,15 +1,19 @@
 """Where in an answer's files its errors are, as compilers, tracebacks and stack traces tell it."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
+from pathlib import PurePosixPath
 
 from pydantic import BaseModel
 
 from studyhall.core.display import shortened
 from studyhall.core.language import Language
 from studyhall.exams.display.answer_files import file_sections
+from studyhall.exams.grading.code.layout import own_files
 from studyhall.exams.grading.drafts import Evidence
 from studyhall.exams.kinds.code import CodeQuestion
+from studyhall.exams.papers.program_files import files_in
 
 Told = tuple[str, int, str]
 """A file's path, a line, and what is wrong there."""
@@ -19,12 +23,10 @@ _WORK_FOLDER = re.compile(r"^(?:(?:file://)?/(?:scratch/)?work/|\./)")
 _COMPILED = re.compile(r"(?P<path>[^:]+):(?P<line>\d{1,7}):(?:\d+:)? (?:fatal )?error: (?P<words>.+)")
 _PYTHON_FRAME = re.compile(r'File "(?P<path>[^"]+)", line (?P<line>\d{1,7})(?:, in .*)?')
 _JAVA_FRAME = re.compile(r"at [\w$.<>]+\((?P<path>[\w$]+\.java):(?P<line>\d{1,7})\)")
-_NODE_FRAME = re.compile(r"(?:at (?:[^()]* \()?)?(?P<path>(?:file://)?/[^:]+):(?P<line>\d{1,7})(?::\d+\)?)?")
+_NODE_FRAME = re.compile(r"(?:at (?:[^()]* \()?)?(?P<path>(?:file://)?[^:]+):(?P<line>\d{1,7})(?::\d+\)?)?")
 _THROWN = re.compile(
     r'(?:Exception in thread "[^"]*" |Caused by: )?(?P<words>[\w$.]*(?:Error|Exception)(?: \[\w+\])?(?::.*)?)'
 )
-_JAVA_TYPE = re.compile(r"\b(?:class|interface|enum|record)\s+([\w$]+)")
-_NOT_THE_STUDENTS = re.compile(r"[/<]|setup[./]")
 
 
 class ErrorPlace(BaseModel):
@@ -45,19 +47,23 @@ def error_places(
     message = found.message.render(language)
     if found.span:
         return list(_spanned(answer, found.span, message))
-    files = {part.name: answer.count("\n", part.start, part.end) + 1 for part in file_sections(answer)}
-    owner = _owner(question, answer, [name for name in files if name])
+    if question.language == "sql" or not found.detail:
+        return []
+    lengths = {part.name: answer.count("\n", part.start, part.end) + 1 for part in file_sections(answer)}
+    tabs = _tabs(question, answer)
     lines = [line.rstrip()[:500] for line in found.detail.split("\n")]
 
     def is_own(path: str, line: int) -> bool:
-        return any(1 <= line <= files[name] for name in owner(path))
+        path = _WORK_FOLDER.sub("", path)
+        return path in tabs and 1 <= line <= lengths[tabs[path]]
 
-    told = [place for place in _compiled(lines) if is_own(*place[:2])] or _stopped(lines, is_own)
-    places = {
-        (path, line): ErrorPlace(file=owner(path)[0], line=line, message=shortened(words or message, 300))
-        for path, line, words in reversed(told)  # a line's first error is the one to read
-    }
-    return [places[key] for key in dict.fromkeys(place[:2] for place in told)][:_MOST_PLACES]
+    places: dict[tuple[str | None, int], ErrorPlace] = {}
+    for path, line, words in [one for one in _compiled(lines) if is_own(*one[:2])] or _stopped(lines, is_own):
+        place = ErrorPlace(
+            file=tabs[_WORK_FOLDER.sub("", path)], line=line, message=shortened(words or message, 300)
+        )
+        places.setdefault((place.file, line), place)  # a line's first error is the one to read
+    return list(places.values())[:_MOST_PLACES]
 
 
 def _spanned(answer: str, span: tuple[int, int], message: str) -> Iterator[ErrorPlace]:
@@ -71,25 +77,19 @@ def _spanned(answer: str, span: tuple[int, int], message: str) -> Iterator[Error
             )
 
 
-def _owner(question: CodeQuestion, answer: str, names: list[str]) -> Callable[[str], list[str | None]]:
-    """Gives the one file of the student's that a path names, or none."""
-    teachers = {*question.files, *question.test_files}
-    types = {*_JAVA_TYPE.findall(answer), "Answer"}
-
-    def owner(told: str) -> list[str | None]:
-        path = _WORK_FOLDER.sub("", told)
-        if path in teachers:
-            return []
-        if names:  # Java's stack traces give no folders
-            alike = [name for name in names if name.endswith(f"/{path}") and question.language == "java"]
-            return [path] if path in names else [*alike] if len(alike) == 1 else []
-        if question.answer_file and question.answer_file.rpartition("/")[2] == path.rpartition("/")[2]:
-            return [] if path.startswith("/") else [None]
-        if question.language == "java":
-            return [None] if path.rpartition("/")[2].removesuffix(".java") in types else []
-        return [] if question.answer_file or _NOT_THE_STUDENTS.match(path) else [None]
-
-    return owner
+def _tabs(question: CodeQuestion, answer: str) -> dict[str, str | None]:
+    """The file that the student typed in, for each path under which it is run. Grading may rename one."""
+    typed, run = files_in(answer), own_files(question, answer)
+    by_text = {text: name for name, text in typed.items()}
+    tabs: dict[str, str | None] = {
+        path: path if path in typed else by_text.get(text)
+        for path, text in run.items()
+        if not typed or path in typed or text in by_text
+    }
+    if question.language != "java":
+        return tabs
+    bare = Counter(PurePosixPath(path).name for path in run)  # a stack trace gives no folders
+    return {name: tabs[path] for path in tabs if bare[name := PurePosixPath(path).name] == 1} | tabs
 
 
 def _compiled(lines: list[str]) -> list[Told]:

@@ -10,25 +10,19 @@ from studyhall.exams.display.error_places import error_places
 from studyhall.exams.display.wording import option_wording, wording
 from studyhall.exams.grading.drafts import Evidence, RowTable
 from studyhall.exams.kinds.code import CodeQuestion
+from studyhall.exams.papers.program_parts import SUFFIX_LANGUAGES
 from studyhall.exams.papers.program_tests import LANGUAGE_NAMES
 from studyhall.exams.papers.schema import StudentQuestion
 
-_LEXERS = {
-    ".py": "python",
-    ".c": "c",
-    ".h": "cpp",
-    ".hpp": "cpp",
-    ".cc": "cpp",
-    ".cpp": "cpp",
-    ".js": "javascript",
-}
 _DIALECT_NAMES = {"sqlite": "SQLite", "mysql": "MySQL", "postgresql": "PostgreSQL"}
 
 
 def given_tables(question: object) -> tuple[RowTable, ...]:
     if not isinstance(question, CodeQuestion) or question.language != "sql":
         return ()
-    return ()  # SETUP_TABLES
+    from studyhall.exams.grading.sql.shown import setup_tables  # sqlglot is slow to import
+
+    return setup_tables(question)
 
 
 def language_name(question: StudentQuestion) -> str:
@@ -37,8 +31,7 @@ def language_name(question: StudentQuestion) -> str:
 
 
 def file_language(name: str) -> str:
-    suffix = PurePosixPath(name).suffix.lower()
-    return _LEXERS.get(suffix, suffix[1:] if suffix in (".java", ".json", ".sql") else "text")
+    return SUFFIX_LANGUAGES.get(PurePosixPath(name).suffix.lower(), "text")
 
 
 def editor_options(question: StudentQuestion) -> dict[str, Any]:

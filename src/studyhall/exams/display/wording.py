@@ -112,7 +112,7 @@ class _Blocks:
             return None
         signs, below, level = self._signs, self._line(at + 1), len(heading["level"])
         if level > 1:
-            is_heading = signs.is_markdown and not is_code(below)
+            is_heading = signs.is_markdown and (level > 2 or not is_code(below))
         elif below:
             is_heading = signs.is_markdown and not (
                 signs.has_loose_code or self._line(at - 1) or below[0] == "#"

@@ -87,6 +87,18 @@ function tabKey() {
   ];
 }
 
+/** Left to replace coloured text itself, Chrome tries to keep the colour in a style that the page's policy forbids. */
+const typingOver = cm.EditorView.domEventHandlers({
+  beforeinput(event, view) {
+    const [range] = event.getTargetRanges();
+    if (event.inputType !== "insertText" || !event.cancelable || !event.data || !range || range.collapsed) return false;
+    // The editor hears of a selection a moment after it is made.
+    const [anchor, head] = [view.posAtDOM(range.startContainer, range.startOffset), view.posAtDOM(range.endContainer, range.endOffset)];
+    if (view.state.selection.main.empty) view.dispatch({ selection: { anchor, head } });
+    return type(view, event.data);
+  },
+});
+
 /** `hasRoom(count)` says whether that many more characters may be added. */
 export function paneState(text, { highlightedAs, dialect, isReadOnly, attributes, hasRoom, onChange }) {
   const extensions = [
@@ -101,6 +113,7 @@ export function paneState(text, { highlightedAs, dialect, isReadOnly, attributes
     grammarOf(highlightedAs, dialect),
     errors,
     tabKey(),
+    typingOver,
     cm.keymap.of([...cm.defaultKeymap, ...cm.historyKeymap]),
     cm.EditorState.readOnly.of(isReadOnly),
     cm.EditorView.contentAttributes.of({ ...attributes, tabindex: "0" }),

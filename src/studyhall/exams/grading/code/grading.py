@@ -98,6 +98,8 @@ class CodeGrader:
     async def try_input(self, question: CodeQuestion, source: str, typed: str) -> list[Evidence]:
         """What a program does with a student's own input, or the rows that their query gives."""
         try:
+            if question.language == "sql":
+                return await self._lane.run(lambda: self.sql.own_rows(question, source))
             return await self._lane.run(run_on_input, self._sandbox, question, source, typed)
         except Unavailable:
             return [Evidence(outcome="warning", message=Message("exams.code_cannot_try"))]

@@ -62,14 +62,15 @@ function checker(question) {
 }
 
 function comparison(question) {
+  const hasOutput = question.language !== "sql";
   const ways = Object.fromEntries(["lines", "tokens", "exact"].map((way) => [way, say(`compare_${way}`)]));
   return [
     row(
-      labelled("compare", choose(ways, question.compare, (value) => (question.compare = value)), "grow"),
+      hasOutput && labelled("compare", choose(ways, question.compare, (value) => (question.compare = value)), "grow"),
       labelled("number_tolerance", amount(question, "tolerance", { max: 1e9 }), "grow"),
     ),
     tick("ignore_case", question, "ignore_case"),
-    checker(question),
+    hasOutput && checker(question),
   ];
 }
 
@@ -80,11 +81,11 @@ function settings(question) {
     source("setup", question, "setup", true),
     row(name("answer_file"), name("reads"), name("writes")),
     hasFlags && labelled("compiler_flags", list(el("input", { class: "mono" }), question, "compiler_flags", /\s+/, " ")),
-    ...comparison(question),
   ];
   return [
     source("starter", question, "starter"),
     ...(question.language === "sql" ? [] : ofPrograms()),
+    ...comparison(question),
     row(
       labelled("time_limit", amount(question, "time_limit", { max: 60 }), "grow"),
       labelled("memory_limit", amount(question, "memory_limit", { min: 16, max: 4096, step: 1 }), "grow"),
