@@ -100,7 +100,10 @@ def _is_tex(tex: str) -> bool:
 
 
 def _is_subheading(line: str, following: str, has_loose_code: bool) -> bool:
-    return line.startswith("##") and bool(HEADING.fullmatch(line)) and not (following and has_loose_code)
+    if not (line.startswith("##") and HEADING.fullmatch(line)):
+        return False
+    may_comment = is_code(following) if line.startswith("###") else following and has_loose_code
+    return not may_comment
 
 
 def _addresses(prose: Sequence[str]) -> dict[str, str]:

@@ -90,10 +90,10 @@ function tabKey() {
 /** Left to replace coloured text itself, Chrome tries to keep the colour in a style that the page's policy forbids. */
 const typingOver = cm.EditorView.domEventHandlers({
   beforeinput(event, view) {
-    const [range] = event.getTargetRanges();
-    if (event.inputType !== "insertText" || !event.cancelable || !event.data || !range || range.collapsed) return false;
+    const chosen = getSelection();
+    if (event.inputType !== "insertText" || !event.cancelable || !event.data || chosen.isCollapsed) return false;
     // The editor hears of a selection a moment after it is made.
-    const [anchor, head] = [view.posAtDOM(range.startContainer, range.startOffset), view.posAtDOM(range.endContainer, range.endOffset)];
+    const [anchor, head] = [view.posAtDOM(chosen.anchorNode, chosen.anchorOffset), view.posAtDOM(chosen.focusNode, chosen.focusOffset)];
     if (view.state.selection.main.empty) view.dispatch({ selection: { anchor, head } });
     return type(view, event.data);
   },
