@@ -1,10 +1,11 @@
 import os
 import socket
+import sys
 
 import pytest
 
 from studyhall.core.errors import Unavailable
-from studyhall.sandbox import Case, Limits, Program, Sandbox, SandboxSettings
+from studyhall.sandbox import Case, Limits, Program, Sandbox, SandboxSettings, channel
 from tests.support.programs import require
 
 QUICK = Limits(seconds=0.3, megabytes=64)
@@ -149,6 +150,22 @@ def test_a_folder_left_in_a_mess_does_not_fail_the_next_case(native):
 def test_threads_are_waited_for(native):
     source = "import threading\nthreading.Timer(0.05, print, ['late']).start()"
     assert run_once(native, source).stdout == "late\n"
+
+
+def test_a_program_cannot_open_the_supervisors_pipes(native):
+    assert "PermissionError" in run_once(native, "open('/proc/1/fd/1', 'w')").stderr
+
+
+def test_input_is_a_file_with_any_line_ends(native):
+    source = "import sys\nprint([input()], sys.stdin.read(), sys.stdin.seek(0), input())"
+    assert run_once(native, source, "a\r\nb").stdout == "['a'] b 0 a\n"
+
+
+def test_a_guest_that_has_gone_silent_is_given_up(monkeypatch):
+    monkeypatch.setattr(channel, "BASE_PATIENCE", 0)
+    silent = channel.Channel([sys.executable, "-c", "import time; time.sleep(600)"], process_group=0)
+    with pytest.raises(channel.GuestLost), silent:
+        silent.ask({"seconds": 0, "output_bytes": 0})
 
 
 def test_a_program_never_runs_as_root(native):

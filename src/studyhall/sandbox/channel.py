@@ -6,7 +6,6 @@ import re
 import signal
 import subprocess
 import sys
-import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -14,6 +13,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, Self
 
+from studyhall.sandbox.deadlines import Deadlines
 from studyhall.sandbox.runs import Ending, Run
 
 LIMITS: dict[bytes, Ending] = {
@@ -40,6 +40,7 @@ MARSHAL_VERSION = 4
 BASE_PATIENCE = 60
 PATIENCE_PER_SECOND = 30
 """The guest enforces the time limit. The host only gives up on a guest that has gone silent."""
+_DEADLINES = Deadlines()
 
 
 class GuestLost(Exception):
@@ -75,21 +76,23 @@ class Channel:
 
     def exchange(self, request: Mapping[str, Any]) -> tuple[Run, bytes | None]:
         """The run, and the file or the build that was asked for with it."""
-        stdin, stdout = self._process.stdin, self._process.stdout
-        assert stdin and stdout
         attached: Mapping[str, bytes] = request.get("attached", {})
         lengths = {name: len(data) for name, data in attached.items()}
         body = marshal.dumps({**request, "attached": lengths}, MARSHAL_VERSION)
-        alarm = threading.Timer(BASE_PATIENCE + PATIENCE_PER_SECOND * request["seconds"], self._kill)
-        alarm.daemon = True
-        alarm.start()
+        parts = [self._opening, len(body).to_bytes(8, "big"), body, *attached.values()]
+        self._opening = b""
+        with _DEADLINES.within(BASE_PATIENCE + PATIENCE_PER_SECOND * request["seconds"], self._kill):
+            return self._converse(parts, request.get("archive_bytes", request["output_bytes"]))
+
+    def _converse(self, parts: list[bytes], longest: int) -> tuple[Run, bytes | None]:
+        stdin, stdout = self._process.stdin, self._process.stdout
+        assert stdin and stdout
         try:
-            stdin.writelines([self._opening, len(body).to_bytes(8, "big"), body, *attached.values()])
-            self._opening = b""
+            stdin.writelines(parts)
             stdin.flush()
             ending, status, *numbers = stdout.readline(100).split()
             sizes = [int(number) for number in numbers]
-            if not all(0 <= size <= request.get("archive_bytes", request["output_bytes"]) for size in sizes):
+            if not all(0 <= size <= longest for size in sizes):
                 raise ValueError("a reply is over the limit")
             texts = [stdout.read(size) for size in sizes]
             if list(map(len, texts)) != sizes:
@@ -99,8 +102,6 @@ class Channel:
         except (OSError, ValueError) as error:
             self._kill()
             raise GuestLost(self._close()) from error
-        finally:
-            alarm.cancel()
 
     def _kill(self) -> None:
         if self._leads_group and sys.platform != "win32" and self._process.poll() is None:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 SETUP_NAME = "setup.py"
 ALWAYS_LOADED = {"__main__", "abc", "codecs", "encodings", "io", "os", "site", *sys.builtin_module_names}
 
+site.setquit()
+
 
 def run_python(
     request: "dict[str, Any]", on_compiled: "Callable[[CodeType], None] | None" = None
@@ -36,7 +38,6 @@ def run_python(
     _set_path(folder, request)
     sys.modules[module.__name__] = module
     sys.argv = [name, *request["arguments"]]
-    site.setquit()
     if not request["prompts"]:
         ask = builtins.input
         builtins.input = lambda prompt="", /: ask()
@@ -44,11 +45,13 @@ def run_python(
     report = ["value"]
 
     def program() -> None:
-        exec(compile(request["setup"], SETUP_NAME, "exec", dont_inherit=True), names)
+        if request["setup"]:
+            exec(compile(request["setup"], SETUP_NAME, "exec", dont_inherit=True), names)
         exec(code, names)
 
     def test() -> None:
-        exec(compile(request["code"], "<test>", "exec", dont_inherit=True), names)
+        if request["code"]:
+            exec(compile(request["code"], "<test>", "exec", dont_inherit=True), names)
         if call is not None:
             value = eval(compile(call.strip(), "<test>", "eval", dont_inherit=True), names)
             report.extend(dict.fromkeys([repr(value), repr(_plain(value))]))

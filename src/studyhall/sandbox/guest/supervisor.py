@@ -66,8 +66,9 @@ def serve() -> None:
     _signal.set_wakeup_fd(on_exit, warn_on_full_buffer=False)
     _signal.signal(_signal.SIGCHLD, lambda *_: None)
     _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
-    gc.freeze()
     files = receive(0)
+    _open_input(files)
+    gc.freeze()
     resident = reserved = 0
     while request := read_request():
         preload_standard(request.get("standard_modules", ()))
@@ -76,6 +77,15 @@ def serve() -> None:
         request["memory_bytes"] += resident
         request["reserved_bytes"] = request.get("reserved_bytes", 0) + reserved
         files = _answer(request, files, exits)
+
+
+def _open_input(empty: int) -> None:
+    """Makes the `sys.stdin` that each program inherits unread: that of a file, and not of the host's pipe."""
+    channel = os.dup(0)
+    os.dup2(empty, 0)
+    sys.stdin = sys.__stdin__ = open(0, encoding="utf-8", closefd=False)  # type: ignore[misc]
+    os.dup2(channel, 0)
+    os.close(channel)
 
 
 def _answer(request: "dict[str, Any]", files: int, exits: int) -> int:
@@ -174,7 +184,6 @@ def _become_program(request: "dict[str, Any]", outputs: "list[int]") -> "NoRetur
             for number in (_signal.SIGPIPE, _signal.SIGXFSZ):  # Python ignores them, and that is inherited
                 _signal.signal(number, _signal.SIG_DFL)
             os.execve(request["argv"][0], request["argv"], request["environment"])
-        sys.stdin = sys.__stdin__ = open(0, encoding="utf-8", closefd=False)  # type: ignore[misc]
         reseed()
 
         def listen(code: "CodeType") -> None:
