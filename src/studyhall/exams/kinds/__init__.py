@@ -48,6 +48,14 @@ class Kind(Protocol[Q]):
     def is_called(self, name: str, fields: Mapping[str, Any]) -> bool:
         return name == self.name or name in self.names
 
+    def implied(self, name: str) -> dict[str, Any]:
+        """The fields that go without saying when the type is called by this name."""
+        return {}
+
+    def unmarked(self, question: Q) -> frozenset[str]:
+        """Its own fields on which no mark for this question depends."""
+        return self.unmarked_fields
+
     @abstractmethod
     def respell(self, fields: dict[str, Any]) -> dict[str, Any]:
         """Its own fields, from the ways in which a teacher may type them."""

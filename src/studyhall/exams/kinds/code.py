@@ -14,7 +14,7 @@ from studyhall.exams.grading.drafts import DraftMark
 from studyhall.exams.kinds import Kind, Track
 from studyhall.exams.kinds.common.parts import AnswerFound, EditorForm, Engines, ShownFields, Writing, Written
 from studyhall.exams.kinds.common.question import Question
-from studyhall.exams.papers.answer_names import wanted_files
+from studyhall.exams.papers.answer_names import hidden_but_needed, wanted_files
 from studyhall.exams.papers.checker import Checker, respell_checker
 from studyhall.exams.papers.lines import text_lines, text_of
 from studyhall.exams.papers.program_files import MOST_FILES, FileName, is_file_name, joined_files
@@ -34,6 +34,7 @@ from studyhall.exams.sheets.code import read_code
 from studyhall.exams.sheets.schema import Answer
 
 MOST_TESTS = 2000
+_TEST_FILES = {"python": ".py", "java": ".java"}
 _TRUTH = TypeAdapter(bool)
 _NAME = re.compile(r"\.?\w+(?:(?:\.|::)\w+)*(?:\(\))?", re.ASCII)
 
@@ -98,6 +99,24 @@ class CodeQuestion(Question):
         return self
 
     @model_validator(mode="after")
+    def _test_files_fit(self) -> Self:
+        if self.test_files and self.language not in _TEST_FILES:
+            raise fault("test_files_language")
+        if self.test_files and not any(name.endswith(_TEST_FILES[self.language]) for name in self.test_files):
+            raise fault("test_files_suffix", word=_TEST_FILES[self.language])
+        if self.test_files and self.language == "python" and self.setup.strip():
+            raise fault("test_files_setup")
+        for name in self.visible_test_files:
+            if name not in self.test_files:
+                raise fault("no_such_test_file", word=name)
+        for name in self.test_files:
+            if name in self.files or name == self.answer_file:
+                raise fault("test_file_twice", word=name)
+        if needed := hidden_but_needed(self.test_files, self.visible_test_files):
+            raise fault("test_file_needed", word=needed)
+        return self
+
+    @model_validator(mode="after")
     def _forbids_names(self) -> Self:
         for name in self.forbidden:
             if not _NAME.fullmatch(name):
@@ -145,7 +164,7 @@ def code_questions(questions: Sequence[Question]) -> dict[int, CodeQuestion]:
 
 class CodeKind(Kind[CodeQuestion]):
     model = CodeQuestion
-    names = ("coding", "program", "programming", "编程", "编程题", "代码题")
+    names = ("coding", "program", "programming", "sql", "编程", "编程题", "代码题")
     field_aliases = aliases(
         tests="test_cases 测试",
         language="lang 语言",
@@ -166,12 +185,20 @@ class CodeKind(Kind[CodeQuestion]):
         "memory_limit",
         "hints",
     )
-    key_fields = frozenset({"tests"})
-    unmarked_fields = frozenset({"solution", "hints"})
+    key_fields = frozenset({"tests", "test_files", "checker", "setup", "solution"})
+    unmarked_fields = frozenset({"hints"})
     editor = EditorForm({"language": "python"}, script="code.js", model_answer="solution")
     writing = Writing(("code",), is_program=True, room=3)
     track: Track = "code"
     findings_are_facts = True
+
+    def implied(self, name: str) -> dict[str, Any]:
+        return {"language": "sql"} if name == "sql" else {}
+
+    def unmarked(self, question: CodeQuestion) -> frozenset[str]:
+        """In SQL the solution gives the right result. Beside test files it settles which cases there are."""
+        is_key = question.language == "sql" or question.test_files
+        return self.unmarked_fields | (set() if is_key else {"solution"})
 
     def respell(self, fields: dict[str, Any]) -> dict[str, Any]:
         if dialect := DIALECT_ALIASES.get(as_name(fields.get("language", ""))):
@@ -182,6 +209,7 @@ class CodeKind(Kind[CodeQuestion]):
             dialect=lambda dialect: DIALECT_ALIASES.get(as_name(dialect), dialect),
             tests=each(respell_test),
             checker=respell_checker,
+            visible_test_files=lambda names: [names] if isinstance(names, str) else names,
             starter=_as_one_text,
             solution=_as_one_text,
             forbidden=lambda names: re.findall(r"[^\s,，、;；]+", names) if isinstance(names, str) else names,

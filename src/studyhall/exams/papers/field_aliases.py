@@ -47,6 +47,7 @@ def _question(data: Mapping[str, Any], position: int, shared: Mapping[str, Any])
     if kind is None:
         return {"id": as_text(typed.get("id") or position), "type": type_name}
     question = {name: shared[name] for name in kind.paper_wide if name in shared} | {"id": str(position)}
+    question |= kind.implied(type_name)
     question |= renamed(data, {**_QUESTION_FIELDS, **kind.field_aliases}) | {"type": kind.name}
     question = converted(
         {name: value for name, value in question.items() if name == "answer" or value not in (None, "")},

@@ -65,6 +65,7 @@ _BAD_TEST = re.compile(
     r"|\Atest:\d+\n[^\n]*\n[ ^]*\n+SyntaxError",
     re.M,
 )
+_NO_THREAD = re.compile(r"unable to create (?:new )?native thread|can't start new thread")
 _LONGEST_PLAIN_LINE = 20
 _PACKAGES = {
     "sklearn": "scikit-learn",
@@ -118,6 +119,22 @@ def doubt_of_run(
     return None if key is None else _for_teacher(key, number)
 
 
+def doubt_of_case(
+    language: CodeLanguage, source: str, tests: str, words: str, number: int
+) -> Evidence | None:
+    """Of a case in the test file `tests`, of which its framework or the compiler said `words`."""
+    if missing := _NO_MODULE.search(words):
+        is_named = missing[1] in source or missing[1] in tests
+        return _for_all("exams.code_lacks_library", name=missing[1]) if is_named else None
+    if _NOT_IN_SANDBOX.search(words.replace("ImportError: cannot import name", "")):
+        return _for_teacher("exams.code_lacks_something", number)
+    if _NO_THREAD.search(words):
+        return _for_teacher("exams.code_many_threads", number)
+    if "\nEOFError" in words or "reading from stdin while output is captured" in words:
+        return _for_teacher("exams.code_wants_input", number)
+    return doubt_of_build(language, f"{source}\n\n{tests}", words) if ": error: " in words else None
+
+
 def doubt_of_source(language: CodeLanguage, source: str, warnings: str) -> Evidence | None:
     """What may fail any test here, in a program that works on its author's computer."""
     if language == "java":
@@ -167,6 +184,8 @@ def waits_for_enter(number: int) -> Evidence:
 def _doubt_of_ending(test: CodeTest, source: str, run: Run, errors: str) -> str | None:
     if _NO_MODULE.search(errors) or _NOT_IN_SANDBOX.search(errors):
         return "exams.code_lacks_something"
+    if _NO_THREAD.search(errors):
+        return "exams.code_many_threads"
     if (test.call or test.code) and not test.input and "\nEOFError" in errors:
         return "exams.code_wants_input"
     return "exams.code_pauses" if run.ending == "time_limit" and _PAUSE.search(source) else None

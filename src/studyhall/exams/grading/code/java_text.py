@@ -9,6 +9,7 @@ from typing import Literal
 from studyhall.exams.papers.program_files import MOST_FILES
 
 METHODS_CLASS = "StudyhallAnswer"
+_HEADINGS = ("package", "import")
 _TOKEN = re.compile(
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?>(?:[^"\\\n]|\\.)*)"?|\'(?>(?:[^\'\\\n]|\\.)*)\'?'
     r"|(?P<kept>[\w$.*]+|[{};()@])",
@@ -56,7 +57,7 @@ def _parts(source: str) -> Iterator[tuple[tuple[str, ...], int, int]]:
 
 
 def _declaration(words: tuple[str, ...], start: int, end: int) -> TopLevel:
-    if words[0] in ("package", "import"):
+    if words[0] in _HEADINGS:
         name = "".join(word for word in words[1:] if word != "static")
         return TopLevel("package" if words[0] == "package" else "import", name, words, start, end)
     for word, name in pairwise(words):
@@ -70,6 +71,12 @@ def _declaration(words: tuple[str, ...], start: int, end: int) -> TopLevel:
 def package_of(source: str) -> str:
     first = next((_declaration(*part) for part in _parts(source) if part[0]), None)
     return first.name if first and first.kind == "package" else ""
+
+
+def types_in(source: str) -> set[tuple[str, str]]:
+    """The package and the name of each."""
+    package = package_of(source)
+    return {(package, one.name) for one in declarations(source) if one.kind == "type"}
 
 
 def blanked(source: str, spans: Sequence[tuple[int, int]]) -> str:
@@ -103,11 +110,11 @@ def split_files(source: str) -> list[tuple[str | None, str]]:
     files: list[list[TopLevel]] = [[]]
     has_type = has_public = False
     for one in declarations(source):
-        is_heading = one.kind in ("package", "import")
+        is_heading = one.kind in _HEADINGS
         if (is_heading and has_type) or (one.is_public_type and has_public):
             if len(files) == MOST_FILES:
                 return [(None, source)]
-            shared = {"package": (), "import": ("package",)}.get(one.kind, ("package", "import"))
+            shared = {"package": (), "import": ("package",)}.get(one.kind, _HEADINGS)
             files.append([earlier for earlier in files[-1] if earlier.kind in shared])
             has_type = has_public = False
         files[-1].append(one)
@@ -128,7 +135,7 @@ def _only(source: str, kept: Sequence[TopLevel]) -> str:
 
 def in_a_class(source: str) -> str:
     """Methods and fields that stand on their own get a class round them, which tests can extend."""
-    found = [one for one in declarations(source) if one.kind not in ("package", "import")]
+    found = [one for one in declarations(source) if one.kind not in _HEADINGS]
     members = [one for one in found if one.kind == "member"]
     if not members or (len(members) < len(found) and all(source[one.end - 1] != "}" for one in members)):
         return source

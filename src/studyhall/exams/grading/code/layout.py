@@ -10,6 +10,7 @@ from studyhall.exams.grading.code.java_text import (
     in_package,
     package_of,
     split_files,
+    types_in,
     without_types,
 )
 from studyhall.exams.kinds.code import CodeQuestion
@@ -93,41 +94,47 @@ def _handed_out(starter: str, language: str) -> frozenset[str | None]:
 
 def _java_files(question: CodeQuestion, files: Mapping[str, str], fixed: set[str]) -> dict[str, str]:
     """Each is named after its public class, and has none of the teacher's classes."""
-    given = {
-        name: text for name, text in (question.files | question.test_files).items() if name.endswith(".java")
-    }
-    taken = {PurePosixPath(name).stem for name in given if name in fixed}
-    if any(
-        map(_ALL_OF_JUNIT.search, question.test_files.values())
-    ):  # a class beside the tests would hide JUnit's
-        taken |= _ASSERTING
-    found = {
+    given, tests = (
+        {name: text for name, text in part.items() if name.endswith(".java")}
+        for part in (question.files, question.test_files)
+    )
+    found: dict[str, str] = {}
+    for name, whole in files.items():
+        for public, text in split_files(whole) if name.endswith(".java") else ():
+            path = str(PurePosixPath(name).with_stem(public)) if public else name
+            while path in found or path in fixed:
+                path = f"{len(found)}/{path}"
+            found[path] = text
+    taken = {one for name, text in (given | tests).items() if name in fixed for one in types_in(text)}
+    for text in filter(_ALL_OF_JUNIT.search, tests.values()):  # a class beside it would hide JUnit's own
+        taken |= {(package_of(text), name) for name in _ASSERTING}
+    own = {
         name: text
         for name, text in files.items()
         if not name.endswith((".java", *_BUILT)) and name not in fixed
     }
-    for name, whole in files.items():
-        for public, text in split_files(without_types(whole, taken)) if name.endswith(".java") else ():
-            path = PurePosixPath(name).with_stem(public) if public else PurePosixPath(name)
-            free = str(path)
-            while free in found or free in fixed:
-                free = f"{len(found)}/{free}"
-            found[free] = text
-    return _beside(found, given)
+    for path, text in _beside(found, tests or given).items():
+        types = types_in(text)
+        if not types or types - taken:
+            own[path] = without_types(text, {name for _, name in types & taken})
+    return own
 
 
 def _beside(files: dict[str, str], given: Mapping[str, str]) -> dict[str, str]:
     """In the teacher's package. An IDE gives a program one of its own, and a pasted text may have none."""
-    ours = {package_of(text) for name, text in files.items() if name.endswith(".java")}
     theirs = {package_of(text) for text in given.values()}
-    if len(ours) != 1 or len(theirs) != 1 or ours == theirs:
+    if len(theirs) != 1:
         return files
-    [old], [package] = ours, theirs
+    named = set(re.findall(r"[\w$]+", " ".join(given.values())))
     imports = [one.name for text in given.values() for one in declarations(text) if one.kind == "import"]
-    is_imported = any(name.startswith(f"{old}.") for name in imports)
-    if is_imported or (package and any(f"import {package}." in text for text in files.values())):
-        return files
-    return {
-        name: in_package(text, package, old) if name.endswith(".java") else text
-        for name, text in files.items()
+    packages = {name: package_of(text) for name, text in files.items()}
+    needed = {
+        old
+        for name, old in packages.items()
+        if any(kind in named for _, kind in types_in(files[name]))
+        and not any(imported.startswith(f"{old}.") for imported in imports)
     }
+    if len(needed) != 1 or needed == theirs:
+        return files
+    [old], [new] = needed, theirs
+    return files | {name: in_package(files[name], new, old) for name in packages if packages[name] == old}

@@ -1,8 +1,8 @@
 """An answer and its question as what the sandbox takes."""
 
 from collections.abc import Mapping
-from pathlib import PurePosixPath
 
+from studyhall.exams.grading.code.java_text import types_in
 from studyhall.exams.grading.code.layout import SOURCES, own_files, starting_file
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.exams.papers.program_files import file_bytes
@@ -24,13 +24,14 @@ def program_from(
     suffix = SOURCES[question.language][0]
     name = starting_file(question, own, statements)
     texts = dict(own)
-    if question.language == "java":  # the copy that the starter hands out may be in another folder
-        edited = {PurePosixPath(path).name for path in own}
+    given = {path: text for path, text in question.files.items() if path not in own}
+    if question.language == "java":  # the student's copy of a class that was handed out may be anywhere
+        edited = {one for path, text in own.items() if path.endswith(suffix) for one in types_in(text)}
         given = {
-            path: text for path, text in question.files.items() if PurePosixPath(path).name not in edited
+            path: text
+            for path, text in given.items()
+            if not (path.endswith(suffix) and types_in(text) & edited)
         }
-    else:
-        given = {path: text for path, text in question.files.items() if path not in own}
     driver = "Main.java" if question.language == "java" else f"main{suffix}"
     if driver in given and not statements and question.language not in ("c", "cpp"):
         name, texts[driver] = driver, given.pop(driver)

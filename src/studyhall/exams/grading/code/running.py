@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from studyhall.core.errors import Unavailable
 from studyhall.exams.grading.code.allowances import as_imported, forgiving_flags, second_try, unwrap
 from studyhall.exams.grading.code.checkers import checked
 from studyhall.exams.grading.code.programs import case_of, limits_of, program_of
 from studyhall.exams.grading.code.statements.building import StatementRunner, StatementRuns
 from studyhall.exams.grading.code.statements.seals import NOT_COMPILED
+from studyhall.exams.grading.code.suites.runner import SuiteRunner
 from studyhall.exams.grading.code.verdicts import ProgramAttempt, fault_of, judge
 from studyhall.exams.grading.drafts import DraftMark
 from studyhall.exams.kinds.code import CodeQuestion
@@ -20,10 +22,28 @@ class ProgramRunner:
 
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
+        self._suites = SuiteRunner(sandbox)
 
     def draft(self, question: CodeQuestion, source: str, *, visible_only: bool) -> DraftMark:
         tests = question.visible_tests if visible_only else question.all_tests
-        return judge(question, tests, self.attempt(question, tests, source))
+        attempt = self.attempt(question, tests, source)
+        has_files = question.visible_test_files if visible_only else question.test_files
+        if has_files and attempt.execution.compile_error is None:
+            attempt = self._with_test_files(question, attempt, visible_only)
+            if not tests and not attempt.suite.results and attempt.suite.compile_error is None:
+                raise Unavailable("exams.suite_no_cases")
+        return judge(question, tests, attempt)
+
+    def _with_test_files(
+        self, question: CodeQuestion, attempt: ProgramAttempt, visible_only: bool
+    ) -> ProgramAttempt:
+        suite = self._suites.attempt(question, attempt.source, visible_only=visible_only)
+        if suite.compile_error is not None and (unwrapped := unwrap(attempt.source, question.language)):
+            attempt = replace(attempt, source=unwrapped.source, unwrapped=unwrapped)
+            suite = self._suites.attempt(question, attempt.source, visible_only=visible_only)
+        return replace(
+            attempt, suite=suite, execution=replace(attempt.execution, compile_error=suite.compile_error)
+        )
 
     def attempt(self, question: CodeQuestion, tests: Sequence[CodeTest], source: str) -> ProgramAttempt:
         """The program as written comes first, so that no allowance can fail one that works."""

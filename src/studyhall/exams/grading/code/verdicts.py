@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
@@ -26,8 +26,10 @@ from studyhall.exams.grading.code.statements.seals import (
     RAISED,
     raised_as_expected,
 )
+from studyhall.exams.grading.code.suites.marking import doubt_of_result, failed_test
+from studyhall.exams.grading.code.suites.results import SuiteAttempt
 from studyhall.exams.grading.code.tampering import doubt_of_tampering
-from studyhall.exams.grading.code.transcripts import FailedTest, failures, transcript_of
+from studyhall.exams.grading.code.transcripts import SHOWN_CHARACTERS, FailedTest, failures, transcript_of
 from studyhall.exams.grading.drafts import DraftMark, Evidence, Outcome, share_of
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.exams.papers.program_tests import CodeTest
@@ -35,6 +37,8 @@ from studyhall.sandbox import Execution, Run
 
 LONGEST_SOURCE = 200_000
 SHOWN_COMPILER_CHARACTERS = 3000
+_ONE_CASE = CodeTest()
+"""A case of a test file weighs 1."""
 _VOID_MAIN = re.compile(r"\bvoid\s+main\b")
 
 
@@ -48,6 +52,7 @@ class ProgramAttempt:
     """By the index of the test."""
     builds_elsewhere: bool = False
     """It compiles only with more forgiving flags."""
+    suite: SuiteAttempt = field(default_factory=SuiteAttempt)
 
 
 def judge(question: CodeQuestion, tests: Sequence[CodeTest], attempt: ProgramAttempt) -> DraftMark:
@@ -69,38 +74,31 @@ def judge(question: CodeQuestion, tests: Sequence[CodeTest], attempt: ProgramAtt
     return draft.model_copy(update={"evidence": (*draft.evidence, *notes)})
 
 
-def _judge_runs(question: CodeQuestion, tests: Sequence[CodeTest], attempt: ProgramAttempt) -> DraftMark:
-    source, runs = attempt.source, list(attempt.execution.runs)
-    faults = [fault_of(question, test, source, run) for test, run in zip(tests, runs, strict=True)]
-    doubts: dict[int, Evidence] = {}
-    unportable = doubt_of_source(question.language, source, attempt.execution.warnings)
-    allowed = []
-    for index, test in enumerate(tests):
-        again = attempt.second_tries.get(index)
-        if again and fault_of(question, test, source, again) is None:
-            if runs[index].ending == "time_limit":  # reading on past the input's end may be the very mistake
-                doubts[index] = waits_for_enter(index + 1)
-            else:
-                faults[index] = None
-                note = "exams.code_allowed_trials" if test.code else "exams.code_allowed_prompts"
-                allowed = [Evidence(outcome="note", message=Message(note))]
-        elif faults[index]:
-            found = (
-                doubt_of_run(question, test, index + 1, source, run) for run in (runs[index], again) if run
-            )
-            if doubt := next(filter(None, found), unportable):
-                doubts[index] = doubt
+@dataclass
+class _Tally:
+    """Tests and then the cases of test files, by index."""
 
-    passed = {index for index, fault in enumerate(faults) if fault is None}
-    outcome: Outcome = "met" if len(passed) == len(tests) else "partial" if passed else "missed"
-    summary = Message("exams.code_passed", {"passed": len(passed), "total": len(tests)})
-    failed = [
-        FailedTest(index + 1, tests[index].hidden, fault, partial(transcript_of, tests[index], runs[index]))
-        for index, fault in enumerate(faults)
-        if fault
-    ]
-    evidence = Evidence(outcome=outcome, message=summary), *allowed, *failures(question, failed)
+    tests: list[CodeTest]
+    failed: dict[int, FailedTest] = field(default_factory=dict)
+    doubts: dict[int, Evidence] = field(default_factory=dict)
+    notes: list[Evidence] = field(default_factory=list)
+    signs: list[Evidence] = field(default_factory=list)
+    """Of tampering. They put the passes in doubt, and not the failures."""
+
+
+def _judge_runs(question: CodeQuestion, tests: Sequence[CodeTest], attempt: ProgramAttempt) -> DraftMark:
+    source = attempt.source
     shift = attempt.unwrapped is not None and not attempt.unwrapped.keeps_places
+    tally = _tally_tests(question, tests, attempt)
+    _tally_suite(question, attempt, tally)
+    passed = set(range(len(tally.tests))) - tally.failed.keys()
+    outcome: Outcome = "met" if not tally.failed else "partial" if passed else "missed"
+    summary = Message("exams.code_passed", {"passed": len(passed), "total": len(tally.tests)})
+    evidence = (
+        Evidence(outcome=outcome, message=summary),
+        *tally.notes,
+        *failures(question, [*tally.failed.values()]),
+    )
     uses = [
         Evidence(
             outcome="missed",
@@ -111,15 +109,53 @@ def _judge_runs(question: CodeQuestion, tests: Sequence[CodeTest], attempt: Prog
     ]
     if uses:  # found by spelling alone, which is too little to cost a whole question unseen
         return DraftMark.certain(Decimal(0), question.points, "sandbox", *evidence).doubted(*uses)
-    score = score_of(question, tests, passed)
+    score = score_of(question, tally.tests, passed)
     draft = DraftMark.certain(score, question.points, "sandbox", *evidence)
-    if score and any(tests[index].is_code for index in passed):
-        sign = doubt_of_tampering(question, "" if shift else source, own_files(question, source))
-        draft = draft.doubted(sign) if sign else draft
-    if score_of(question, tests, passed | doubts.keys()) == score:
+    if score and tally.signs:
+        draft = draft.doubted(tally.signs[0].model_copy(update={"span": None} if shift else {}))
+    if score_of(question, tally.tests, passed | tally.doubts.keys()) == score:
         return draft
-    reasons = list({doubt.message.key: doubt for doubt in reversed(doubts.values())}.values())
+    reasons = list({doubt.message.key: doubt for doubt in reversed(tally.doubts.values())}.values())
     return draft.doubted(*reasons, *how_to_add(question.language, reasons))
+
+
+def _tally_tests(question: CodeQuestion, tests: Sequence[CodeTest], attempt: ProgramAttempt) -> _Tally:
+    source, tally = attempt.source, _Tally(list(tests))
+    unportable = doubt_of_source(question.language, source, attempt.execution.warnings)
+    for index, (test, run) in enumerate(zip(tests, attempt.execution.runs, strict=True)):
+        if (fault := fault_of(question, test, source, run)) is None:
+            continue
+        again = attempt.second_tries.get(index)
+        if again is None or fault_of(question, test, source, again):
+            found = (doubt_of_run(question, test, index + 1, source, one) for one in (run, again) if one)
+            if doubt := next(filter(None, found), unportable):
+                tally.doubts[index] = doubt
+        elif run.ending == "time_limit":  # reading on past the input's end may be the very mistake
+            tally.doubts[index] = waits_for_enter(index + 1)
+        else:
+            note = "exams.code_allowed_trials" if test.code else "exams.code_allowed_prompts"
+            tally.notes = [Evidence(outcome="note", message=Message(note))]
+            continue
+        tally.failed[index] = FailedTest(index + 1, test.hidden, fault, partial(transcript_of, test, run))
+    if any(test.is_code and index not in tally.failed for index, test in enumerate(tests)):
+        tally.signs += filter(None, [doubt_of_tampering(question, source, own_files(question, source))])
+    return tally
+
+
+def _tally_suite(question: CodeQuestion, attempt: ProgramAttempt, tally: _Tally) -> None:
+    tally.signs += attempt.suite.signs
+    if error := attempt.suite.import_error:
+        words = error[-SHOWN_CHARACTERS:]
+        tally.notes.append(
+            Evidence(outcome="missed", message=Message("exams.suite_import_fails"), detail=words)
+        )
+    unportable = attempt.suite.results and doubt_of_source(question.language, attempt.source, "")
+    for index, result in enumerate(attempt.suite.results, len(tally.tests)):
+        tally.tests.append(_ONE_CASE)
+        if result.failure:
+            tally.failed[index] = failed_test(result, index + 1)
+            if doubt := doubt_of_result(question, result, index + 1, attempt.source) or unportable:
+                tally.doubts[index] = doubt
 
 
 def score_of(question: CodeQuestion, tests: Sequence[CodeTest], passed: set[int]) -> Decimal:

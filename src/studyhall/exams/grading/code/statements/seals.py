@@ -29,10 +29,10 @@ class Seal:
     start: str = field(default_factory=partial(secrets.token_hex, 12))
     """Printed between the program's own output and that of the statements."""
     end: str = field(default_factory=partial(secrets.token_hex, 12))
-    """Written twice to standard error. Between are an exception's classes, a new line and its message."""
+    """Written twice to standard error, round the classes and the message of an exception."""
 
     def opened(self, test: CodeTest, run: Run) -> tuple[Run, str | None]:
-        """The run with no trace of the seal. If the program printed by itself, also the statements' output."""
+        """The run without the seal. If the program printed by itself, also the statements' output."""
         if test.expect is not None:
             opening = f"({self.end!r}, "
             values = tuple(value[len(opening) : -1] for value in run.values if value.startswith(opening))

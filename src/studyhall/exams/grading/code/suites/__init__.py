@@ -1,0 +1,1 @@
+"""The teacher's pytest, unittest and JUnit files, scored case by case."""

@@ -1,0 +1,1 @@
+"""What runs in the sandbox, beside the answer. Its Python may be as old as 3.9."""
