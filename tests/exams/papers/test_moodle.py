@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studyhall.core.errors import Refused
-from studyhall.exams.papers.importing.reading import import_paper
-from studyhall.exams.papers.loading import dump_paper, load_paper, paper_data
+from studyhall.exams.papers.loading import paper_data
 from studyhall.exams.papers.schema import Paper
 from tests.support.commands import INPUTS, json_lines, studyhall
+from tests.support.moodle import case, held, one, read, runner, xml
 from tests.support.papers import marked_by_rule, png
 from tests.support.programs import require
 from tests.support.sitting import OpenExam
@@ -20,32 +20,11 @@ from tests.support.sitting import OpenExam
 PNG = base64.b64encode(png()).decode()
 
 
-def read(name, text):
-    result = import_paper(name, text.encode())
-    assert load_paper("a.yaml", dump_paper(result.paper).encode()) == result.paper
-    assert all(note.render("zh") != note.render("en") for note in result.notes)
-    return result.paper.questions, {n.cause: n.excerpt for n in result.notes if n.cause != "no_points"}
-
-
-def xml(kind, text, rest="", form="html", files=""):
-    stem = f'<questiontext format="{form}"><text><![CDATA[{text}]]></text>{files}</questiontext>'
-    return f'<question type="{kind}">{stem}{rest}</question>'
-
-
-def one(*arguments, **options):
-    [question], notes = read("a.xml", f"<quiz>{xml(*arguments, **options)}</quiz>")
-    return question, notes
-
-
 def answers(*rows):
     return "".join(
         f'<answer fraction="{weight}"><text><![CDATA[{text}]]></text>{"".join(rest)}</answer>'
         for text, weight, *rest in rows
     )
-
-
-def held(question):
-    return {doubt.cause for doubt in question.to_check}
 
 
 def sure_score(question, answer):
@@ -264,21 +243,6 @@ def test_cloze_marks():
     assert (question.answer, notes) == (("A", "C"), {"option_weights": "A (50%), B (-50%), C (50%)"})
 
 
-def case(code="", stdin="", expected="1", display="SHOW", **attributes):
-    parts = {"testcode": code, "stdin": stdin, "expected": expected, "display": display}
-    inner = "".join(f"<{name}><text><![CDATA[{text}]]></text></{name}>" for name, text in parts.items())
-    return (
-        f"<testcase {' '.join(f'{name}={value!r}' for name, value in attributes.items())}>{inner}</testcase>"
-    )
-
-
-def runner(kind, *cases, text="Write it.", **settings):
-    rest = "".join(
-        f"<{name}>{value}</{name}>" for name, value in {"coderunnertype": kind, **settings}.items()
-    )
-    return one("coderunner", text, f"{rest}<testcases>{''.join(cases)}</testcases>")
-
-
 def test_code_runner_shows_only_examples_and_weighs_by_mark():
     cases = [case(stdin="a", useasexample="1", mark="0.5000000"), case(stdin="b", useasexample="0", mark="3")]
     cases += [case(stdin=display, display=display) for display in ("HIDE", "HIDE_IF_FAIL", "HIDE_IF_SUCCEED")]
@@ -309,14 +273,12 @@ def test_code_runner_tests_that_are_not_run_or_not_marked():
 @pytest.mark.parametrize(
     ("kind", "extra", "settings", "cause"),
     [
-        ("c_function", "", {}, "test_code"),
-        ("python3_pylint", "", {}, "tests_left_out"),
-        ("python3", "", {"template": "import helper {{ STUDENT_ANSWER }}"}, "tests_left_out"),
-        ("python3", '<file name="data.txt">AA==</file>', {}, "tests_left_out"),
-        ("python3", "", {"grader": "RegexGrader"}, "tests_left_out"),
+        ("python3", '<file name="../data.txt">AA==</file>', {}, "tests_left_out"),
+        ("python3", "", {"grader": "TemplateGrader"}, "tests_left_out"),
+        ("python3", case(expected="[[:alpha:]]"), {"grader": "RegexGrader"}, "tests_left_out"),
         ("python3", case(code="f({{ n }})"), {"twigall": 1}, "tests_left_out"),
         ("python2", "", {}, "other_language"),
-        ("javascript", "", {}, "other_language"),
+        ("octave_function", "", {}, "other_language"),
     ],
 )
 def test_tests_that_cannot_be_run_give_no_marks_and_stay_withheld(kind, extra, settings, cause):

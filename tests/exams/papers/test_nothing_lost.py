@@ -232,7 +232,7 @@ HELD = {
         "什么是HTTP？\n客户端发送请求，服务器返回响应，例如网页。",
         "How do you reverse a list?\nUse a stack, which you then empty.",
         "Deadlock: processes wait for each other.",
-        "Write a query for all rooms.\n```sql\nSELECT * FROM room;\n```",
+        "Write a command that lists all rooms.\n```sh\nls rooms\n```",
         "What is 6 times 7? 42",
         "简述二分查找。\n比较中间元素，然后在一半中继续查找。",
         "Describe a queue.\nList of items where the first in is the first out.",

@@ -28,6 +28,8 @@ class Options:
     after: list[Line]
     partly: bool = False
     """Of a marked option, only some words stand out, as they may for emphasis."""
+    set_apart: bool = False
+    """Each letter has a line to itself, as no question's parts do."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def find_options(lines: list[Line], letters: Collection[str] = ()) -> Options | 
     before = [*lines[: first.row], lines[first.row][: first.start], *pictures]
     marked = ticked or _standing_out(looks)
     partly = not ticked and any(letter not in whole for letter in marked)
-    return Options(before, texts, marked, lines[end_row + 1 :], partly)
+    return Options(before, texts, marked, lines[end_row + 1 :], partly, labels is above)
 
 
 def _labels(lines: list[Line], order: str) -> list[_Label]:

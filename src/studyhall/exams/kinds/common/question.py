@@ -10,12 +10,12 @@ from studyhall.exams.papers.values import PaperPart, Picture, Points, Text, Word
 MoodleCause = Literal[
     "weights", "option_weights", "wildcard", "tolerance", "not_a_number", "units", "keyless_gap",
     "too_many_options", "option_pictures", "gift_braces", "gift_marks", "random", "compiler_options",
-    "chained_tests",
+    "chained_tests", "own_template", "sql_commands", "support_source",
 ]  # fmt: skip
 CheckCause = Literal[
     MoodleCause, "answer_in_text", "picture_may_answer", "solution_moved", "unread_gap", "unread_options",
     "unclear_start", "check_key", "printings_differ", "marking_rule", "unclear_sample", "styling",
-    "unread_sign", "carried_key",
+    "unread_sign", "carried_key", "sql_several", "sql_no_rows", "sql_guessed", "judge_program",
 ]  # fmt: skip
 
 

@@ -60,6 +60,8 @@ def _taken(lines: list[Line], is_key: Callable[[str], object]) -> tuple[list[Lin
         ending = _AFTER_THE_END.search(line.text, max(0, len(line.text) - 30))
         if line.text.isascii() and is_listing(line.text) and not asks(line.text):  # `if a == b:`
             ending = None
+        if line.text.strip().isascii() and re.search(r"\w\)[a-z]\s*$", line.text[-30:]):  # `(int)b`
+            ending = None
         for found in [*filter(None, [ending]), *reversed(list(_IN_BRACKETS.finditer(line.text)))]:
             inside = found[found.lastindex or 0].strip()
             is_letter = found is not ending or not inside.islower() or len(inside) == 1 or is_pick(inside[:1])

@@ -1,6 +1,7 @@
 """A paper written in Word, Markdown or plain text, or printed to PDF."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from pathlib import PurePath
 
@@ -11,9 +12,13 @@ from studyhall.exams.papers.importing.items import Context, read_item
 from studyhall.exams.papers.importing.key_lists import hand_out
 from studyhall.exams.papers.importing.marks import marked_options
 from studyhall.exams.papers.importing.outline import Item, outline_of
+from studyhall.exams.papers.importing.parts import parts_of
 from studyhall.exams.papers.importing.programs import language_in
 from studyhall.exams.papers.importing.reprints import without_reprints
 from studyhall.exams.papers.importing.rules import ScoringRule, rules_in
+from studyhall.exams.papers.importing.sql_statements import given_statements
+from studyhall.exams.papers.importing.sql_tasks import dialect_in, may_share_tables
+from studyhall.exams.papers.importing.weighted import with_notes_gathered
 from studyhall.exams.papers.importing.wrappers import unwrapped
 from studyhall.exams.papers.labels import section_of
 from studyhall.exams.papers.lines import Line, text_of
@@ -36,7 +41,8 @@ def import_document(name: str, lines: list[Line], language: CodeLanguage | None 
     titled = titled and (bool(outline.preamble) or not any(item.section.type for item in items[:1]))
     title = loose.pop(0).text.strip("# ") if titled else PurePath(name).stem
     language = language or language_in(f"{title} {name}") or language_in(text_of(lines))
-    context = Context(language, _stars_mark(items))
+    context = Context(language, _stars_mark(items), dialect_in(f"{name}\n{text_of(lines)}"))
+    shared = _shared_lines(items, outline.preamble)
     sizes = Counter(id(item.section) for item in items)
     stated = cache(_rules_of)
     preamble = _for_every_question(
@@ -50,7 +56,7 @@ def import_document(name: str, lines: list[Line], language: CodeLanguage | None 
             stated(item.section.title, True) if item.number else _for_a_task(item.section.title),
             *(stated(text, False) for text in (item.above, run_heading)),
         ]
-        return read_item(item, sizes[id(item.section)], layers, context)
+        return read_item(item, sizes[id(item.section)], layers, replace(context, shared=shared[id(item)]))
 
     notes = [Note("left_out", text_of(loose))] if loose else []
     if any(line.picture is not None for line in outline.loose):
@@ -61,7 +67,23 @@ def import_document(name: str, lines: list[Line], language: CodeLanguage | None 
         notes.append(Note("reprinted", str(merged)))
     for key in outline.keys:
         notes += hand_out([item for item in items if item.run in key.runs], key.lines, read)
-    return assemble(name, title, [read(item) for item in items], notes)
+    return with_notes_gathered(assemble(name, title, [read(item) for item in items], notes))
+
+
+def _shared_lines(items: list[Item], preamble: list[Line]) -> dict[int, list[Line]]:
+    """For each item, the nearest text above it and under no question that may give it tables.
+
+    Failing that, it is the nearest question that makes some.
+    """
+    shared: dict[int, list[Line]] = {}
+    given, lent = preamble if may_share_tables(preamble) else [], list[Line]()
+    for item in items:
+        given = item.given if may_share_tables(item.given) else given
+        shared[id(item)] = given or lent
+        if not given and given_statements(text_of(item.lines)):
+            stem = parts_of(item.lines, []).stem
+            lent = stem if given_statements(text_of(stem)) and may_share_tables(stem) else lent
+    return shared
 
 
 def _for_every_question(preamble: list[Line], *, is_above_question: bool) -> str:

@@ -8,6 +8,7 @@ from studyhall.exams.papers.importing.found import FoundQuestion, Note
 from studyhall.exams.papers.importing.gaps import GAP
 from studyhall.exams.papers.importing.moodle_cloze import set_cloze, take_cloze, with_gaps
 from studyhall.exams.papers.importing.moodle_text import AUTO, HTML, MARKDOWN, PLAIN, MoodleText, shown
+from studyhall.exams.papers.importing.sql_tasks import set_sql_essay
 from studyhall.exams.papers.importing.weighted import (
     Key,
     Weighted,
@@ -183,6 +184,7 @@ def _set_answers(found: FoundQuestion, bodies: list[str], form: str) -> None:
         set_blanks(found, [_key(found, one) for one in bodies], case_sensitive=False)
     elif kind == "essay":
         found.fields["type"] = "short"
+        set_sql_essay(found)
     elif kind == "truth":
         found.fields |= {"type": "true_false", "answer": body.startswith("T")}
     elif kind == "choice":

@@ -1,7 +1,7 @@
 """One numbered item of a document as a question."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
@@ -14,9 +14,11 @@ from studyhall.exams.papers.importing.choices import (
     take_verdict,
     truth_fields,
 )
+from studyhall.exams.papers.importing.code_tasks import code_fields
 from studyhall.exams.papers.importing.found import FoundQuestion, Note
 from studyhall.exams.papers.importing.gaps import numbered_gaps, take_gaps
-from studyhall.exams.papers.importing.line_cues import asks, is_pick
+from studyhall.exams.papers.importing.judge_programs import judge_program_in
+from studyhall.exams.papers.importing.line_cues import asks, is_pick, questions
 from studyhall.exams.papers.importing.marking import Layers, apply_rules, own_rules
 from studyhall.exams.papers.importing.marks import marked_options
 from studyhall.exams.papers.importing.outline import Item
@@ -28,16 +30,17 @@ from studyhall.exams.papers.importing.programs import (
     is_listing,
     language_in,
     language_of_fence,
-    unlabelled_solution,
 )
-from studyhall.exams.papers.importing.samples import has_samples, samples_in
+from studyhall.exams.papers.importing.sample_blocks import sample_rows
+from studyhall.exams.papers.importing.samples import has_samples
+from studyhall.exams.papers.importing.sql_tasks import SqlSurroundings, is_sql_task, sql_fields
 from studyhall.exams.papers.importing.styling import styling_in
 from studyhall.exams.papers.importing.unlabelled import suspicions
 from studyhall.exams.papers.labels import POINTS_NOTE, SectionType
 from studyhall.exams.papers.lines import Line, text_lines, text_of
 from studyhall.exams.papers.notation import CROSSES, read_choice, read_letters
 from studyhall.exams.papers.options import Options
-from studyhall.exams.papers.program_tests import CodeLanguage
+from studyhall.exams.papers.program_tests import CodeLanguage, SqlDialect
 from studyhall.exams.papers.values import BLANK
 
 _SEVERAL = re.compile(r"多选|不定项|(?:select|choose|check) (?:all|two|three)", re.I)
@@ -51,6 +54,9 @@ class Context:
 
     language: CodeLanguage | None
     stars_mark: bool
+    dialect: SqlDialect | None = None
+    shared: list[Line] = field(default_factory=list)
+    """The lines above the question that may give it its tables."""
 
 
 def read_item(item: Item, siblings: int, layers: Layers, context: Context) -> FoundQuestion:
@@ -75,7 +81,8 @@ def read_item(item: Item, siblings: int, layers: Layers, context: Context) -> Fo
         found.fields |= page.limits if found.fields["type"] == "code" else {}
         found.notes.append(Note("page_fields", text_of(page.taken)))
     apply_rules(found, [*layers, [*rules, *keys.rules]], _own_points(notes) or None, siblings)
-    found.fields["explanation"] = "\n".join([*keys.reasons, keys.explanation]).strip()
+    said = [*keys.reasons, found.fields.get("explanation"), keys.explanation]
+    found.fields["explanation"] = "\n".join(filter(None, said)).strip()
     found.fields["tags"] = [tag for tag in re.split("[,，、;；]", text_of(parts.tags)) if tag.strip()]
     if any(line.picture is not None for line in parts.answer):
         found.notes.append(Note("answer_picture"))
@@ -89,7 +96,10 @@ def read_item(item: Item, siblings: int, layers: Layers, context: Context) -> Fo
         found.notes.append(Note("check_key", f"{crosses[0]} {text_of(answer)}"))
     if parts.stray:
         found.notes.append(Note("unclear_start", parts.stray))
-    found.notes += [*suspicions(found.fields, stem), *styling_in(stem, found.fields["text"])]
+    found.notes += [
+        *suspicions(_without_given(found.fields, stem), stem),
+        *styling_in(stem, found.fields["text"]),
+    ]
     if unread := [line for line in text_of([*item.lines, *answer]).split("\n") if "\ufffd" in line]:
         found.notes.append(Note("unread_sign", unread[0]))
     picked = keys.written if "options" in found.fields else []
@@ -98,6 +108,17 @@ def read_item(item: Item, siblings: int, layers: Layers, context: Context) -> Fo
         found.notes.append(Note("left_out", "\n".join(dict.fromkeys(lost))))
     found.source = text_of(item.lines)
     return found
+
+
+def _without_given(fields: dict[str, Any], stem: list[Line]) -> dict[str, Any]:
+    """Neither a judge's finished program nor the tick for a table's key column is an answer."""
+    if fields.get("language") == "sql":
+        return fields | {"text": re.sub(r"(?m)^\|.*", "", fields["text"])}
+    if not (judge := judge_program_in(stem)):
+        return fields
+    own = {line.text.expandtabs(4).strip() for line in judge.lines}
+    others = (text for text in fields["text"].split("\n") if text.strip() not in own)
+    return fields | {"text": "\n".join(others)}
 
 
 def _without_points(line: Line) -> Line:
@@ -120,7 +141,13 @@ def _by_type(
 ) -> dict[str, Any]:
     kind, key, text, notes = item.section.type, text_of(answer), text_of(stem), keys.notes
     marked = marked_options(stem, expected=kind in {"single", "multiple"}, key=key)
-    if marked and _is_choice(marked.options, kind, key):
+    heading, has_tables = f"{item.section.title}\n{item.above}", bool(context.shared)
+    numbered = numbered_gaps(stem)
+    is_sql = numbered == stem and not BLANK.search(text) and is_sql_task(stem, answer, heading, has_tables)
+    # The letters may be those of a sample or of a table's rows.
+    has_data = sample_rows(stem) or (is_sql and any(line.table_row for line in stem) and not questions(text))
+    is_picked = is_pick(key) or kind in {"single", "multiple"}
+    if marked and (is_picked or not has_data) and _is_choice(marked.options, kind, key):
         several = kind == "multiple" or bool(_SEVERAL.search(text))
         return choice_fields(marked, keys, several=several, stars_mark=context.stars_mark)
     expected = kind == "true_false" or (kind is None and bool(_TRUTH.search(text)))
@@ -131,14 +158,16 @@ def _by_type(
     wants_code = ASKS_FOR_CODE.search(text[:80]) and not re.search(
         "简述|解释|说明|(?i:explain|describe)", text[:80]
     )
-    is_code = kind == "code" or (kind is None and (wants_code or has_samples(stem)))
-    numbered = numbered_gaps(stem)
+    is_code = kind == "code" or (kind is None and (wants_code or has_samples(stem) or judge_program_in(stem)))
     is_gapped = numbered != stem or (is_code and _has_empty_gaps_in_code(stem))
-    if is_gapped and fills_gaps(key, text_of(numbered)):
+    if is_gapped and (fills_gaps(key, text_of(numbered)) or not (key or is_code)):
         gaps = [""] * len(BLANK.findall(text_of(numbered)))
         return {"type": "blank", "text": fenced_text(numbered), "answer": blank_key(gaps, keys)}
+    if is_sql or (is_code and (language_of_fence(answer) or language_in(text, context.language)) == "sql"):
+        around = SqlSurroundings(context.dialect, context.shared)
+        return sql_fields(stem, answer, around, notes)
     if is_code:
-        return _code(stem, answer, notes, context.language)
+        return code_fields(stem, answer, notes, context.language)
     taken = [take_gaps(line, brackets=kind in {"blank", None}) for line in stem]
     filled = [gap for _, gaps in taken for gap in gaps]
     gapped = fenced_text([replace(line, text=text) for line, (text, _) in zip(stem, taken, strict=True)])
@@ -186,9 +215,8 @@ def _is_choice(options: Options, kind: SectionType | None, key: str) -> bool:
 
 
 def _are_statements(options: Options) -> bool:
-    return not all(map(asks, options.texts.values())) or any(
-        len(text) < 12 for text in options.texts.values()
-    )
+    texts = options.texts.values()
+    return options.set_apart or not all(map(asks, texts)) or any(len(text) < 12 for text in texts)
 
 
 def _rubric(answer: list[Line]) -> list[dict[str, Any]]:
@@ -196,26 +224,3 @@ def _rubric(answer: list[Line]) -> list[dict[str, Any]]:
     marked = [(POINTS_NOTE.search(line.text), _without_points(line).text.strip("-* ")) for line in answer]
     points = [{"point": text, "points": note[1]} for note, text in marked if note and len(text) > 3]
     return points if len(points) > 1 else []
-
-
-def _code(
-    stem: list[Line], answer: list[Line], notes: list[Note], language: CodeLanguage | None
-) -> dict[str, Any]:
-    taken = [take_gaps(line, brackets=False) for line in stem]
-    if any(gap for _, gaps in taken for gap in gaps) and not answer:
-        answer = stem[1:]
-    stem = [replace(line, text=text) for line, (text, _) in zip(stem, taken, strict=True)]
-    if not text_of(answer):
-        cut = unlabelled_solution(stem)
-        stem, answer = stem[:cut], stem[cut:]
-        notes += [Note("solution_moved", text_of(answer))] if answer else []
-    solution = text_of([line for line in answer if line.fence is not None] or answer).replace("\xa0", " ")
-    text = fenced_text(stem)
-    named = language_of_fence([*answer, *stem]) or language_in(f"{solution}\n{text}") or language
-    if not named:
-        notes.append(Note("language"))
-    samples = samples_in(stem, named or "python")
-    if tests := samples.tests:
-        notes.append(Note("samples"))
-    notes += [Note("unclear_sample", line) for line in samples.unclear]
-    return {"type": "code", "text": text, "language": named or "python", "solution": solution, "tests": tests}

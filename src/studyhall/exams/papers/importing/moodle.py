@@ -1,16 +1,18 @@
 """Moodle XML."""
 
 import re
-from collections.abc import Mapping
 from urllib.parse import unquote
 
 from lxml import etree
 
 from studyhall.core.errors import Refused
+from studyhall.exams.papers.data_references import PACKAGE_BYTES
+from studyhall.exams.papers.importing.coderunner.exported import ExportedQuestion, is_prototype, prototypes_in
+from studyhall.exams.papers.importing.coderunner.questions import set_code_runner
 from studyhall.exams.papers.importing.found import FoundQuestion, Note
 from studyhall.exams.papers.importing.moodle_cloze import set_cloze, take_cloze
-from studyhall.exams.papers.importing.moodle_coderunner import is_prototype, set_code_runner
 from studyhall.exams.papers.importing.moodle_text import HTML, MoodleText, shown
+from studyhall.exams.papers.importing.sql_tasks import set_sql_essay
 from studyhall.exams.papers.importing.weighted import (
     FULL,
     Weighted,
@@ -24,6 +26,7 @@ from studyhall.exams.papers.importing.weighted import (
     text_key,
     weight_of,
 )
+from studyhall.exams.papers.named_files import too_much_data
 from studyhall.exams.papers.notation import read_truth
 from studyhall.exams.papers.pictures import picture_from_address
 from studyhall.exams.papers.program_tests import CodeLanguage
@@ -43,13 +46,23 @@ def read_moodle(name: str, text: str, language: CodeLanguage | None = None) -> l
         root = etree.fromstring(text.lstrip().encode(), parser)
     except etree.XMLSyntaxError as error:
         raise Refused("exams.import_bad_xml", name=name, line=error.lineno) from None
-    prototypes = {_value(one, "coderunnertype"): one for one in root.iter("question") if is_prototype(one)}
-    found, category = [], ""
+    prototypes = prototypes_in(root)
+    found, category, described, size = [], "", "", 0
     for element in root.iter("question"):
         if element.get("type") == "category":
-            category = category_tag(_raw(element.find("category")))
-        else:
-            found.append(_question(element, category, prototypes, language))
+            category, described = category_tag(_raw(element.find("category"))), ""
+            continue
+        is_runner = element.get("type") == "coderunner" and not is_prototype(element)
+        runner = ExportedQuestion(element, prototypes) if is_runner else None
+        if runner and (size := size + runner.size) > PACKAGE_BYTES:  # each copies its prototype's files
+            raise too_much_data(name)
+        found.append(_question(runner.element if runner else element, category))
+        if runner:
+            set_code_runner(found[-1], runner, language)
+        elif element.get("type") == "essay":
+            set_sql_essay(found[-1], described)
+        elif element.get("type") == "description":
+            described = found[-1].fields["text"]
     if found and not any("type" in one.fields for one in found):
         kinds = {"prototype" if is_prototype(one) else one.get("type", "") for one in root.iter("question")}
         raise Refused("exams.import_other_types", name=name, types=", ".join(sorted(kinds - {"category"})))
@@ -82,9 +95,7 @@ def _shown(element: Element, holder: Element | None) -> MoodleText:
     return shown(_raw(holder), _format(element, holder))
 
 
-def _question(
-    element: Element, category: str, prototypes: Mapping[str, Element], language: CodeLanguage | None
-) -> FoundQuestion:
+def _question(element: Element, category: str) -> FoundQuestion:
     kind, holder = element.get("type", ""), element.find("questiontext")
     source, gaps = take_cloze(_raw(holder), _format(element)) if kind in _CLOZE else (_raw(holder), [])
     stem = shown(source, _format(element))
@@ -106,8 +117,6 @@ def _question(
         pictures += _choice(found, element)
     elif gaps:
         set_cloze(found, gaps)
-    elif kind == "coderunner" and not is_prototype(element):
-        set_code_runner(found, element, prototypes, language)
     elif reader := _READERS.get(kind):
         reader(found, element)
         found.notes += [Note("answer_in_text", gap.source) for gap in take_cloze(stem.text, HTML)[1]]

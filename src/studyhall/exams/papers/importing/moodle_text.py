@@ -110,6 +110,11 @@ def _escaped(text: str, *, typed: bool) -> str:
     return _MARKUP.sub(mended, text)
 
 
+def _as_shown(line: Line, fence: str | None) -> Line:
+    cells = tuple(cell.replace(_SPACE, " ") for cell in line.table_row)
+    return Line(line.text.replace(_SPACE, " "), fence=fence, table_row=cells, opens_table=line.opens_table)
+
+
 def _rendered(html: str) -> MoodleText:
     # Moodle's editors indent a program with no-break spaces, every other one of which may be plain.
     root = parse_html(re.sub("\xa0[ \xa0]*", lambda run: _SPACE * len(run[0]), html))
@@ -129,7 +134,7 @@ def _rendered(html: str) -> MoodleText:
         for line in block_lines([block]):
             fence = block.language if block.kind == "code" else None
             parts = unfold(line) if line.rows else [line]
-            lines += [Line(part.text.replace(_SPACE, " "), fence=fence) for part in parts]
+            lines += [_as_shown(part, fence) for part in parts]
     notes += [Note("left_out", hidden.text.replace(_SPACE, " ")) for hidden in reader.hidden]
     pictures = tuple(picture.get("src", "") for picture in root.iter("img"))
     text = fenced_text(lines)

@@ -88,13 +88,14 @@ def parts_of(lines: list[Line], reprinted: list[Line]) -> Parts:
 def _rows_of_wording(lines: list[Line]) -> set[int]:
     """Those that are the question's even if they read as a label.
 
-    They are the wording below an option's letter, and all above the samples if the answer follows those.
+    They are the wording below an option's letter, and all above the samples if those have headings or the
+    answer follows them.
     """
     below = [row for row in range(1, len(lines)) if re.fullmatch(r"[A-H][.．、]\s*", lines[row - 1].text)]
     rows = below if len(below) > 1 else []
     last = max(sample_rows(lines), default=0)
-    is_answered_below = last and any(answer_start(line) is not None for line in lines[last:])
-    rows += range(last) if is_answered_below else []
+    goes_on = last and (lines[last].heading or any(answer_start(line) is not None for line in lines[last:]))
+    rows += range(last) if goes_on else []
     bare = (row for row in rows if answer_start(lines[row]) == len(lines[row].text))
     return {row for row in bare if not lines[row].heading and not ANSWER_WORD.search(lines[row].text)}
 

@@ -13,6 +13,7 @@ from studyhall.exams.papers.lines import Line
 
 _LABEL = re.compile(r"(?:#{1,6} +)?[A-Z]?\d{1,2}-\d{1,3}(?:-\d{1,2})?(?:[.．、]?\s+(?=\D)|\s*$)")
 _BARE_NUMBER = re.compile(r"(#{1,6}) +(\d{1,4})[.．、]\s*$")
+_COUNTED = re.compile(r"#{1,6} +(\d{1,4})(?: +|$)")
 _POINTS = re.compile(r"\W*分数\s*(\d{1,3})\s*$")
 _CREDIT = re.compile(r"\W*(?:(?:题目)?作者|单位|判题程序|Author|Organization)(?:[\s:：]+(\S.{0,40})|\s*)$")
 _QUANTITY = r"(?P<amount>\d{1,9}(?:\.\d{1,3})?)\s?(?P<unit>ms|s|秒|毫秒|seconds?|[kmg]i?b|b|megabytes)"
@@ -36,14 +37,30 @@ def with_plain_numbers(lines: list[Line]) -> list[Line]:
     """Puts a heading `# 1.` above each problem that has a label such as `7-1`, in the label's place."""
     labels = {row: found for row, line in enumerate(lines) if (found := _label_of(line))}
     starts = {row: labels[row] for row, end in pairwise([*labels, len(lines)]) if _is_problem(lines[row:end])}
+    starts = starts or _counted_headings(lines)
     numbers = {row: number for number, row in enumerate(starts, 1)}
     plain: list[Line] = []
     for row, line in enumerate(lines):
         if row in starts:
-            plain.append(Line(f"# {numbers[row]}.", heading=True))
+            level = line.text.split()[0] if line.text.startswith("#") else "#"
+            plain.append(Line(f"{level} {numbers[row]}.", heading=True))
             line = replace(line[starts[row].end() :], heading=False)
         plain.append(line)
     return plain
+
+
+def _counted_headings(lines: list[Line]) -> dict[int, re.Match[str]]:
+    """Headings such as `### 2 Find the oldest` are questions, unless they are chapters that hold some."""
+    found = {
+        row: one for row, line in enumerate(lines) if line.heading and (one := _COUNTED.match(line.text))
+    }
+    if len(found) < 3 or [int(one[1]) for one in found.values()] != list(range(1, len(found) + 1)):
+        return {}
+    return (
+        {}
+        if any(line.fence is None and _is_numbered(line) for line in lines[min(found) : max(found)])
+        else found
+    )
 
 
 def _label_of(line: Line) -> re.Match[str] | None:
@@ -102,6 +119,11 @@ def sealed_rows(lines: list[Line]) -> set[int]:
             is_headed = labels and not any(_may_head_section(line, level) for line in inside[: labels[0]])
             end = len(lines) if is_only else row + 2 + max([*samples, *labels[: bool(is_headed)]], default=-1)
         sealed.update(range(row + 1, end))
+        sealed.update(
+            at
+            for at, line in enumerate(inside, row + 1)
+            if len(heads) > 1 and line.text.startswith(f"{level}#") and _is_numbered(line)
+        )
     return sealed
 
 

@@ -21,13 +21,15 @@ _LISTING = re.compile(
     r"|(?:if|for|while|else|do|switch|void|int|public|private|static)\b(?:.*[({]|\s*$)|[A-Za-z_].*[;{}]\s*(?:/[/*].*)?$)",
     re.A,
 )
+_ABOUT_THE_TASK = re.compile(r"提示|样例|注意|范围|要求|hint|note|constraint|sample", re.I)
 _PROGRAM_START = re.compile(r"#\s*include|import |def |public class ")
+_ONLY_C = r"c\s?语言|\bin c\b|\bc program|#include"
 # The first that fits decides.
 _LANGUAGE_SIGNS: tuple[tuple[CodeLanguage, str], ...] = (
     ("java", r"\bjava\b(?! ?script)|System\.out|public (?:class|interface)"),
     ("javascript", r"\bconsole\.log\(|\bfunction \w*\([\w, ]*\) ?\{|\b(?:const|let) \w+ = .{1,200};"),
     ("cpp", r"c\+\+|iostream|\bcout\b|std::"),
-    ("c", r"c\s?语言|\bin c\b|\bc program|#include|\bprintf\(|\bvoid \w+\("),
+    ("c", rf"{_ONLY_C}|\bprintf\(|\bvoid \w+\("),
     ("javascript", r"\A(?!(?s:.*)python)(?s:.*)(?:java ?script|\bnode\.?js\b)"),
     ("c", r"\);"),
     ("python", r"python|\bdef |\bprint\(|input\(\)"),
@@ -95,9 +97,11 @@ def _is_one_listing(lines: list[Line]) -> bool:
     return len(between) < 5 and all(not line.text[:1].strip() for line in between)
 
 
-def language_in(text: str) -> CodeLanguage | None:
-    found = (name for name, sign in _LANGUAGE_SIGNS if re.search(sign, text, re.I | re.A))
-    return next(found, None)
+def language_in(text: str, likely: CodeLanguage | None = None) -> CodeLanguage | None:
+    """`likely` holds unless the text shows another. What C shares with its relatives does not show C."""
+    found = next((name for name, sign in _LANGUAGE_SIGNS if re.search(sign, text, re.I | re.A)), likely)
+    is_shared = found == "c" and not re.search(_ONLY_C, text, re.I | re.A)
+    return likely if is_shared and likely in {"cpp", "java", "javascript", "sql"} else found
 
 
 def language_of_fence(lines: list[Line]) -> str | None:
@@ -107,12 +111,14 @@ def language_of_fence(lines: list[Line]) -> str | None:
 def unlabelled_solution(lines: list[Line], given_until: int = 0) -> int:
     """The row at which a whole program follows the task, or the number of lines if none does.
 
-    What stands above `given_until` is known to be part of the task.
+    What stands above `given_until` is known to be part of the task. A heading below that may open an account
+    of the solution, which goes with it.
     """
     if given_until:
         blocks = (row for row in range(given_until, len(lines)) if lines[row].opens_block)
         if (row := next((row for row in blocks if lines[row].fence in LANGUAGE_ALIASES), None)) is not None:
-            return row
+            headings = (at for at in range(given_until, row) if lines[at].heading)
+            return next((at for at in headings if not _ABOUT_THE_TASK.search(lines[at].text)), row)
         return given_until - 1 + unlabelled_solution([Line(), *lines[given_until:]])
     text = "\n".join(line.text for line in lines)
     if BLANK.search(text) or re.search(r"补[全充]|完善|下[面列]|以下|(?i:complete|following|below)", text):

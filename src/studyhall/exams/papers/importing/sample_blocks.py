@@ -12,7 +12,7 @@ SAMPLE_LABEL = re.compile(
     re.I,
 )
 _TAG = re.compile(r"(?:(in)|out)(?:put)?\d*")
-_CUT_SHORT = re.compile(r"\s*(?:\.{3,6}|…+|。{3,6})\s*$|.*(?:省略|以此类推)")
+_AUTHORS_OWN = re.compile(r"\s*(?:\.{3,6}|…+|。{3,6})\s*$|.*(?:省略|以此类推|(?<![:/])// ?[^\W\d])")
 
 
 @dataclass
@@ -44,7 +44,7 @@ def tagged_samples(lines: list[Line]) -> Samples:
             continue
         texts = [own.text.replace("\xa0", " ") for own in block_at(lines, row)]
         stream = "".join(f"{text}\n" for text in "\n".join(texts).rstrip("\n").split("\n") if any(texts))
-        samples.unclear += [text for text in texts if _CUT_SHORT.match(text[:200])][:1]
+        samples.unclear += [text for text in texts if _AUTHORS_OWN.match(text[:200])][:1]
         samples.unclear += [label] if re.search("[(（]", label) else []
         if tag[1]:
             samples.unclear += [given] if given else []
@@ -53,3 +53,14 @@ def tagged_samples(lines: list[Line]) -> Samples:
             samples.tests.append({"input": given or "", "output": stream})
             given = None
     return samples if samples.tests else Samples()
+
+
+def samples_end(lines: list[Line]) -> int:
+    """The row after the last sample, if a block tells where that ends. Otherwise 0."""
+    tagged = [row for row, line in enumerate(lines) if _TAG.fullmatch(line.fence or "")]
+    labels = sample_rows(lines)
+    below = range(labels[-1] + 1, len(lines)) if labels else ()
+    first = next((row for row in below if not lines[row].is_empty), None)
+    if tagged or first is None or lines[first].fence is None:
+        return max(tagged, default=-1) + 1
+    return first + len(block_at(lines, first))

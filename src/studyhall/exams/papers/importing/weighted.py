@@ -15,7 +15,7 @@ FULL = 99.9
 _ROUNDING = 0.5  # a third is written 33.33333, or just 33
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,20}(?:[.,][0-9]{0,20})?|[.,][0-9]{1,20})(?:[eE][-+]?[0-9]{1,2})?")
 _WILDCARD = re.compile(r"(?<!\\)\*")
-_WIDESPREAD = ("shuffled", "feedback", "retries")
+_WIDESPREAD = ("shuffled", "feedback", "retries", "one_version", "sql_data", "sql_dialect")
 
 
 class Weighted(NamedTuple):

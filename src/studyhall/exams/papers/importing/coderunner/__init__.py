@@ -1,0 +1,1 @@
+"""Questions of Moodle's CodeRunner plugin."""
