@@ -56,7 +56,8 @@ public class T {
     void go() { {{ TEST.testcode }}; }
 }"""
     question, _ = runner("java_method", case("f()"), template=template)
-    assert question.tests[0].code.split() == ["import", "java.io.*;", "f();"] and not question.to_check
+    assert question.tests[0].code.split() == ["import", "java.io.*;", "f();"]
+    assert held(question) == {"java_imports"}
 
 
 @pytest.mark.parametrize(

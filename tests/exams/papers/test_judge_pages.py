@@ -177,3 +177,9 @@ def test_a_judges_program_that_is_not_whole_gives_no_tests(judge, excerpt):
     question = judged("c", judge)
     assert not question.has_key
     assert [(doubt.cause, doubt.excerpt) for doubt in question.to_check] == [("judge_program", excerpt)]
+
+
+def test_imports_that_an_answer_must_now_write_itself_are_handed_out_and_held():
+    question = judged("java", f"import java.util.*;\npublic class Main {{\n{JAVA_MAIN}\n}}\n{PLACE}")
+    assert question.starter == "import java.util.*;\n"
+    assert [doubt.cause for doubt in question.to_check] == ["java_imports"]

@@ -116,6 +116,8 @@ def _set_tests(
         found.notes.append(
             Note("own_template", f"{question.kind} {question.setting('templateparams')}".strip())
         )
+    if harness.imports:
+        found.notes.append(Note("java_imports", harness.imports.strip()))
     if files:
         found.notes.append(Note("support_files", ", ".join(files)))
     if sources := [name for name in files if name.endswith((".c", ".cc", ".cpp", ".cxx"))]:
