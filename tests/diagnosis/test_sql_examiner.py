@@ -117,9 +117,9 @@ def test_a_good_statement_gets_no_finding(source):
         ("SELECT * FROM class WHERE id = (SELECT mark FROM pupil)", "crashed", "several_rows"),
         ("SELECT * FROM pupils", "not_run", "misspelt_table"),
         ("SELECT * FROM teacher", "not_run", None),
-        ("SELECT p.name FROM pupil p JOIN class c ON c.id = class_id ORDER BY name", "not_run", None),
+        ("SELECT p.name FROM pupil p JOIN class c ON c.id = class_id ORDER BY name", "finished", None),
         ("SELECT SOUNDEX(name), LENGTH(name) FROM pupil", "not_run", None),
-        ("ALTER TABLE pupil ADD age INT; SELECT age FROM pupil", "not_run", None),
+        ("ALTER TABLE pupil ADD age INT; SELECT age FROM pupil", "finished", None),
     ],
 )
 def test_a_script_fails_only_where_the_students_database_would(sandbox, statement, outcome, kind):

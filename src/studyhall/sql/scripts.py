@@ -1,6 +1,6 @@
 """Makes a script of any dialect ready to run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
@@ -9,6 +9,7 @@ from studyhall.sql.catalog import Catalog
 from studyhall.sql.ranking import outermost, ranking_of
 from studyhall.sql.statements import SqlStatement, split_script, word
 from studyhall.sql.steps import Halt, SqlFault, SqlScript, SqlStep
+from studyhall.sql.translation.context import ScriptContext
 from studyhall.sql.translation.statements import StatementTranslator
 
 
@@ -23,9 +24,11 @@ def prepare(text: str, dialect: str, catalog: Catalog, *, is_setup: bool = False
 
 
 def translate_all(
-    statements: Sequence[SqlStatement], dialect: str, catalog: Catalog, *, is_setup: bool = False
+    statements: Sequence[SqlStatement], dialect: str, catalog: Catalog, *, is_setup: bool = False, parents: Collection[str] | None = None
 ) -> SqlScript:
-    translator = StatementTranslator(dialect, catalog, is_setup=is_setup)
+    """With `parents`, the script is only a part: foreign keys to other tables than these are dropped."""
+    checks_keys = not is_setup or parents is not None
+    translator = StatementTranslator(ScriptContext(dialect, dict(catalog), is_setup, checks_keys, parents))
     steps, fault, failed = [], None, None
     for statement in statements:
         try:

@@ -34,11 +34,6 @@ def explain(error: str) -> Finding | None:
     return sql_finding("database_error", "reported", line, other[0]) if other else None
 
 
-def sqlite_error(error: str) -> tuple[str, dict[str, str]] | None:
-    """The kind of finding, and its parameters."""
-    return _match("sqlite", error)
-
-
 def _match(database: str, error: str) -> tuple[str, dict[str, str]] | None:
     for kind, patterns in _WORDINGS[database].items():
         for pattern in patterns:

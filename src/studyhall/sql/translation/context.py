@@ -1,5 +1,6 @@
 """What the translation of one script keeps track of, and how it gives up."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NoReturn
 
@@ -18,6 +19,7 @@ class ScriptContext:
     catalog: dict[str, TableShape]
     is_setup: bool
     checks_keys: bool
+    parents: Collection[str] | None = None
     inexact: list[SqlFault] = field(default_factory=list)
     lax: list[SqlFault] = field(default_factory=list)
     statement: SqlStatement | None = None

@@ -197,6 +197,8 @@ def _check_words(context: ScriptContext, tokens: list[Token], tree: exp.Expr) ->
         if re.search(r"/\*!", context.statement.text if context.statement else "") and not context.is_setup:
             context.may_differ("/*! */")
         for at in range(len(words) - 2):
+            if words[at : at + 2] == ["DISTINCT", "FROM"]:
+                context.may_be_refused("IS DISTINCT FROM")
             if (
                 words[at] == "AS"
                 and words[at + 1] in ("INT", "INTEGER", "VARCHAR", "TEXT")

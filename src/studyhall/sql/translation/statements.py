@@ -53,8 +53,8 @@ _KEY_CHECKS = re.compile(r"set\s+(?:session\s+|@@)?foreign_key_checks\s*=\s*(?:(
 
 
 class StatementTranslator:
-    def __init__(self, dialect: str, catalog: Catalog, *, is_setup: bool) -> None:
-        self.context = ScriptContext(dialect, dict(catalog), is_setup, checks_keys=not is_setup)
+    def __init__(self, context: ScriptContext) -> None:
+        self.context = context
         self._queries = QueryWriter(self.context)
         self._in_transaction = False
 

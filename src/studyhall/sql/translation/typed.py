@@ -108,7 +108,7 @@ class Conversions:
             return [one.sql if one.family == "datetime" else f"as_datetime({one.sql})" for one in values]
         if self.is_mysql and any(one.type.minds_case for one in values):
             return [f"{one.sql} COLLATE BINARY" for one in values]
-        is_padded = not self.is_mysql and any(one.type.name == "char" for one in values)
+        is_padded = any(one.type.name == "char" for one in values)
         return [f"rtrim({one.sql})" if is_padded and one.is_open else one.sql for one in values]
 
     def merged(self, values: Sequence[Typed], name: str) -> tuple[list[str], SqlType]:
