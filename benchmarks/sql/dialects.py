@@ -40,7 +40,9 @@ def on_server(server: RealServer, setup: str, text: str) -> tuple[list[list[Row]
         server.run("ROLLBACK") if can_undo else server.start_afresh(setup)
 
 
-def verdict(script: SqlScript, outcome: SqlOutcome, real: tuple[list[list[Row]], ...] | str, dialect: str) -> str:
+def verdict(
+    script: SqlScript, outcome: SqlOutcome, real: tuple[list[list[Row]], ...] | str, dialect: str
+) -> str:
     fault = fault_of(outcome.failure, dialect) if outcome.failure else script.fault
     if isinstance(real, str):
         if fault:
@@ -51,10 +53,13 @@ def verdict(script: SqlScript, outcome: SqlOutcome, real: tuple[list[list[Row]],
     rule = CellRule(is_mysql=dialect == "mysql", is_loose=False)
     results, tables = real
     is_same = len(results) == len(outcome.results) and all(
-        (found := compare_rows(own, Rows(own.columns, tuple(rows)), rule)) is None or found.kind == "order_by_luck"
+        (found := compare_rows(own, Rows(own.columns, tuple(rows)), rule)) is None
+        or found.kind == "order_by_luck"
         for own, rows in zip(outcome.results, results, strict=True)
     )
-    is_same &= all(rule.same(outcome.state[name].rows.rows, rows) for name, rows in zip(TABLES, tables, strict=False))
+    is_same &= all(
+        rule.same(outcome.state[name].rows.rows, rows) for name, rows in zip(TABLES, tables, strict=False)
+    )
     if is_same:
         return "same rows, review here" if script.lax else "same rows"
     return "run there, review here" if script.inexact or script.lax else "WRONG: other rows"
@@ -84,14 +89,20 @@ def main() -> None:
     for start in range(0, len(texts), 200):
         part = texts[start : start + 200]
         scripts = [prepare(text, options.dialect, bench.setup.catalog) for text in part]
-        tasks = [SqlTask(one, dumps=not text.startswith("SELECT")) for one, text in zip(scripts, part, strict=True)]
+        tasks = [
+            SqlTask(one, dumps=not text.startswith("SELECT")) for one, text in zip(scripts, part, strict=True)
+        ]
         reports = bench.run([SqlTrial([task]) for task in tasks])
         for text, script, report in zip(part, scripts, reports, strict=True):
             real, [outcome] = on_server(server, setup, text), report.outcomes
             found = verdict(script, outcome, real, options.dialect)
             tally[found.partition(" (")[0]] += 1
             if found.startswith("WRONG") or (options.verbose and "review" in found):
-                ours = outcome.failure.error if outcome.failure else script.fault or script.lax or [one.rows for one in outcome.results]
+                ours = (
+                    outcome.failure.error
+                    if outcome.failure
+                    else script.fault or script.lax or [one.rows for one in outcome.results]
+                )
                 print(f"{found}: {text}\n    there {str(real)[:250]}\n    here {str(ours)[:250]}")
     print(len(texts), *sorted(tally.items()), sep="\n")
 

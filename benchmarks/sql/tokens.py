@@ -4,7 +4,9 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 
-TOKEN = re.compile(r"""--[^\n]*|/\*.*?\*/|'(?:[^']|'')*'|"[^"]*"|\d+(?:\.\d+)?|\w+|<=>|[<>!]=|<>|\|\||&&|::|\S""", re.S)
+TOKEN = re.compile(
+    r"""--[^\n]*|/\*.*?\*/|'(?:[^']|'')*'|"[^"]*"|\d+(?:\.\d+)?|\w+|<=>|[<>!]=|<>|\|\||&&|::|\S""", re.S
+)
 _KINDS = [
     ["=", "<>", "<", "<=", ">", ">="],
     ["+", "-", "*", "/"],
@@ -14,7 +16,13 @@ _KINDS = [
     ["INNER", "LEFT", "RIGHT"],
     ["ALL", "ANY"],
 ]
-_BEFORE = {"JOIN": ("LEFT", "RIGHT"), "IN": ("NOT",), "LIKE": ("NOT",), "BETWEEN": ("NOT",), "EXISTS": ("NOT",)}
+_BEFORE = {
+    "JOIN": ("LEFT", "RIGHT"),
+    "IN": ("NOT",),
+    "LIKE": ("NOT",),
+    "BETWEEN": ("NOT",),
+    "EXISTS": ("NOT",),
+}
 _OPTIONAL = {"DISTINCT", "NOT", "DESC", "LEFT", "RIGHT", "ALL"}
 
 

@@ -10,6 +10,7 @@ from studyhall.core.fields import Moment
 from studyhall.courses.dependencies import CourseForPapers, Courses, JoinedCourse
 from studyhall.exams.dependencies import Class, Db, Exams, ExamToEdit, ExamToMark, ExamToRun, Intakes
 from studyhall.exams.editor import routes as editor_routes
+from studyhall.exams.grading.sql import routes as sql_routes
 from studyhall.exams.papers.loading import MAX_BYTES, paper_from_data
 from studyhall.exams.review import routes as review_routes
 from studyhall.exams.review.overview import Overview, overview_of
@@ -104,5 +105,6 @@ def extend_deadline(exam: ExamToRun, user_id: str, body: NewDeadline, courses: C
 
 router.include_router(review_routes.router)
 router.include_router(editor_routes.router)
+router.include_router(sql_routes.router)
 router.include_router(rubric_routes.router)
 router.include_router(similarity_routes.router)

@@ -24,7 +24,12 @@ def prepare(text: str, dialect: str, catalog: Catalog, *, is_setup: bool = False
 
 
 def translate_all(
-    statements: Sequence[SqlStatement], dialect: str, catalog: Catalog, *, is_setup: bool = False, parents: Collection[str] | None = None
+    statements: Sequence[SqlStatement],
+    dialect: str,
+    catalog: Catalog,
+    *,
+    is_setup: bool = False,
+    parents: Collection[str] | None = None,
 ) -> SqlScript:
     """With `parents`, the script is only a part: foreign keys to other tables than these are dropped."""
     checks_keys = not is_setup or parents is not None

@@ -17,7 +17,7 @@ _KEYWORDS = (
     *("LIKE", "PRIMARY", "FOREIGN", "REFERENCES", "DEFAULT", "UNIQUE", "AUTO_INCREMENT", "DESC", "NULL"),
 )
 _RESERVED = {"ORDER", "GROUP", "SELECT", "FROM", "WHERE", "REFERENCES"}
-_NO_ITEM = {")", ",", ";", "=", "AND", "OR", "AS", "IN", "SET", *_CLAUSES}
+_NO_ITEM = {")", ",", ";", "=", "AND", "OR", "AS", "IN", "SET", "UNION", *_CLAUSES}
 _BEFORE_ITEMS = {"(", "VALUES", "SET", "INTO", "AND", "OR", "ON", "AS", "IN", "DISTINCT", *_CLAUSES}
 _LONGEST_REPAIRED = 4000
 REACH = 4

@@ -152,7 +152,16 @@ class TableAlteration(TablePartReader):
             words.take("IF EXISTS")
             old, shape = self._existing(), self.shape
             name = old.name.lower()
-            if any(name in one.columns for one in shape.references) and self.context.is_mysql:
+            referring = [
+                one
+                for other in self.context.catalog.values()
+                for one in other.references
+                if one.parent == shape.name.lower()
+            ]
+            is_referred_to = any(name in (one.parent_columns or shape.key) for one in referring)
+            if is_referred_to or (
+                self.context.is_mysql and any(name in one.columns for one in shape.references)
+            ):
                 self.context.may_be_refused(f"DROP {old.name}")
             self.shape = replace(
                 shape,

@@ -126,7 +126,11 @@ def drop(words: WordReader, kind: str) -> list[str]:
         names.append(words.name())
     cascades = words.take("CASCADE", "RESTRICT") == "CASCADE" and not context.is_mysql
     words.end()
-    dropped = [context.shape_of(name) for name in names if not (may_lack or context.is_setup) or name.lower() in context.catalog]
+    dropped = [
+        context.shape_of(name)
+        for name in names
+        if not (may_lack or context.is_setup) or name.lower() in context.catalog
+    ]
     for shape in dropped:
         if shape.is_view != (kind == "VIEW"):
             context.refuse("unknown_table", shape.name)

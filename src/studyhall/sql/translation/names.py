@@ -46,7 +46,9 @@ def resolve(context: ScriptContext, column: exp.Column, scope: QueryScope) -> Sc
             if len(fields) != 1 or is_preferred:
                 return alias
         if len(fields) > 1:
-            may_be_listed = context.is_mysql and alias is not None and level.clause not in ("WHERE", "SELECT", "ON")
+            may_be_listed = (
+                context.is_mysql and alias is not None and level.clause not in ("WHERE", "SELECT", "ON")
+            )
             grouped = [one for one in fields if one.value.sql in level.grouped | level.listed]
             if not (context.is_mysql and level.clause == "HAVING" and len(grouped) == 1):
                 context.refuse("ambiguous", written, column, is_sure=not may_be_listed)

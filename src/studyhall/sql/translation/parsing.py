@@ -55,7 +55,18 @@ _BASIC = set(
 )
 """sqlglot reads every good statement that has only these and names."""
 _OF_OTHERS = {
-    "mysql": {"==", "::", "ILIKE", "NULLS", "FILTER", "FETCH", "RETURNING", "ISNULL", "NOTNULL"},
+    "mysql": {
+        "==",
+        "::",
+        "ILIKE",
+        "NULLS",
+        "FILTER",
+        "FETCH",
+        "RETURNING",
+        "ISNULL",
+        "NOTNULL",
+        "STRING_AGG",
+    },
     "postgres": {
         "==",
         "<=>",
@@ -212,6 +223,8 @@ def _check_words(context: ScriptContext, tokens: list[Token], tree: exp.Expr) ->
     for at, this in enumerate(words):
         is_pair = this == "LIMIT" and words[at + 2 : at + 3] == [","]
         is_text = this == "AS" and at + 1 < len(tokens) and tokens[at + 1].token_type == TokenType.STRING
+        if [one.token_type for one in tokens[at : at + 2]] == [TokenType.STRING] * 2:
+            context.may_be_refused(f"'{tokens[at].text}' '{tokens[at + 1].text}'")
         if is_pair or is_text or (this == "INSERT" and words[at + 1 : at + 2] != ["INTO"]):
             _refuse(context, tokens[min(at + 1, len(tokens) - 1)])
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from studyhall.sql.catalog import Catalog, literal, quoted
+from studyhall.sql.catalog import literal, quoted
 from studyhall.sql.ranking import outermost, ranking_of
 from studyhall.sql.slips import misspelt
 from studyhall.sql.statements import SqlStatement, split_script, word

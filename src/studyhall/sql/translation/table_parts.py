@@ -184,7 +184,9 @@ class TablePartReader:
             columns, parent.lower(), self.index("", False).columns if words.sees("(") else (), name=label
         )
         # Before version 9, MySQL ignores one that is written on the column.
-        is_kept = context.parents is None or (found.parent in context.parents and not (is_inline and context.is_mysql))
+        is_kept = context.parents is None or (
+            found.parent in context.parents and not (is_inline and context.is_mysql)
+        )
         if is_kept and context.checks_keys and found.parent != self.shape.name.lower():
             shape = context.shape_of(parent, place)
             for name in (name for name in found.parent_columns if name not in shape.names):

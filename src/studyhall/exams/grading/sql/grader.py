@@ -8,14 +8,15 @@ from typing import TypeVar
 
 from cachetools import TTLCache
 
-from studyhall.core.errors import Unavailable
-from studyhall.core.language import language_of
+from studyhall.core.errors import Refused, Unavailable
+from studyhall.core.language import LANGUAGES, language_of
 from studyhall.core.messages import Message
 from studyhall.exams.grading.drafts import DraftMark, Evidence
 from studyhall.exams.grading.sql.allowances import tidied
 from studyhall.exams.grading.sql.attempts import attempt
 from studyhall.exams.grading.sql.cells import CellRule
 from studyhall.exams.grading.sql.explaining import broken_question, fault_evidence, forbidden_words
+from studyhall.exams.grading.sql.generating.search import HiddenData, hidden_data
 from studyhall.exams.grading.sql.own_rows import rows_of
 from studyhall.exams.grading.sql.reference import BrokenQuestionError, SolutionRuns, bench_of, run_solution
 from studyhall.exams.grading.sql.verdicts import judge
@@ -69,6 +70,19 @@ class SqlGrader:
             return rows_of(self._once(bench_of, question), source, language_of(question.text))
         except (BrokenQuestionError, Unavailable):  # their words are for the teacher
             return [Evidence(outcome="warning", message=Message("exams.code_cannot_try"))]
+
+    def hidden_data(self, question: CodeQuestion, seed: int = 0) -> HiddenData:
+        """Raises `Refused` if the question does not run, and `Unavailable` if nothing does."""
+        if question.language != "sql" or not question.has_key:
+            raise Refused("exams.sql_data_needs_solution")
+        try:
+            return hidden_data(self._sandbox, question, seed)
+        except BrokenQuestionError as error:
+            cause, fault = broken_question(error)
+            why = {
+                one: f"{cause.render(one)} {fault.message.render(one)} {fault.detail}" for one in LANGUAGES
+            }
+            raise Refused("exams.sql_data_broken", why=why) from None
 
     def _draft(
         self, question: CodeQuestion, runs: SolutionRuns, source: str, visible_only: bool

@@ -1,0 +1,1 @@
+"""Makes hidden data that tells a solution from its near misses."""

@@ -1,0 +1,172 @@
+"""Draws a few new rows for each table, in groups that share a parent or a value."""
+
+import random
+from collections.abc import Mapping, Sequence
+
+from sqlglot import exp
+
+from studyhall.exams.grading.sql.generating.plans import TablePlan
+from studyhall.sql.catalog import Cell, ReferenceShape, Row, literal, quoted
+from studyhall.sql.guest.values import folded
+from studyhall.sql.steps import SqlScript, SqlStep
+from studyhall.sql.translation.parsing import is_reserved
+
+NewRows = list[tuple[str, Row]]
+"""Each with its table, parents first."""
+_MOST_IN_A_GROUP = 12
+_TRIES = 8
+
+
+class RowDrawer:
+    def __init__(self, plans: Mapping[str, TablePlan], counts: Sequence[int], chance: random.Random) -> None:
+        self._plans, self._chance = plans, chance
+        near = [count + step for count in counts for step in (-1, 0, 1)]
+        self._sizes = [1, 1, 2, *(one for one in near if 0 < one <= _MOST_IN_A_GROUP)]
+        self._old = {
+            (name, names): {_key(plan.project(row, names)) for row in plan.rows}
+            for name, plan in plans.items()
+            for names in plan.unique_sets
+        }
+        self._new: dict[str, list[Row]] = {}
+
+    def draw(self) -> NewRows:
+        self._new = {name: [] for name in self._plans}
+        for name, plan in self._plans.items():
+            for _ in range(self._chance.randint(2, 4) + 2 * (not plan.rows) if plan.is_filled else 0):
+                self._group(name, plan)
+            if plan.averaged and len(self._new[name]) > 1 and self._chance.random() < 0.4:
+                self._hit_the_average(name, plan, self._chance.choice(plan.averaged))
+        return [(name, row) for name, rows in self._new.items() for row in rows]
+
+    def _group(self, name: str, plan: TablePlan) -> None:
+        chance, shared = self._chance, {}
+        kept = {*plan.grouped_by, *(chance.choice(plan.links).columns if plan.links else ())}
+        kept |= {
+            column for column, one in plan.values.items() if chance.random() < (0.6 if one.aims else 0.25)
+        }
+        for _ in range(
+            chance.choice(self._sizes) if plan.links or plan.grouped_by else chance.choice((1, 1, 2))
+        ):
+            for attempt in range(_TRIES):
+                cells = self._row(plan, shared if attempt < _TRIES - 2 else {}, is_fresh=attempt > 2)
+                row = tuple(cells[column] for column in plan.shape.names) if cells else None
+                if cells and row and self._fits(name, plan, row):
+                    self._new[name].append(row)
+                    shared = shared or {one: cells[one] for one in kept if not plan.values[one].is_distinct}
+                    break
+
+    def _row(self, plan: TablePlan, shared: dict[str, Cell], is_fresh: bool) -> dict[str, Cell] | None:
+        cells: dict[str, Cell] = {}
+        for link in plan.links:
+            if all(column in shared for column in link.columns):
+                cells |= {column: shared[column] for column in link.columns}
+            elif (values := self._parent(plan, link, cells)) is not None:
+                cells |= dict(zip(link.columns, values, strict=True))
+            else:
+                return None
+        for column, own in plan.values.items():
+            if column not in cells:
+                is_new = is_fresh and own.is_distinct
+                cells[column] = (
+                    shared[column]
+                    if column in shared
+                    else own.fresh(self._chance)
+                    if is_new
+                    else own.pick(self._chance)
+                )
+        return cells
+
+    def _parent(self, plan: TablePlan, link: ReferenceShape, cells: dict[str, Cell]) -> Row | None:
+        parent, chance = self._plans[link.parent], self._chance
+        own = [plan.values[column] for column in link.columns]
+        new, old = self._new[link.parent], list(parent.rows[:200])
+        aimed = [
+            row
+            for row in (*old, *new)
+            if any(cell in one.aims for cell, one in zip(row, parent.values.values(), strict=True))
+            or parent.project(row, link.parent_columns)[0] in own[0].aims
+        ]
+        rows = chance.choice([one for one in (new, new, old, aimed) if one] or [[]])
+        keys = [parent.project(row, link.parent_columns) for row in rows]
+        keys = [
+            key
+            for key in keys
+            if all(cells.get(name, cell) == cell for name, cell in zip(link.columns, key, strict=True))
+        ]
+        may_be_null = all(
+            one.may_be_null or (parent is plan and not keys and not one.column.is_required) for one in own
+        )
+        if may_be_null and (not keys or chance.random() < 0.15):
+            return (None,) * len(own)
+        return chance.choice(keys) if keys else None
+
+    def _fits(self, name: str, plan: TablePlan, row: Row) -> bool:
+        for names in plan.unique_sets:
+            key = _key(plan.project(row, names))
+            taken = key in self._old[name, names] or any(
+                key == _key(plan.project(one, names)) for one in self._new[name]
+            )
+            if taken and (None not in key or names == plan.shape.names):
+                return False
+        return all(one.fits(cell) for one, cell in zip(plan.values.values(), row, strict=True))
+
+    def _hit_the_average(self, name: str, plan: TablePlan, column: str) -> None:
+        """The last row gets exactly the table's average, which the one before it makes a whole number."""
+        at, rows = plan.shape.names.index(column), self._new[name]
+        rest = [cell for row in (*plan.rows, *rows[:-2]) if isinstance(cell := row[at], int | float)]
+        if (
+            not rest
+            or any(column in names and len(names) < len(plan.values) for names in plan.unique_sets)
+            or any(column in one.columns for one in plan.links)
+        ):
+            return
+        mean = round(sum(rest) / len(rest))
+        other = round(mean * (len(rest) + 1) - sum(rest), 6)
+        if min(rest) <= other <= max(rest):
+            rows[-2:] = [
+                (*row[:at], value, *row[at + 1 :])
+                for row, value in zip(rows[-2:], (other, mean), strict=True)
+            ]
+
+
+def _key(cells: Row) -> Row:
+    return tuple(folded(one.rstrip()) if isinstance(one, str) else one for one in cells)
+
+
+def as_steps(rows: NewRows) -> SqlScript:
+    """One for each row, since a CHECK may refuse some."""
+    return SqlScript(
+        tuple(
+            SqlStep(None, (f"INSERT INTO {quoted(name)} VALUES ({', '.join(map(literal, row))})",))
+            for name, row in rows
+        )
+    )
+
+
+def as_setup(rows: NewRows, plans: Mapping[str, TablePlan], dialect: str) -> str:
+    def name_of(name: str) -> str:
+        is_plain = name.isidentifier() and not is_reserved(
+            name, "postgres" if dialect == "postgres" else "mysql"
+        )
+        is_plain &= dialect != "postgres" or name == name.lower()
+        return exp.to_identifier(name, quoted=not is_plain).sql(dialect)
+
+    def written(cell: Cell, family: str) -> str:
+        if isinstance(cell, str):
+            return exp.Literal.string(cell).sql(dialect)
+        is_truth = family == "boolean" and dialect == "postgres" and cell is not None
+        return str(bool(cell)).upper() if is_truth else literal(cell).removesuffix(".0")
+
+    statements = []
+    for table in dict.fromkeys(name for name, _ in rows):
+        shape = plans[table].shape
+        lines = [
+            f"  ({', '.join(written(cell, one.type.family) for cell, one in zip(row, shape.columns, strict=True))})"
+            for name, row in rows
+            if name == table
+        ]
+        columns = ", ".join(name_of(one.name) for one in shape.columns)
+        statements.append(
+            f"INSERT INTO {name_of(shape.name)} ({columns}) VALUES\n" + ",\n".join(lines) + ";\n"
+        )
+    return "".join(statements)
