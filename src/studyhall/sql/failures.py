@@ -44,6 +44,11 @@ def fault_of(failure: SqlFailure, dialect: str) -> SqlFault:
             # Whether `SET id = id + 1` collides depends on the order in which rows are changed.
             is_update = dialect != "sqlite" and statement and word(statement.tokens[0]) == "UPDATE"
             name = found[1] or ""
+            is_quoted = statement and all(part in statement.text.lower() for part in name.lower().split("."))
+            if (
+                kind in _AS_WRITTEN and not is_quoted
+            ):  # a trigger can raise any words, with hidden data in them
+                break
             place = _place(statement, name) if statement and kind in _AS_WRITTEN else None
             return SqlFault(kind, name, place or whole, is_sure=not (kind == "duplicate" and is_update))
     return SqlFault("refused" if is_sure else "unsupported", failure.error, whole, is_sure)

@@ -20,8 +20,8 @@ CREATE TABLE player (
   joined DATE, team CHAR(3)
 );
 INSERT INTO team VALUES ('T01', 'Owls'), ('T02', 'Foxes');
-INSERT INTO player VALUES (1, '王明', '男', 30, '2020-06-01', 'T01'), (2, '李红', '女', 12, '2017-03-09', 'T01'),
-  (3, '赵小刚', '男', 15, '2022-08-20', 'T02');
+INSERT INTO player VALUES (1, '王明', '男', 30, '2020-06-01', 'T01'),
+  (2, '李红', '女', 12, '2017-03-09', 'T01'), (3, '赵小刚', '男', 15, '2022-08-20', 'T02');
 """
 JOIN = "FROM team JOIN player ON team = code"
 FIELDS = {"type": "code", "text": "?", "points": 1, "language": "sql", "setup": SETUP}
@@ -54,9 +54,7 @@ def grader():
         (
             "sqlite",
             f"SELECT DISTINCT title {JOIN} WHERE name LIKE '王%'",
-            [
-                "SELECT title FROM team WHERE code IN (SELECT team FROM player WHERE substr(name, 1, 1) = '王')"
-            ],
+            ["SELECT title FROM team WHERE code IN (SELECT team FROM player WHERE name GLOB '王*')"],
             [
                 f"SELECT title {JOIN} WHERE name LIKE '王%'",
                 f"SELECT DISTINCT title {JOIN} WHERE name LIKE '%王%'",
@@ -94,3 +92,13 @@ def test_the_command_is_seeded_and_tells_what_no_data_caught(grader, tmp_path):
     [written] = load_paper("out.yaml", (tmp_path / "out.yaml").read_bytes()).questions
     assert [test.hidden for test in written.tests] == [False] + [True] * report["tests"]
     assert written.tests == grader.hidden_data(written.model_copy(update={"tests": ()})).tests
+
+
+def test_the_editor_gets_tests_or_is_told_what_does_not_run(grader, school):
+    api = school.teacher.api
+    question = FIELDS | {"text": "", "solution": "SELECT title FROM team"}
+    made = api("POST", "/courses/py/papers/sql-data", {"question": question})
+    assert [test["hidden"] for test in made["tests"]] == [False, True]
+    assert made["tests"][1]["setup"].startswith("INSERT INTO team (code, title) VALUES\n  ('T")
+    broken = question | {"solution": "SELECT motto FROM team"}
+    assert "motto" in str(api("POST", "/courses/py/papers/sql-data", {"question": broken}, status=422))

@@ -118,15 +118,15 @@ def _clock() -> float:
 
 
 def _set_up(run: GuestRun, steps: "list[dict[str, Any]]", skips_failures: bool) -> "dict[str, Any]":
-    report = run.steps(steps, skips_failures) | {"results": []}
+    report: dict[str, Any] = run.steps(steps, skips_failures) | {"results": []}
     run.database.connection.commit()
     return report
 
 
 def main(request: "dict[str, Any]") -> None:
     """For the setup a line; then for each trial a line, and one for each of its scripts."""
-    base, slow = GuestRun(request), set()
-    report: dict[str, Any]
+    base = GuestRun(request)
+    slow: set[int] = set()
     print(json.dumps(report := _set_up(base, request["setup"], False)), flush=True)
     for trial in () if "failed" in report else request["trials"]:
         filled = GuestRun(request, base)

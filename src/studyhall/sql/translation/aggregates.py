@@ -59,8 +59,6 @@ def _over_rows(write: ExpressionWriter, node: exp.Expr, over: str) -> Typed:
             write.context.refuse("operand_types", name, node)
         return write.typed(f"{'max' if name == 'MAX' else 'min'}({write.settled(value)}){over}", value.type)
     if name.startswith("BOOL"):
-        if write.is_mysql:
-            write.context.refuse("no_function", name, node)
         return write.typed(
             f"{'max' if name == 'BOOL_OR' else 'min'}({write.truth(value, name)}){over}", BOOLEAN
         )

@@ -67,7 +67,12 @@ def _comparison(write: ExpressionWriter, node: exp.Binary) -> Typed:
 
 def _quantified(write: ExpressionWriter, left: list[Typed], operator: str, right: exp.Expr) -> Typed:
     is_all, query = isinstance(right, exp.All), right.this.unnest()
-    if isinstance(query, exp.Array) and not write.is_mysql and len(left) == 1 and query.expressions:
+    if (
+        isinstance(query, exp.Array)
+        and not write.is_mysql
+        and len(left) == 1
+        and 0 < len(query.expressions) < 50
+    ):
         own, *values = write.compared([*left, *map(write, query.expressions)], operator)
         tests = (" AND " if is_all else " OR ").join(f"{own} {operator} {one}" for one in values)
         return write.typed(f"({tests})", BOOLEAN)

@@ -10,6 +10,7 @@ from studyhall.sql.catalog import TableShape
 from studyhall.sql.statements import SqlStatement
 from studyhall.sql.steps import Halt, Span, SqlFault
 
+MOST_COLUMNS = 1000
 _LONGEST_PIECE = 200_000
 
 
@@ -66,7 +67,7 @@ class ScriptContext:
 
     def spend(self, sql: str) -> None:
         """A name may stand for an expression that holds names, which could double the text at each level."""
-        self.work_left -= 1 + len(sql) // 200
+        self.work_left -= 1 + len(sql) // 20
         if self.work_left < 0 or len(sql) > _LONGEST_PIECE:
             self.give_up("…")
 

@@ -186,7 +186,8 @@ def _as_call(name: str, *parts: str) -> Rule:
 
 _MANY = 100
 _SPECIAL: dict[str, tuple[int, int, str, Callable[[ExpressionWriter, str, _Arguments], Typed]]] = {
-    **dict.fromkeys(("COALESCE", "GREATEST", "LEAST"), (1, _MANY, "", _chosen)),
+    **dict.fromkeys(("GREATEST", "LEAST"), (1, 12, "", _chosen)),
+    "COALESCE": (1, _MANY, "", _chosen),
     **dict.fromkeys(("CONCAT", "CONCAT_WS"), (1, _MANY, "", _concatenated)),
     **dict.fromkeys(("DATE_ADD", "DATE_SUB", "ADDDATE", "SUBDATE"), (2, 2, "mysql", _date_moved)),
     **dict.fromkeys(("TIMESTAMPDIFF", "TIMESTAMPADD"), (3, 3, "mysql", _by_unit)),

@@ -21,6 +21,7 @@ AFTER_GROUPING = ("SELECT", "HAVING", "ORDER BY")
 
 def fields_named(context: ScriptContext, column: exp.Column, scope: QueryScope) -> list[ScopeField]:
     fields = scope.fields
+    context.work_left -= len(fields) // 8
     if table := column.args.get("table"):
         named = [one for one in scope.sources if context.same(one.name, context.name_of(table))]
         fields = [one for source in named for one in source.fields]

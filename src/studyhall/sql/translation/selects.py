@@ -1,10 +1,12 @@
 """One SELECT, from its select list to its ORDER BY."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from sqlglot import exp
 
 from studyhall.sql.translation.aggregates import window_of
+from studyhall.sql.translation.context import MOST_COLUMNS
 from studyhall.sql.translation.expressions import ExpressionWriter
 from studyhall.sql.translation.names import fields_named
 from studyhall.sql.translation.scopes import Relation, ScopeField
@@ -43,9 +45,11 @@ class SelectWriter:
         node, write, scope = self._node, self._write, self._scope
         self._context.only(node, *_PARTS, "offset", "with_", "locks")
         tables, conditions = self._rows()
-        self._items = [item for one in node.expressions for item in self._expanded(one)]
-        if not self._items:
-            self._context.give_up("SELECT FROM")
+        self._items = [
+            *islice((item for one in node.expressions for item in self._expanded(one)), MOST_COLUMNS)
+        ]
+        if not 0 < len(self._items) < MOST_COLUMNS:
+            self._context.give_up("SELECT …")
         scope.aliases = {
             one.name.lower(): one.what for one in self._items[::-1] if isinstance(one.what, exp.Expr)
         }
@@ -163,7 +167,8 @@ class SelectWriter:
 
     def _sort_key(self, key: exp.Expr, values: list[Typed]) -> str:
         key = key.unnest() if isinstance(key, exp.Paren) else key
-        items = self._listed(key)
+        self._context.work_left -= len(values)
+        items = self._listed(key)[:10]
         named = [
             value for one, value in zip(self._items, values, strict=True) if any(one is i for i in items)
         ]

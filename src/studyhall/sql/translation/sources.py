@@ -5,11 +5,13 @@ from collections.abc import Callable
 from sqlglot import exp
 
 from studyhall.sql.catalog import TableShape, quoted
+from studyhall.sql.translation.context import MOST_COLUMNS
 from studyhall.sql.translation.expressions import ExpressionWriter
 from studyhall.sql.translation.names import fields_named
 from studyhall.sql.translation.scopes import QueryScope, Relation, ScopeField, ScopeSource
 from studyhall.sql.translation.typed import Typed
 
+_MOST_TABLES = 32
 _SYSTEM = {"information_schema", "pg_catalog", "mysql", "sys", "performance_schema"}
 
 
@@ -46,6 +48,8 @@ class SourceWriter:
     def _add(self, name: str, shape: TableShape | None, alias: str | None = None) -> ScopeSource:
         if name and any(self._context.same(one.name, name) for one in self._scope.sources):
             self._context.refuse("name_twice", name)
+        if len(self._scope.sources) >= _MOST_TABLES or len(self._scope.fields) > MOST_COLUMNS:
+            self._context.give_up("JOIN …")
         source = ScopeSource(name, alias or f"t{self._scope.depth}_{len(self._scope.sources)}", shape)
         self._scope.sources.append(source)
         return source

@@ -61,7 +61,7 @@ class StatementTranslator:
     def step(self, statement: SqlStatement) -> SqlStep:
         """Raises `Halt`."""
         context = self.context
-        context.statement, context.work_left = statement, 2000 + 20 * len(statement.text)
+        context.statement, context.work_left = statement, 2000 + 30 * len(statement.text)
         try:
             is_pg_dumps = statement.text.upper().startswith("SELECT PG_CATALOG.")
             if (

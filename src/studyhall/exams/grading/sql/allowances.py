@@ -18,7 +18,7 @@ _CLIENT_COMMAND = re.compile(
     r"^[ \t]*(?:\.(?:mode|headers?|width)\b|\\(?:c|connect|(?:un)?restrict)\b).*", re.M
 )
 _TIGHT_COMMENT = re.compile(
-    r"""'(?:\\.|[^'\\])*'|"[^"]*"|`[^`]*`|--\s[^\n]*|(?<![\w)])(--(?![\d(])\S[^\n]*)"""
+    r"""'(?:\\.|[^'\\])*'?|"[^"]*"|`[^`]*`|--\s[^\n]*|(?<![\w)])(--(?![\d(])\S[^\n]*)"""
 )
 
 

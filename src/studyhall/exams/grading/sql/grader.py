@@ -92,6 +92,10 @@ class SqlGrader:
             return DraftMark.unjudged(question.points, Message("exams.code_no_visible_tests"))
         verdicts = attempt(runs, wanted, source, CellRule.of(question))
         draft = judge(question, runs, [one.test for one in wanted], verdicts)
+        if visible_only:
+            draft = draft.model_copy(
+                update={"evidence": tuple(one for one in draft.evidence if not one.teacher_only)}
+            )
         statements = split_script(source, [runs.bench.dialect]) if question.forbidden else None
         if uses := forbidden_words(statements or [], question.forbidden):
             named = (

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from studyhall.exams.grading.sql.allowances import as_typed_by_a_teacher
+from studyhall.exams.grading.sql.allowances import as_typed_by_a_teacher, tidied
 from studyhall.exams.grading.sql.cells import CellRule
 from studyhall.exams.grading.sql.comparing import Comparer
 from studyhall.exams.grading.sql.states import State
@@ -63,6 +63,9 @@ def bench_of(sandbox: Sandbox, question: CodeQuestion) -> SqlBench:
 
 def teachers_script(part: str, text: str, dialect: str, catalog: Catalog, number: int = 0) -> SqlScript:
     script = prepare(as_typed_by_a_teacher(text, dialect), dialect, catalog, is_setup=part.endswith("setup"))
+    if script.fault and (tidy := tidied(text, dialect)) and not tidy.may_have_cut:
+        again = prepare(tidy.source, dialect, catalog, is_setup=part.endswith("setup"))
+        script = script if again.fault else again
     if script.fault:
         raise BrokenQuestionError(part, script.fault, text, number)
     return script

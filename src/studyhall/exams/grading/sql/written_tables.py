@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from sqlglot import exp
 
-from studyhall.exams.grading.sql.allowances import as_typed_by_a_teacher
+from studyhall.exams.grading.sql.allowances import as_typed_by_a_teacher, tidied
 from studyhall.sql.catalog import Cell, Row
 from studyhall.sql.outcomes import Rows
 from studyhall.sql.statements import SqlStatement, split_script, word
@@ -29,6 +29,8 @@ def written_tables(setup: str, dialect: str) -> list[tuple[str, Rows, bool]]:
     if is_long := len(text) > _LONGEST_READ:  # the definitions are found without reading the rows
         parts = (part for part in text.split(";\n") if "create table" in part[:2000].lower())
         text = ";\n".join(parts)[:_LONGEST_READ]
+    if tidy := tidied(text, dialect):
+        text = tidy.source
     tables: dict[str, _Written] = {}
     for statement in split_script(text, [dialect]) or ():
         tree = statement.tree_in(dialect)

@@ -10,11 +10,20 @@ from sqlglot import exp
 from studyhall.exams.grading.sql.generating.reading import SolutionReading
 
 _NEIGHBOURS: dict[type[exp.Expr], tuple[type[exp.Expr], ...]] = {
-    exp.LT: (exp.LTE, exp.GT, exp.NEQ), exp.LTE: (exp.LT, exp.EQ, exp.GTE),
-    exp.GT: (exp.GTE, exp.LT, exp.NEQ), exp.GTE: (exp.GT, exp.EQ, exp.LTE),
-    exp.EQ: (exp.LTE, exp.GTE), exp.NEQ: (exp.LT, exp.GT), exp.And: (exp.Or,), exp.Or: (exp.And,),
-    exp.Add: (exp.Sub,), exp.Sub: (exp.Add,), exp.Mul: (exp.Add,), exp.Div: (exp.Mul,),
-    exp.All: (exp.Any,), exp.Any: (exp.All,),
+    exp.LT: (exp.LTE, exp.GT, exp.NEQ),
+    exp.LTE: (exp.LT, exp.EQ, exp.GTE),
+    exp.GT: (exp.GTE, exp.LT, exp.NEQ),
+    exp.GTE: (exp.GT, exp.EQ, exp.LTE),
+    exp.EQ: (exp.LTE, exp.GTE),
+    exp.NEQ: (exp.LT, exp.GT),
+    exp.And: (exp.Or,),
+    exp.Or: (exp.And,),
+    exp.Add: (exp.Sub,),
+    exp.Sub: (exp.Add,),
+    exp.Mul: (exp.Add,),
+    exp.Div: (exp.Mul,),
+    exp.All: (exp.Any,),
+    exp.Any: (exp.All,),
 }
 _KIN = (("SUM", "AVG", "MIN", "MAX", "COUNT"), ("RANK", "DENSE_RANK", "ROW_NUMBER"), ("LAG", "LEAD"))
 _LONGEST_LABEL = 60
@@ -141,8 +150,8 @@ def _far_fetched(node: exp.Expr, reading: SolutionReading) -> _Changes:
     elif isinstance(node, exp.Select) and not node.args.get("distinct"):
         yield _changed(node, distinct=exp.Distinct())
     elif isinstance(node, exp.Anonymous) and node.name.upper() in ("COUNT", "SUM", "AVG"):
-        if node.expressions and isinstance(node.expressions[0], exp.Column):
-            yield _changed(node, expressions=[exp.Distinct(expressions=[node.expressions[0].copy()])])
+        columns = [one.copy() for one in node.expressions if isinstance(one, exp.Column)]
+        yield from (_changed(node, expressions=[exp.Distinct(expressions=[one])]) for one in columns)
 
 
 _RULES: list[tuple[Any, Callable[[Any], _Changes]]] = [

@@ -130,7 +130,7 @@ def _add_aims(plans: dict[str, TablePlan], reading: SolutionReading) -> None:
     for (table, column), constants in reading.constants.items():
         for through, constant in constants:
             plans[table].values[column].aim_at(through, constant)
-    for plan, link in ((plan, link) for plan in plans.values() for link in plan.links):
+    for plan, link in [(one, link) for one in plans.values() for link in one.links]:
         plans[link.parent].values[link.parent_columns[0]].aims += [*plan.values[link.columns[0]].aims]
     handled = [
         *reading.nodes(exp.Is),

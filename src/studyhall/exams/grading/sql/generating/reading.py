@@ -121,7 +121,8 @@ class SolutionReading:
         """What a subquery selects, or an alias stands for."""
         side = side.unnest()
         if isinstance(side, exp.Select) and len(side.expressions) == 1:
-            return side.expressions[0].unalias()
+            selected: exp.Expr = side.expressions[0].unalias()
+            return selected
         if isinstance(side, exp.Column) and not self.places_in(side):
             named = (one.this for one in self.nodes(exp.Alias) if one.alias.lower() == side.name.lower())
             return next(named, side)

@@ -39,7 +39,8 @@ class RowDrawer:
         return [(name, row) for name, rows in self._new.items() for row in rows]
 
     def _group(self, name: str, plan: TablePlan) -> None:
-        chance, shared = self._chance, {}
+        chance = self._chance
+        shared: dict[str, Cell] = {}
         kept = {*plan.grouped_by, *(chance.choice(plan.links).columns if plan.links else ())}
         kept |= {
             column for column, one in plan.values.items() if chance.random() < (0.6 if one.aims else 0.25)
@@ -160,11 +161,8 @@ def as_setup(rows: NewRows, plans: Mapping[str, TablePlan], dialect: str) -> str
     statements = []
     for table in dict.fromkeys(name for name, _ in rows):
         shape = plans[table].shape
-        lines = [
-            f"  ({', '.join(written(cell, one.type.family) for cell, one in zip(row, shape.columns, strict=True))})"
-            for name, row in rows
-            if name == table
-        ]
+        families = [one.type.family for one in shape.columns]
+        lines = [f"  ({', '.join(map(written, row, families))})" for name, row in rows if name == table]
         columns = ", ".join(name_of(one.name) for one in shape.columns)
         statements.append(
             f"INSERT INTO {name_of(shape.name)} ({columns}) VALUES\n" + ",\n".join(lines) + ";\n"

@@ -98,7 +98,7 @@ class _Search:
                 if caught and self._fairness.allows(report.outcomes[1]) and self._is_whole(kept):
                     found.append((kept, caught))
             self.alive -= {one for _, caught in found for one in caught}
-        chosen = []
+        chosen: list[NewRows] = []
         while len(chosen) < most and any(caught & wanted for _, caught in found):
             rows, caught = max(found, key=lambda one: (self._worth(one[1] & wanted), -len(one[0])))
             chosen.append(rows)
