@@ -8,6 +8,7 @@ from tests.support.commands import INPUTS
 from tests.support.files import zip_of
 from tests.support.grading import graded, graded_files, notebook, outcomes, pdf_file, program
 from tests.support.papers import png, word_file
+from tests.support.programs import require
 
 pytestmark = pytest.mark.usefixtures("no_encoder")
 
@@ -277,6 +278,10 @@ def test_c_and_cpp_files(tmp_path):
             {"main.c": main.replace("@", f"extern int z;\n{add[:-3]} + z; }}"), "z.c": "int z = 0;"},
             [4, 0],
         ),
+        "a file that is included": (
+            {"a.c": main.replace("@", '#include "add.c"'), "add.c": add},
+            ["review", 0],
+        ),
         "all in the header": ({"a.c": main.replace("@", '#include "Add.H"'), "add.h": add}, [4, 0]),
         "a class": (
             {
@@ -326,3 +331,30 @@ def test_python_files(tmp_path):
     }
     questions = [program("Write root.", call="root(9)", expect="3.0"), program("Add.", **SUM)]
     check(tmp_path, [questions[0], questions[1] | {"forbidden": ["eval"]}], cases)
+
+
+def test_queries_and_scripts(tmp_path):
+    require("node")
+    setup = "CREATE TABLE t (n INT, s TEXT); INSERT INTO t VALUES (1, 'a'), (2, 'b');"
+    query = {"type": "code", "language": "sql", "dialect": "mysql", "setup": setup, "points": 2}
+    right = "SELECT n\n  FROM t\n  WHERE s = 'a'"
+    main = "const add = require('./lib/add')\nconsole.log(add(require('fs').readFileSync(0, 'utf8')))"
+    add = "module.exports = (text) => text.split(' ').reduce((sum, n) => sum + Number(n), 0)"
+    cases = {
+        "files": (
+            {
+                "a.sql": f"USE d;\n-- 1.\n{right};\n# 第2题\nselect s from t",
+                "main.js": main,
+                "lib/add.js": add,
+            },
+            [2, 2, 4],
+        ),
+        "wrong": ({"a.sql": f"-- 1.\n{right} and 0;\n-- 2.\nselect n from t"}, [0, 0, 0]),
+        "Word": (word("1. Select n From t Where s=‘a’\n2. select n\n  from t"), [2, 0, 0]),
+    }
+    questions = [
+        query | {"text": "Find a.", "solution": right},
+        query | {"text": "List the letters.", "solution": "SELECT s FROM t"},
+        program("Add.", "javascript", **SUM),
+    ]
+    check(tmp_path, questions, cases)

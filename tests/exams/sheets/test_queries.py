@@ -4,7 +4,10 @@ import csv
 import io
 
 import pytest
+from docx import Document
 
+from studyhall.exams.papers.loading import paper_from_data
+from studyhall.exams.sheets.blank import blank_sheet
 from studyhall.exams.sheets.schema import Answer
 from tests.exams.sheets.test_projects import causes, read
 from tests.support.grading import notebook, program
@@ -101,6 +104,8 @@ def test_a_mistake_is_not_cut_off(typed):
         (f"{SETUP}\n{script('-- 1.', '-- 2.', '-- 3.')}", "123"),
         (f"{ONE};\n{TWO}\n{THREE}", "123"),
         (f"{ONE};\n{TWO}", "123"),
+        (f"-- 1. {ONE}\n-- 2.\n{TWO}", "1"),
+        (f"-- 1.\n{ONE}; 不确定\n-- 2.\n{TWO}", "1"),
         ("-- 1.\ncreate view v as select 1;\n-- 2.\nselect * from v;", "2"),
     ],
 )
@@ -118,3 +123,22 @@ def test_javascript_needs_no_semicolons_and_is_repaired_by_its_own_rules():
     [sheet] = read(paper, {"a.docx": word_file("1.", "Const a = “1”；", "Console.log(a)")})
     assert sheet.answer("1").text == 'const a = "1";\nconsole.log(a)'
     assert causes(sheet.answer("1")) == ["doubt_capitals"]
+
+
+def test_a_file_s_name_and_its_comment_may_disagree():
+    [sheet] = read(PAPER, {"a2.sql": f"-- 1. pick\n{ONE}"})
+    assert causes(sheet.answer("1")) == causes(sheet.answer("2")) == ["doubt_which"]
+
+
+def test_an_alias_or_a_value_names_no_question():
+    query = "SELECT q1.name\nFROM room q1\nWHERE seats IN (\n1,\n2)"
+    assert read(PAPER, {"a.txt": f"2.\n{query}"})[0].answers == {"2": Answer(text=query)}
+    assert read(PAPER[:1], {"a.txt": query})[0].answers == {"1": Answer(text=query)}
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_blank_sheet_names_the_tables_and_they_are_no_answer(language):
+    blank = blank_sheet(paper_from_data("paper", PAPER), language)
+    assert sum("name, seats" in one.text for one in Document(io.BytesIO(blank)).paragraphs) == len(PAPER)
+    [sheet] = read(PAPER, {"a.docx": blank})
+    assert (sheet.answers, sheet.unassigned) == ({}, ())

@@ -17,6 +17,7 @@ from studyhall.exams.papers.lines import Line, text_lines, text_of
 from studyhall.exams.papers.notation import gives_up
 from studyhall.exams.papers.options import find_options
 from studyhall.exams.papers.values import BLANK
+from studyhall.exams.sheets.notices import printed_notices
 from studyhall.exams.sheets.numbers import fits, is_closed, is_code_for, take_bracketed
 from studyhall.exams.sheets.printed import (
     BLANK_NUMBER,
@@ -61,7 +62,7 @@ def read_region(
 ) -> AnswerFound:
     """`program` is the answer, if a notebook's cells gave it already."""
     kind = kind_of(question)
-    notices = {text for language in LANGUAGES for text in kind.notices(question, language)}
+    notices = {text for language in LANGUAGES for text in printed_notices(question, language)}
     lines = [line for line in region.lines if line.text.strip() not in notices]
     if kind.writing.is_verbatim:
         lines[1:] = [

@@ -120,5 +120,6 @@ def _note(entry: Entry, source: Source) -> str | None:
         text = decode_text(entry.path, entry.read())[:LARGEST_DATA]
     except StudyhallError:
         return None
-    is_signed = identity_in(map(Line, text.split("\n")[:20])).student_id not in (None, *_marks(source.path))
+    signature = identity_in(map(Line, text.split("\n")[:20]))
+    is_signed = signature.is_sure and signature.student_id not in _marks(source.path)
     return None if is_signed else text or " "

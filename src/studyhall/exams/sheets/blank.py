@@ -19,6 +19,7 @@ from studyhall.exams.papers.holding import refuse_unchecked
 from studyhall.exams.papers.lines import text_lines, unfold
 from studyhall.exams.papers.pictures import picture_bytes
 from studyhall.exams.papers.schema import Paper
+from studyhall.exams.sheets.notices import printed_notices
 
 _PROGRAM = "Program"
 _WIDEST = Cm(14)
@@ -72,7 +73,7 @@ def _write_question(document: WordDocument, question: Question, language: Langua
             png = io.BytesIO()  # Word cannot hold WebP
             image.convert("RGBA").save(png, "PNG")
             document.add_picture(png, width=min(_WIDEST, Pt(image.width * 0.75)))
-    for text in kind.notices(question, language):
+    for text in printed_notices(question, language):
         _write(document, text)
     for letter, text in kind.options(question).items():
         _write(document, f"{letter}. {text}")

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import PurePosixPath
 
 from studyhall.exams.papers.lines import Line, text_of
-from studyhall.exams.papers.program_files import is_file_name
+from studyhall.exams.papers.program_files import MOST_FILES, is_file_name
 from studyhall.exams.papers.program_parts import SUFFIX_LANGUAGES, is_written_in
 from studyhall.exams.papers.program_tests import CodeLanguage
 from studyhall.exams.sheets.repair import looks_like_code
@@ -42,7 +42,7 @@ def listed_files(lines: Sequence[Line], language: CodeLanguage, starter: Sequenc
         for above, row in pairwise([-1, *named])
         if above < 0 or named[above]["name"] != named[row]["name"]
     ]
-    if not rows or language == "sql":
+    if not 0 < len(rows) <= MOST_FILES or language == "sql":
         return None
     files = {named[row]["name"]: list(lines[row + 1 : end]) for row, end in pairwise([*rows, len(lines)])}
     above = list(lines[: rows[0]])
@@ -105,6 +105,8 @@ def java_files(code: str) -> dict[str, str]:
         closed = outline.rfind("}", 0, public.start()) + 1
         line_end = outline.find("\n", closed, public.start())
         edges.append(0 if not edges else closed if line_end < 0 else line_end)
+    if len(edges) > MOST_FILES:
+        return {}
     files, header = {}, ""
     for start, end in pairwise([*edges, len(code)]):
         own = [code[start:end][slice(*found.span())] for found in _JAVA_HEADER.finditer(outline[start:end])]

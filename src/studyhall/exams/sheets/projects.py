@@ -30,6 +30,7 @@ class Projects:
         self.own_tests = {source for source in sources if self._is_own_test(source)} - self.copies
         self.beside = self.copies | self.own_tests
         work = [source for source in sources if source not in self.beside]
+        self._included = {use.source for one in work for use in self.links.used_by(one) if use.need.written}
         self.used = {use.source for source in work for use in self.links.used_by(source)}
 
     def _is_own_test(self, source: Source) -> bool:
@@ -104,13 +105,15 @@ class Projects:
         is_other_s = self.wanted[source] - {at} or self._index.in_file_name(source.path) not in (None, at)
         is_far = source.home[: len(root.home)] != root.home
         is_foreign = not source.is_header and source.language != root.language
-        return bool(is_other_s or is_far or is_foreign)
+        # The grader compiles it by itself as well, as an IDE would and `gcc main.c` would not.
+        is_included = not source.is_header and source in self._included
+        return bool(is_other_s or is_far or is_foreign or is_included)
 
 
 def _keeps_name(source: Source, expected: ExpectedFiles) -> bool:
     """Java's files are named after their class anyway."""
-    names = [need.written for need in expected.met_by(source) if need.written]
-    return bool(names) and source.language != "java" and expected.answer_name not in names
+    is_asked_for = any(need.written for need in expected.met_by(source))
+    return is_asked_for and source.language != "java" and source.name != expected.answer_name
 
 
 def was_replaced(source: Source) -> Message:

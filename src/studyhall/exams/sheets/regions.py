@@ -196,6 +196,8 @@ class _Walk:
         """Whether the line is inside the current answer's program, or is one of its comments."""
         line, number, current = self.lines[row], self.numbers[row], self.found[-1].at
         question = None if current is None else self.index.programs.get(current)
+        if current is None and number and number.style in _LOOSE_STYLES and "sql" in self.index.languages:
+            return self._sql[row].is_due
         if question is None or line is END_OF_TABLE:
             return False
         if question.language not in self.enclosures:

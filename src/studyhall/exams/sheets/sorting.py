@@ -24,6 +24,7 @@ from studyhall.exams.sheets.remarks import (
 )
 from studyhall.exams.sheets.schema import Answer
 from studyhall.exams.sheets.sharing import borrowing, misplaced
+from studyhall.exams.sheets.sql_text import comments_in
 from studyhall.exams.sheets.syntax import bare, foreign_line
 
 UNASSIGNED = Message("exams.sheet_doubt_unassigned")
@@ -144,7 +145,9 @@ class Sorting:
         question = self.questions[at]
         given = question.text + kind_of(question).starter(question)
         own = "\n".join(line for line in answer.text.split("\n") if line.strip() not in given)
-        found = list(named_in(self.index, own, in_code=writing_of(question).is_listing))
+        program = self.index.programs.get(at)
+        spoken = comments_in(own) if program and program.language == "sql" else own  # `q1` is a usual alias
+        found = list(named_in(self.index, spoken, in_code=writing_of(question).is_listing))
         if writing_of(question).is_verbatim:  # its last lines may be a change of mind
             found += [one for one in picked_in(self.index, own) if one[0] in self.found]
         for line in _trimmed(question, answer):
@@ -154,12 +157,12 @@ class Sorting:
                 self.unassigned.append(line)
                 self._note_loose("" if named else line)
                 found += named
-        if program := self.index.programs.get(at):  # a sentence that was run with the program
+        if program:  # a sentence that was run with the program
             foreign = foreign_line(answer.text, program.language) or ""
             self._note_loose(
                 foreign if following == len(self.questions) and answer.text.endswith(foreign) else ""
             )
-            statements = bare(own, program.language).split("\n")
+            statements = [foreign] if program.language == "sql" else bare(own, program.language).split("\n")
             found += named_in(self.index, "\n".join(line for line in statements if _PROSE.search(line)))
         self._remarks += [one for one in found if one[0] != at]
 

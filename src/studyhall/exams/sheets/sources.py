@@ -12,7 +12,7 @@ from studyhall.core.messages import Message
 from studyhall.documents import decode_text, suffix_of
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.exams.papers.lines import Line
-from studyhall.exams.papers.program_files import files_in
+from studyhall.exams.papers.program_files import MOST_FILES, files_in
 from studyhall.exams.papers.program_parts import SUFFIX_LANGUAGES
 from studyhall.exams.sheets.identity import Identity, identity_in
 from studyhall.exams.sheets.names import is_personal
@@ -240,8 +240,12 @@ class _Reader:
             answers = divided if is_sql and divided.keys() == {named} else {named: whole}
         elif is_wanted:
             answers = dict.fromkeys(spelled | wanted, whole)
-        elif numbered is not None and not spelled and len(divided) < 2 and not (is_sql and divided):
-            answers, is_guess = {numbered: whole}, True
+        elif numbered is not None and not spelled and len(divided) < 2:
+            is_marked = is_sql and bool(divided)
+            answers, is_guess = (
+                divided if is_marked else {numbered: whole},
+                not (is_marked and numbered in divided),
+            )
         else:
             answers = dict.fromkeys(spelled, whole) | divided
         for at, part in answers.items():
@@ -327,7 +331,9 @@ class _Reader:
             is_called = is_equal and source.is_compiled and source.defines and not source.has_main
             if source in files or offer.answer.text == best.answer.text:
                 continue
-            if (is_called and not projects.clashes(source, files)) or projects.is_part(at, source, files):
+            if len(files) < MOST_FILES and (
+                (is_called and not projects.clashes(source, files)) or projects.is_part(at, source, files)
+            ):
                 roots.append(source)
                 files = projects.files_of(at, roots)
             else:

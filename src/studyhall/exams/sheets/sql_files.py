@@ -18,6 +18,7 @@ from studyhall.exams.sheets.sql_text import (
     bare_sql,
     does_something,
     foreign_sql,
+    looks_like_sql,
     sql_lines,
     statements_in,
     without_console,
@@ -38,6 +39,7 @@ class _Mark:
     style: str
     is_inside: bool
     """It stands where the statement above cannot end."""
+    holds_sql: bool = False
 
 
 def whole_script(code: str) -> Answer:
@@ -88,6 +90,12 @@ def sql_answers(
             answers[at] = whole_script(text).cautioned(*cautions)
     if not answers or (len(questions) == 1 and len(written) > 1):
         return {}
+    for mark in marks:  # a query may have been begun on its number's line
+        if mark.at is not None and mark.at in questions and mark.holds_sql:
+            left_out = Message("exams.sheet_caution_left_out")
+            answers[mark.at] = (
+                answers.get(mark.at, Answer()).model_copy(update={"original": code}).cautioned(left_out)
+            )
     if cautions:  # the teacher must be able to see what went to no question
         answers = {at: one.model_copy(update={"original": code}) for at, one in answers.items()}
         answers |= {at: Answer(cautions=tuple(cautions)) for at in open_ones - answers.keys()}
@@ -111,7 +119,9 @@ def _marks(index: QuestionIndex, code: str) -> Iterator[_Mark]:
         elif (number := leading_number(label)) and (comment or number.style in ("named", ".", "、")):
             style = number.style or ("." if number.end == len(label) else "")
             at = index.named(number.value)
-            yield _Mark(start, end or start + number.end, number.value, at, style, line.is_due)
+            holds_sql = bool(comment and re.match(r"select .* from |.*;$", label[number.end :][:500], re.I))
+            holds_sql &= looks_like_sql(label[number.end :])
+            yield _Mark(start, end or start + number.end, number.value, at, style, line.is_due, holds_sql)
         start += len(text) + 1
 
 

@@ -15,7 +15,7 @@ SQL_TEXT = re.compile(rf"""{SQL_COMMENT}|'(?>(?:\\.(?=.{{0,200}}')|[^'\n])*)'?|"
 _TABLES = r"(?:\w+ ){0,6}(?:table|view|index|trigger|procedure|function|database|schema|user|role|sequence)\b"
 _STARTS = re.compile(
     r"[( ]*(?:select\b(?!$)|with +(?:recursive +)?\S+ *(?:\(|as\b|$)|(?:insert|replace) +(?:\w+ +){0,2}into\b"
-    rf"|update +\S+(?: *$|.* set\b| *,| +\w+ *$|.* join\b)|delete +(?:\S+ +)?from\b"
+    rf"|update +\S+(?: *$|.* set\b| *,| +\w+ *$|.* join\b)|delete +(?:(?:\S+ +)?from\b|\w+$)"
     rf"|(?:create|alter|drop) {_TABLES}"
     r"|(?:select|insert|update|delete|create|alter|with|begin|commit|rollback) *;?$|(?:grant|revoke) .* on "
     r"|(?:insert|delete|truncate|use|set|show|desc|describe|explain|call|start|delimiter|pragma|rename)"
@@ -72,6 +72,10 @@ def bare_sql(code: str) -> str:
     return SQL_TEXT.sub(blanked, code)
 
 
+def comments_in(code: str) -> str:
+    return "\n".join(found[0] for found in SQL_TEXT.finditer(code) if found[0][0] in "#/-")
+
+
 def is_sentence(bare: str) -> bool:
     """SQL has at most two names in a row, a table's and its alias, and no full stop."""
     if bare.endswith((";", "；")):
@@ -106,7 +110,9 @@ def _lines(bares: list[str]) -> Iterator[SqlLine]:
         is_due = is_open and (hangs or depth > 0)
         opening = re.match(r"\w*", text.lower())
         is_keyword = bool(opening and opening[0] in _keywords()) and not is_sentence(text)
-        goes_on = is_due or (is_open and (is_keyword or bool(re.match(r"[-+*/%,.;()=<>!]|\|\|", text))))
+        goes_on = is_due or (
+            is_open and (is_keyword or bool(re.match(r"[-+*/%,.;()=<>!]|\|\||\w+[(.]", text)))
+        )
         is_row = bool(_PIPE.search(text) or "\t" in text) and not text.endswith(";")
         role: Role = "other"
         if not text:
@@ -151,7 +157,8 @@ def foreign_sql(code: str) -> str | None:
     for row, below in zip(rows, [*rows[1:], None], strict=False):
         is_amid = below is not None and lines[below].role == "more" and not lines[row].follows_end
         is_stray = lines[row].role == "other" and (is_sentence(bares[row].strip()) or not is_amid)
-        if is_stray or lines[row].role == "output":
+        remark = re.search(r";\W*(\w+)[^;]*$", bares[row][-200:])  # after the statement, on its line
+        if is_stray or lines[row].role == "output" or (remark and remark[1].lower() not in _keywords()):
             return code.split("\n")[row]
     return None
 
