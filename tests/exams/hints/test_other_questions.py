@@ -2,9 +2,12 @@
 
 import pytest
 
+from studyhall.exams.grading.code.running import ProgramRunner
 from studyhall.exams.hints.error_lines import error_line
+from studyhall.exams.hints.hinter import Hinter
 from studyhall.exams.papers.loading import paper_from_data
 from studyhall.exams.papers.program_files import joined_files
+from studyhall.sandbox import Sandbox
 from tests.exams.hints.test_hints import SECRET_INPUT, firsts, hints, summing
 from tests.support.programs import require
 
@@ -72,3 +75,18 @@ def test_spacing_that_the_question_ignores_is_not_blamed(tmp_path):
 def test_only_the_student_s_own_lines_are_named(language, names, error, line):
     [question] = paper_from_data("paper", [summing(language)]).questions
     assert error_line(question, joined_files(dict.fromkeys(names, "x\ny")), error) == line
+
+
+def test_a_hidden_test_file_gives_a_line_only_once_it_may_be_used():
+    require("bwrap")
+    case = "from sums import total\ndef test_{0}():\n    assert total({1}) == {1}"
+    files = {"test_a.py": case.format("one", 1), "test_b.py": case.format("secret", SECRET_INPUT)}
+    fields = summing(tests=[], solution="", test_files=files, visible_test_files=["test_a.py"])
+    [question] = paper_from_data("paper", [fields]).questions
+    source = "def total(n):\n    if n > 1:\n        raise ValueError(n)\n    return n"
+    hinter = Hinter(sandbox := Sandbox(), ProgramRunner(sandbox).attempt)
+    assert not hinter.hint(question, (), source).is_failing
+    hint = hinter.hint(question, (), source, with_hidden=True)
+    said = " ".join(step.render(language) for step in hint.steps for language in ("en", "zh"))
+    assert hint.lines == (3,) and "Passed 1 of 2" in said
+    assert not any(secret in said for secret in (SECRET_INPUT, "secret", "test_b"))
