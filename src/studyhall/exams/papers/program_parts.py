@@ -36,7 +36,8 @@ def code_parts(text: str, language: CodeLanguage) -> list[ProgramPart]:
     if not (names := files_in(text)):
         return [ProgramPart("", text, 0, 0)]
     headings = [found for found in _HEADING.finditer(text) if found[1] in names]
-    parts, lines_above = [], 0
+    parts: list[ProgramPart] = []
+    lines_above = 0
     for heading, end in zip(headings, [*(one.start() for one in headings[1:]), len(text)], strict=True):
         if not parts or is_written_in(heading[1], language):
             parts.append(ProgramPart(heading[1], text[heading.end() : end], heading.end(), lines_above + 1))
