@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from studyhall.core.messages import Message
 from studyhall.exams.display.answer_files import by_file
 from studyhall.exams.display.error_places import error_places
+from studyhall.exams.grading.code.running import ProgramRunner
 from studyhall.exams.grading.code.trials import run_on_input
 from studyhall.exams.grading.draft_views import highlighted
 from studyhall.exams.grading.drafts import Evidence
@@ -58,6 +59,12 @@ def test_an_error_is_placed_in_the_students_own_file(sandbox, asked, answer, fil
     answer = answer if isinstance(answer, str) else joined_files(answer)
     [place] = places(asked, answer, run_on_input(sandbox, asked, answer, ""))
     assert (place.file, place.line) == (file, line) and words in place.message
+
+
+def test_a_failed_test_is_marked_with_the_errors_own_words(sandbox):
+    asked, answer = question("javascript", tests=[{"code": "f()", "output": ""}]), "\nconst f = () => null.x;"
+    [place] = places(asked, answer, ProgramRunner(sandbox).draft(asked, answer, visible_only=True).evidence)
+    assert place.line == 2 and place.message.startswith("TypeError: ")
 
 
 def test_own_input_reaches_the_program_and_no_test_file_does(sandbox):

@@ -25,7 +25,8 @@ _PYTHON_FRAME = re.compile(r'File "(?P<path>[^"]+)", line (?P<line>\d{1,7})(?:, 
 _JAVA_FRAME = re.compile(r"at [\w$.<>]+\((?P<path>[\w$]+\.java):(?P<line>\d{1,7})\)")
 _NODE_FRAME = re.compile(r"(?:at (?:[^()]* \()?)?(?P<path>(?:file://)?[^:]+):(?P<line>\d{1,7})(?::\d+\)?)?")
 _THROWN = re.compile(
-    r'(?:Exception in thread "[^"]*" |Caused by: )?(?P<words>[\w$.]*(?:Error|Exception)(?: \[\w+\])?(?::.*)?)'
+    r'(?!Error$)(?:Exception in thread "[^"]*" |Caused by: )?'  # a bare "Error" is a transcript's label
+    r"(?P<words>[\w$.]*(?:Error|Exception)(?: \[\w+\])?(?::.*)?)"
 )
 
 

@@ -236,7 +236,7 @@ class CodeKind(Kind[CodeQuestion]):
             "reads": question.reads,
             "writes": question.writes,
             "can_be_tried": question.can_be_tried,
-            "hints": question.hints and bool(question.visible_tests),
+            "hints": question.hints and question.can_be_tried,
         }
 
     def notices(self, question: CodeQuestion, language: Language) -> list[str]:

@@ -87,8 +87,6 @@ export function testList(question) {
       const made = await api("POST", `${list.closest("[data-papers]").dataset.papers}/sql-data`, { question });
       const misses = made.survivors.map((query) => el("pre", { tabindex: 0 }, query));
       view.report = el("div", { class: `notice stack tight ${misses.length ? "warn" : "info"}`, role: "status" }, el("p", {}, made.message), misses.length > 0 && el("p", {}, say("survivors")), misses);
-      // The tables' own rows are the test of a question that has none, and are not to be lost by adding some.
-      if (!tests.length && made.tests.length && made.tests.every(({ hidden }) => hidden)) tests.push({});
       change(() => tests.push(...made.tests));
     } catch (error) {
       draw((view.report = el("p", { class: "notice bad as-typed", role: "alert" }, error.message)));
@@ -98,6 +96,7 @@ export function testList(question) {
   function buttons() {
     const kinds = Object.entries(language === "sql" ? FRESH_IN_SQL : FRESH).filter(([name]) => name !== "add_call" || language === "python");
     const plain = (name, onclick) => el("button", { type: "button", class: "btn small", onclick }, say(name));
+    // The tables' own rows are the test of a question that has none, and are not to be lost by adding one.
     const own = () => (language === "sql" && !tests.length ? [{}] : []);
     return el(
       "div",
