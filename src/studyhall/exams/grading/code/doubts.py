@@ -126,7 +126,8 @@ def doubt_of_case(
     if missing := _NO_MODULE.search(words):
         is_named = missing[1] in source or missing[1] in tests
         return _for_all("exams.code_lacks_library", name=missing[1]) if is_named else None
-    if _NOT_IN_SANDBOX.search(words.replace("ImportError: cannot import name", "")):
+    # A test file meets an `ImportError` when the answer lacks a function.
+    if _NOT_IN_SANDBOX.search(words.replace("\nImportError", "\n")):
         return _for_teacher("exams.code_lacks_something", number)
     if _NO_THREAD.search(words):
         return _for_teacher("exams.code_many_threads", number)

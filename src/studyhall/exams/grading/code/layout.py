@@ -42,7 +42,7 @@ _ALL_OF_JUNIT = re.compile(r"\bimport\s+(?:org\.)?(?:junit|assertj)[\w.]*\.\*")
 
 def own_files(question: CodeQuestion, answer: str) -> dict[str, str]:
     """The student's files that count: the teacher's win, but for those that the starter hands out."""
-    files = files_in(answer) or {_name_of_text(question): answer}
+    files = _as_sources(question, files_in(answer) or {_name_of_text(question): answer})
     editable = _handed_out(question.starter, question.language) | {question.answer_file}
     fixed = {name for name in question.files if not {name, PurePosixPath(name).name} & editable}
     fixed |= question.test_files.keys()
@@ -73,6 +73,20 @@ def starting_file(question: CodeQuestion, files: Mapping[str, str], statements: 
         return len(defined), is_called_main, stem not in imported, has_main
 
     return max(sources, key=claim)
+
+
+def _as_sources(question: CodeQuestion, files: dict[str, str]) -> dict[str, str]:
+    """Dev-C++ saves C as `.cpp`, and Notepad saves anything as `.txt`."""
+    suffixes = SOURCES[question.language]
+    if question.answer_name in files or any(name.endswith(suffixes) for name in files):
+        return files
+    if len(files) == 1 and not next(iter(files)).endswith((".h", ".hpp")):
+        return {_name_of_text(question): next(iter(files.values()))}
+    others = (*SOURCES["c"], *SOURCES["cpp"]) if question.language in ("c", "cpp") else ()
+    return {
+        str(PurePosixPath(name).with_suffix(suffixes[0])) if name.endswith(others) else name: text
+        for name, text in files.items()
+    }
 
 
 def _name_of_text(question: CodeQuestion) -> str:

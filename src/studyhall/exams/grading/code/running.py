@@ -63,6 +63,7 @@ class ProgramRunner:
                 source, unwrapped, Execution(compile_error=error), {}, builds_elsewhere=builds
             )
         runs = self._checked(question, tests, first.runs)
+        runs |= self._apart_from_hidden(question, source, tests, runs)
         execution = Execution(tuple(runs[at] for at in cases), warnings=first.warnings)
         failed = {at: run for at, run in runs.items() if fault_of(question, tests[at], source, run)}
         trimmed = self._without_own_output(question, tests, first, failed)
@@ -77,6 +78,23 @@ class ProgramRunner:
         wrong = {at: run for at, run in retried.items() if fault_of(question, tests[at], source, run)}
         retried |= self._without_own_output(question, tests, second, wrong)
         return ProgramAttempt(source, unwrapped, execution, trimmed | retried)
+
+    def _apart_from_hidden(
+        self, question: CodeQuestion, source: str, tests: Sequence[CodeTest], runs: Mapping[int, Run]
+    ) -> dict[int, Run]:
+        """A failing visible test shows what it printed, which could have been read from the build."""
+        if question.language not in ("c", "cpp", "java") or not any(
+            test.code and test.hidden for test in tests
+        ):
+            return {}
+        shown = {
+            at: case_of(question, test)
+            for at, test in enumerate(tests)
+            if test.code
+            and not test.hidden
+            and fault_of(question, test, source, runs[at]) not in (None, NOT_COMPILED)
+        }
+        return self._checked(question, tests, self._execute(question, source, tests, shown).runs)
 
     def _without_own_output(
         self,

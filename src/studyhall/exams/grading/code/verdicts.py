@@ -150,6 +150,11 @@ def _tally_suite(question: CodeQuestion, attempt: ProgramAttempt, tally: _Tally)
             Evidence(outcome="missed", message=Message("exams.suite_import_fails"), detail=words)
         )
     unportable = attempt.suite.results and doubt_of_source(question.language, attempt.source, "")
+    if error:  # a test file may have put words of its own in the place of the error
+        crash = Run("crashed", stderr=error)
+        unportable = (
+            doubt_of_run(question, _ONE_CASE, len(tally.tests) + 1, attempt.source, crash) or unportable
+        )
     for index, result in enumerate(attempt.suite.results, len(tally.tests)):
         tally.tests.append(_ONE_CASE)
         if result.failure:

@@ -1,7 +1,7 @@
 /* Comes before each of the answer's files, and starts a test in place of the answer's own main. */
 #pragma GCC system_header
 #define STUDYHALL_ONCE __attribute__((weak))
-#define STUDYHALL_TEST(name) void name(void) __attribute__((noinline)); void name(void)
+#define STUDYHALL_TEST(name) int name(void) __attribute__((noinline)); int name(void)
 #include <stdio.h>
 
 STUDYHALL_ONCE char studyhall_seal[32];

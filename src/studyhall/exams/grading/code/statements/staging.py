@@ -32,6 +32,8 @@ _PLAIN_CALL = re.compile(
     r"(?<![\w.$])(?<!new )(?!(?:if|for|while|switch|catch|synchronized)\b)([a-z_]\w*)\s*\("
 )
 _ES_MODULE = re.compile(r"""^[ \t]*(?:import\s*[\w{*'"]|export\s)""", re.M)
+_EXITS = re.compile(r"(?:\bsys\.exit|(?<![\w.])(?:exit|quit)|\bunittest\.main)\(")
+"""Statements that end by exiting cannot be asked to reach their last line."""
 # The program may have functions of its own called `exec` or `print`.
 _BUILTINS, _SYS = "__import__('builtins')", "__import__('sys')"
 
@@ -100,6 +102,8 @@ def _python_case(test: CodeTest, case: Case, start: str, end: str) -> Case:
             f"except {_BUILTINS}.BaseException as error: {caught}",
             f"else: {lines[2]}",
         ]
+    elif _EXITS.search(text):
+        lines[1:] = [f"try: {run}", f"finally: {lines[2]}"]
     return replace(case, call=None if case.call is None else "None", code="\n".join(lines))
 
 
@@ -124,7 +128,7 @@ def _for_c(program: Program, tests: Mapping[int, CodeTest], headers_first: bool)
             caught = f'catch (const {kind} &error) {{ studyhall_raised("{kind}", error); }}'
             body = f"{{ try {body} {caught} STUDYHALL_OTHERS }}"
         parts += [f'#line 1 "studyhall_test_{number}"', *_INCLUDE.findall(test.code)]
-        parts.append(f"STUDYHALL_TEST(studyhall_test_{number}) {body}")
+        parts.append(f"STUDYHALL_TEST(studyhall_test_{number}) {{ {body} return 0; }}")
     calls = "".join(f"if (studyhall_number == {number}) studyhall_test_{number}();\n" for number in tests)
     parts.append(f'#line 1 "studyhall_tests"\nvoid studyhall_tests(void) {{\n{calls}}}')
     return replace(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from studyhall.core.errors import Unavailable
-from studyhall.exams.grading.code.java_text import package_of
+from studyhall.exams.grading.code.java_text import package_of, types_in
 from studyhall.exams.grading.code.layout import own_files
 from studyhall.exams.grading.code.programs import program_from
 from studyhall.exams.grading.code.statements.seals import NOT_COMPILED
@@ -53,13 +53,16 @@ class JUnitSuites:
 
     def files_of(self, answer: str) -> dict[str, str]:
         """Without the student's own tests, and whatever would take the place of a part of JUnit."""
+        named = set(re.findall(r"[\w$]+", " ".join(self._question.test_files.values())))
+
+        def is_left_out(text: str) -> bool:
+            is_test = _STUDENTS_TEST.search(text) and named.isdisjoint(kind for _, kind in types_in(text))
+            return bool(is_test or _RESERVED.match(package_of(text)))
+
         return {
             name: text
             for name, text in own_files(self._question, answer).items()
-            if not name.startswith(_CONFIGURATION)
-            and not (
-                name.endswith(".java") and (_RESERVED.match(package_of(text)) or _STUDENTS_TEST.search(text))
-            )
+            if not name.startswith(_CONFIGURATION) and not (name.endswith(".java") and is_left_out(text))
         }
 
     def census(self, names: Collection[str], present: Collection[str]) -> Census:

@@ -46,12 +46,14 @@ class PythonSuites:
         }
         used = {name.partition(".")[0] for name in imported_modules(question.test_files)}
         taken = FRAMEWORKS | (used & sys.stdlib_module_names) | {"__init__", "studyhall_pytest"}
-        return {
-            name: text
-            for name, text in own_files(question, answer).items()
-            if name in asked
-            or not (_STUDENTS_TEST.fullmatch(name) or taken & _modules_of([name], self._folders([name])))
-        }
+        own = own_files(question, answer)
+        imported = set(imported_modules(own)) - {"conftest"}
+
+        def is_left_out(name: str) -> bool:
+            is_test = _STUDENTS_TEST.fullmatch(name) and PurePosixPath(name).stem not in imported
+            return bool(is_test or taken & _modules_of([name], self._folders([name])))
+
+        return {name: text for name, text in own.items() if name in asked or not is_left_out(name)}
 
     def census(self, names: Collection[str], present: Collection[str]) -> Census:
         """The cases as they are with the solution, or else with a stand-in for the answer."""
