@@ -65,6 +65,8 @@ _BAD_TEST = re.compile(
     r"|\Atest:\d+\n[^\n]*\n[ ^]*\n+SyntaxError",
     re.M,
 )
+_DEFINES_MAIN = re.compile(r"\b(?:int|void) +main *\(")
+"""A test's code is statements, so a whole program there is never started."""
 _NO_THREAD = re.compile(r"unable to create (?:new )?native thread|can't start new thread")
 _LONGEST_PLAIN_LINE = 20
 _PACKAGES = {
@@ -105,7 +107,7 @@ def doubt_of_run(
 ) -> Evidence | None:
     """Of a run that failed its test."""
     errors = run.stderr if run.ending == "crashed" else ""
-    if errors == UNTRIED or _BAD_TEST.search(errors):
+    if errors == UNTRIED or _BAD_TEST.search(errors) or _DEFINES_MAIN.search(test.code):
         return _for_teacher(
             "exams.code_test_untried" if errors == UNTRIED else "exams.code_test_at_fault", number
         )

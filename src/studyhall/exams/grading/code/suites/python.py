@@ -89,7 +89,8 @@ class PythonSuites:
             limits = Limits(self._question.time_limit, self._question.memory_limit)
             execution = self._sandbox.run(program, [Case(call="None")], limits)
             if execution.compile_error is not None or execution.runs[0].ending == "crashed":
-                return execution.compile_error, "".join(run.stderr for run in execution.runs)
+                errors = "".join(run.stderr for run in execution.runs)
+                return execution.compile_error, "" if "No module named 'pytest'" in errors else errors
         return None, ""
 
     def _listed(self, own: Mapping[str, str], present: Collection[str], name: str) -> dict[str, Rows] | str:

@@ -88,7 +88,9 @@ def _record(said: list[Said], found: FileRun) -> Said | None:
             failure = None if one.kind == "passed" else CaseFailure(f"case_{one.kind}", one.words)
             rows[one.row] = rows.get(one.row) or failure
         elif one.kind == "broken":
-            found.trouble = CaseFailure("case_not_run", one.words)
+            found.trouble = CaseFailure(
+                "exited_early" if "\nSystemExit" in one.words else "case_not_run", one.words
+            )
         elif one.kind == "changed":
             found.changed = one.words
     return running

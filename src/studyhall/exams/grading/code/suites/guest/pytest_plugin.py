@@ -33,6 +33,14 @@ class Plugin:
             self._session.say("broken", words=self._words_of(error.__cause__ or error))
             raise
 
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collection(self) -> Generator[None, Any, Any]:
+        try:
+            return (yield)
+        except SystemExit as error:
+            self._session.say("broken", words=self._words_of(error))
+            raise
+
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.skipped:
             self._session.say("broken", words=str(report.longrepr))

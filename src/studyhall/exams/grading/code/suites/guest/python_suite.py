@@ -30,7 +30,7 @@ class Nowhere(io.BytesIO):
         return len(data)
 
 
-class Session:
+class SuiteSession:
     def __init__(self) -> None:
         with open("studyhall_case", encoding="utf-8") as file:
             self.order = json.load(file)
@@ -41,6 +41,7 @@ class Session:
         self.is_in_case = False
         self._originals: list[tuple[Any, str, Any]] = []
         self.watch(unittest.TestCase)
+        vars(unittest)["main"] = lambda *_, **__: None  # a file may end with it, and no `__main__` guard
 
     def say(self, kind: str, function: str = "", row: int = 0, words: str = "") -> None:
         if len(words) > LONGEST_WORDS:
@@ -108,7 +109,7 @@ def words_of(error: BaseException) -> str:
     return "".join(lines).replace(f"{WORK}/", "")
 
 
-class Outcome(unittest.TestResult):
+class CaseResult(unittest.TestResult):
     """A case has passed only if it is said to have. One with subtests passes if they all do."""
 
     kind, words = "failed", ""
@@ -140,7 +141,7 @@ def _is_switched_off(test: Any) -> bool:
     return any(getattr(owner, mark, False) is True for owner in owners for mark in marks)
 
 
-def run_unittest(session: Session) -> None:
+def run_unittest(session: SuiteSession) -> None:
     session.let_answer_in()
     module = importlib.import_module(session.order["file"].rpartition("/")[2].removesuffix(".py"))
     if not session.is_teachers(getattr(module, "load_tests", None)):
@@ -155,7 +156,7 @@ def run_unittest(session: Session) -> None:
         for name in (name for name, test in tests.items() if not _is_switched_off(test)):
             session.say("case", name)
         return
-    outcome = Outcome()
+    outcome = CaseResult()
 
     class Announced(unittest.TestSuite):
         """A class's set-up then counts as part of its first case."""
@@ -174,7 +175,7 @@ def run_unittest(session: Session) -> None:
 
 
 def main() -> None:
-    session = Session()
+    session = SuiteSession()
     if session.order["pytest"]:
         sys.path.insert(0, f"{WORK}/studyhall_pytest.zip")
         run = importlib.import_module("studyhall_pytest").run_pytest
