@@ -14,7 +14,7 @@ from studyhall.exams.grading.drafts import DraftMark
 from studyhall.exams.kinds import Kind, Track
 from studyhall.exams.kinds.common.parts import AnswerFound, EditorForm, Engines, ShownFields, Writing, Written
 from studyhall.exams.kinds.common.question import Question
-from studyhall.exams.papers.answer_names import hidden_but_needed, wanted_files
+from studyhall.exams.papers.answer_names import wanted_files
 from studyhall.exams.papers.checker import Checker, respell_checker
 from studyhall.exams.papers.lines import text_lines, text_of
 from studyhall.exams.papers.program_files import MOST_FILES, FileName, is_file_name, joined_files
@@ -29,12 +29,12 @@ from studyhall.exams.papers.program_tests import (
 )
 from studyhall.exams.papers.respelling import aliases, answer_as, as_amount, as_name, converted, each
 from studyhall.exams.papers.shown_code import shown_files, shown_tests
+from studyhall.exams.papers.suite_files import check_test_files
 from studyhall.exams.papers.values import Text, fault
 from studyhall.exams.sheets.code import read_code
 from studyhall.exams.sheets.schema import Answer
 
 MOST_TESTS = 2000
-_TEST_FILES = {"python": ".py", "java": ".java"}
 _TRUTH = TypeAdapter(bool)
 _NAME = re.compile(r"\.?\w+(?:(?:\.|::)\w+)*(?:\(\))?", re.ASCII)
 
@@ -100,20 +100,11 @@ class CodeQuestion(Question):
 
     @model_validator(mode="after")
     def _test_files_fit(self) -> Self:
-        if self.test_files and self.language not in _TEST_FILES:
-            raise fault("test_files_language")
-        if self.test_files and not any(name.endswith(_TEST_FILES[self.language]) for name in self.test_files):
-            raise fault("test_files_suffix", word=_TEST_FILES[self.language])
         if self.test_files and self.language == "python" and self.setup.strip():
             raise fault("test_files_setup")
-        for name in self.visible_test_files:
-            if name not in self.test_files:
-                raise fault("no_such_test_file", word=name)
-        for name in self.test_files:
-            if name in self.files or name == self.answer_file:
-                raise fault("test_file_twice", word=name)
-        if needed := hidden_but_needed(self.test_files, self.visible_test_files):
-            raise fault("test_file_needed", word=needed)
+        check_test_files(
+            self.language, self.test_files, self.visible_test_files, [*self.files, self.answer_file]
+        )
         return self
 
     @model_validator(mode="after")

@@ -13,7 +13,6 @@ _LIBRARIES = frozenset(
     | {"requests", "flask", "hypothesis", "mock", "parameterized", "freezegun", "gradescope_utils"}
 )
 _IMPORT = re.compile(r"^[ \t]*(?:from +(\w[\w.]*) +import\b|import +(\w[\w., ]*))", re.M)
-_JAVA_USE = re.compile(r"\b(?:extends|implements|new) +([A-Z]\w*)|\b([A-Z]\w*)\.\w+\(")
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([\w/.-]{1,80})"', re.M)
 _REQUIRE = re.compile(r"""(?:\brequire\(|\bfrom )['"]\./([\w/-]{1,80})(\.[cm]?js)?['"]""")
 
@@ -39,18 +38,3 @@ def imported_modules(files: Mapping[str, str]) -> Iterator[str]:
     for name, text in files.items():
         for origin, listed in _IMPORT.findall(text) if name.endswith(".py") else ():
             yield from [origin] if origin else (part.split()[0] for part in listed.split(",") if part.strip())
-
-
-def hidden_but_needed(test_files: Mapping[str, str], visible: Collection[str]) -> str | None:
-    """A hidden test file that a visible one cannot run without."""
-    shown = {name: test_files[name] for name in visible}
-    used = {part for module in imported_modules(shown) for part in module.split(".")}
-    used |= {word for text in shown.values() for pair in _JAVA_USE.findall(text) for word in pair}
-    for name in test_files if shown else ():
-        path = PurePosixPath(name)
-        is_above = path.name == "conftest.py" and any(
-            path.parent in PurePosixPath(one).parents for one in shown
-        )
-        if name not in shown and (is_above or (path.suffix in (".py", ".java") and path.stem in used)):
-            return name
-    return None

@@ -1,8 +1,6 @@
 """Failures that may not be the student's. Each is a reason for a teacher to look; none changes a score."""
 
 import re
-import sys
-from collections.abc import Sequence
 
 from studyhall.core.messages import Message
 from studyhall.exams.grading.code.comparison import gives_expected
@@ -69,14 +67,6 @@ _DEFINES_MAIN = re.compile(r"\b(?:int|void) +main *\(")
 """A test's code is statements, so a whole program there is never started."""
 _NO_THREAD = re.compile(r"unable to create (?:new )?native thread|can't start new thread")
 _LONGEST_PLAIN_LINE = 20
-_PACKAGES = {
-    "sklearn": "scikit-learn",
-    "PIL": "pillow",
-    "cv2": "opencv-python",
-    "yaml": "pyyaml",
-    "bs4": "beautifulsoup4",
-}
-"""Those that are not installed under the name by which they are imported."""
 _COMPILER_LIMITS = {"time_limit", "memory_limit", "output_limit"}
 _PAUSE = re.compile(r"\bu?sleep(?:_for)?\s*\(|\b(?:while\s*\(\s*(?:1|true)\s*\)|for\s*\(\s*;\s*;\s*\))\s*;")
 
@@ -163,21 +153,6 @@ def _is_flattened(source: str) -> bool:
 def _is_unportable(source: str, said: str) -> bool:
     """A Chinese character takes two bytes on Windows, and three here."""
     return bool(_UNPORTABLE.search(said)) or ("initializer-string for" in said and not source.isascii())
-
-
-def how_to_add(language: CodeLanguage, doubts: Sequence[Evidence]) -> list[Evidence]:
-    """Staff are told how a Python library that was missed can be had."""
-    lacking = [
-        doubt.message.params["name"] for doubt in doubts if doubt.message.key == "exams.code_lacks_library"
-    ]
-    names = [
-        _PACKAGES.get(module := name.partition(".")[0], module) for name in lacking if language == "python"
-    ]
-    return [
-        Evidence(outcome="note", message=Message("exams.code_add_library", {"name": name}), teacher_only=True)
-        for name in names
-        if name not in sys.stdlib_module_names
-    ]
 
 
 def waits_for_enter(number: int) -> Evidence:

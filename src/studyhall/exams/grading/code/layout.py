@@ -148,7 +148,7 @@ def _beside(files: dict[str, str], given: Mapping[str, str]) -> dict[str, str]:
         if any(kind in named for _, kind in types_in(files[name]))
         and not any(imported.startswith(f"{old}.") for imported in imports)
     }
-    if len(needed) != 1 or needed == theirs:
+    if len(needed - theirs) != 1:
         return files
-    [old], [new] = needed, theirs
+    [old], [new] = needed - theirs, theirs
     return files | {name: in_package(files[name], new, old) for name in packages if packages[name] == old}

@@ -15,11 +15,11 @@ from studyhall.exams.grading.code.doubts import (
     doubt_of_build,
     doubt_of_run,
     doubt_of_source,
-    how_to_add,
     waits_for_enter,
 )
 from studyhall.exams.grading.code.forbidden import forbidden_uses
 from studyhall.exams.grading.code.layout import own_files
+from studyhall.exams.grading.code.library_advice import how_to_add
 from studyhall.exams.grading.code.statements.seals import (
     EXITED_EARLY,
     NOT_COMPILED,

@@ -39,7 +39,7 @@ class StatementRuns:
 class StatementRunner:
     def __init__(self, sandbox: Sandbox, question: CodeQuestion, answer: str, flags: tuple[str, ...]) -> None:
         self._sandbox, self._question, self._answer, self._flags = sandbox, question, answer, flags
-        self._headers_first = True
+        self._with_usual_names = True
         self._seal = Seal()
 
     def run(self, tests: Mapping[int, CodeTest], cases: Mapping[int, Case]) -> StatementRuns:
@@ -50,7 +50,7 @@ class StatementRunner:
             return found
         if (own_error := self._error_alone()) is not None:
             # A name of the student's may clash with one in a header that they never asked for.
-            self._headers_first = False
+            self._with_usual_names = False
             if self._question.language == "java" or self._error_alone() is not None:
                 return StatementRuns(compile_error=own_error)
             error = self._try(tests, cases, found)
@@ -87,7 +87,9 @@ class StatementRunner:
         return self._execute({}, [idle_case(self._question)]).compile_error
 
     def _execute(self, tests: Mapping[int, CodeTest], cases: list[Case]) -> Execution:
-        program = staged(self._question, self._answer, tests, self._flags, headers_first=self._headers_first)
+        program = staged(
+            self._question, self._answer, tests, self._flags, with_usual_names=self._with_usual_names
+        )
         execution = self._sandbox.run(program, cases, limits_of(self._question))
         error = execution.compile_error and execution.compile_error.replace("studyhall_own_main", "main")
         return replace(execution, compile_error=error, warnings=_OF_OWN_MAIN.sub("", execution.warnings))
@@ -106,8 +108,8 @@ def _without_the_faulty(
             words = "\n".join(
                 [lines[0], *(line for line in lines[3:5] if line.startswith(("  symbol", "  location")))]
             )
-        else:
-            words = lines[0]
+        else:  # a template's error comes after the line that used it
+            words = next((line for line in lines if "error: " in line), lines[0])
         blamed.setdefault(int(place[1] or place[2]), words)
     if len(tests) == 1:
         blamed.setdefault(next(iter(tests)), error)

@@ -22,9 +22,9 @@ _USUAL = {
     "cpp": "".join(
         f"#include <{name}>\n"
         for name in ("iostream", "fstream", "string", "cmath", "vector", "algorithm", "stdexcept")
-    )
-    + "using namespace std;\n",
+    ),
 }
+_USING = "using namespace std;\n"
 _INCLUDE = re.compile(r"^[ \t]*#[ \t]*include\b[^\n]*", re.M)
 _GUARD = re.compile(rb"^[ \t]*#[ \t]*(?:pragma once|ifndef)", re.M)
 _JAVA_IMPORT = re.compile(r"^[ \t]*import [\w. *]+;", re.M)
@@ -49,7 +49,7 @@ def staged(
     tests: Mapping[int, CodeTest],
     flags: tuple[str, ...] = (),
     *,
-    headers_first: bool = True,
+    with_usual_names: bool = True,
 ) -> Program:
     """`tests` are by the numbers that their cases will ask for."""
     own = own_files(question, answer)
@@ -59,7 +59,7 @@ def staged(
     program = program_from(question, own, flags, statements or "\n")
     match question.language:
         case "c" | "cpp":
-            return _for_c(program, tests, headers_first)
+            return _for_c(program, tests, with_usual_names)
         case "java":
             return _for_java(program, own, tests)
         case "javascript":
@@ -107,16 +107,12 @@ def _python_case(test: CodeTest, case: Case, start: str, end: str) -> Case:
     return replace(case, call=None if case.call is None else "None", code="\n".join(lines))
 
 
-def _for_c(program: Program, tests: Mapping[int, CodeTest], headers_first: bool) -> Program:
+def _for_c(program: Program, tests: Mapping[int, CodeTest], with_usual_names: bool) -> Program:
     """The tests follow the answer in its file, where they see its types."""
-    usual = _USUAL[program.language]
-    runner = resource("runner.h") + (usual if headers_first else "")
-    parts = [
-        program.source,
-        "",
-        '#line 1 "studyhall_tests"',
-        "" if headers_first or program.language == "c" else usual,
-    ]
+    is_c = program.language == "c"
+    runner = resource("runner.h") + ("" if is_c and not with_usual_names else _USUAL[program.language])
+    runner += _USING if with_usual_names and not is_c else ""
+    parts = [program.source, "", '#line 1 "studyhall_tests"', "" if is_c else _USING]
     for name, data in program.files.items():
         if name.endswith((".h", ".hpp")) and (not program.source or _GUARD.search(data)):
             parts.append(f'#include "{name}"')

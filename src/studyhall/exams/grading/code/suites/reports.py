@@ -24,7 +24,7 @@ Start = Callable[[str, Mapping[str, Collection[int]]], Run]
 
 
 @dataclass(frozen=True)
-class Said:
+class GuestLine:
     kind: str
     function: str
     row: int
@@ -40,11 +40,11 @@ def new_secret() -> str:
     return secrets.token_hex(16)
 
 
-def said_in(output: str, secret: str) -> list[Said]:
-    said: list[Said] = []
+def said_in(output: str, secret: str) -> list[GuestLine]:
+    said: list[GuestLine] = []
     for body, kind, function, row, words, signature in _LINE.findall(output):
         if hashlib.sha256(f"{len(said)} {body} {secret}".encode()).hexdigest() == signature:
-            said.append(Said(kind, _text(function), int(row), _text(words)))
+            said.append(GuestLine(kind, _text(function), int(row), _text(words)))
     return said
 
 
@@ -77,7 +77,7 @@ def run_file(start: Start, functions: Collection[str]) -> FileRun:
     return replace(found, trouble=CaseFailure(UNTRIED))
 
 
-def _record(said: list[Said], found: FileRun) -> Said | None:
+def _record(said: list[GuestLine], found: FileRun) -> GuestLine | None:
     """Gives the case that was started and never ended."""
     running = None
     for one in said:
