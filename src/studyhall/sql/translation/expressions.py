@@ -83,7 +83,8 @@ def _column(write: ExpressionWriter, node: exp.Column) -> Typed:
     found = resolve(write.context, node, write.scope)
     if isinstance(found, ScopeField):
         return found.value
-    clause, write.scope.clause = write.scope.clause, "SELECT"
+    clause = write.scope.clause
+    write.scope.clause = "WHERE" if clause == "GROUP BY" else "SELECT"  # in which no alias is seen
     value = write(found)
     write.scope.clause = clause
     return value

@@ -14,7 +14,7 @@ from studyhall.sql.translation.aggregates import AGGREGATES, WINDOW_FUNCTIONS, a
 from studyhall.sql.translation.arithmetic import moved, remainder
 from studyhall.sql.translation.conditions import matching
 from studyhall.sql.translation.expressions import ExpressionWriter, Rule
-from studyhall.sql.translation.typed import BOOLEAN, DATE, DATETIME, FLOAT, INTEGER, TEXT, Typed
+from studyhall.sql.translation.typed import BOOLEAN, DATE, DATETIME, FLOAT, INTEGER, TEXT, Typed, widest
 
 _TABLE = tomllib.loads(Path(__file__).with_name("functions.toml").read_text(encoding="utf-8"))
 _PARTS = {"YEAR", "QUARTER", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND"}
@@ -29,7 +29,7 @@ def _call(write: ExpressionWriter, node: exp.Anonymous) -> Typed:
 
 def call(write: ExpressionWriter, name: str, arguments: _Arguments, node: exp.Expr) -> Typed:
     dialect = write.context.dialect
-    is_jumbled = any(name != one and sorted(name) == sorted(one) for one in _COMMON)
+    is_jumbled = any(_is_slip_for(name, one) for one in _COMMON)
     if is_jumbled or name in _TABLE["lacks"][dialect].split():
         write.context.refuse("no_function", name, node)
     if name in AGGREGATES:
@@ -45,6 +45,12 @@ def call(write: ExpressionWriter, name: str, arguments: _Arguments, node: exp.Ex
         if len(needed) <= len(arguments) <= len(needed + optional):
             return _plain(write, name, [write(one) for one in arguments], entry)
     return write.context.refuse("unsupported", f"{name}()", node, is_sure=False)
+
+
+def _is_slip_for(name: str, meant: str) -> bool:
+    """Its letters are jumbled, or a long name lacks one."""
+    shortened = {meant[:at] + meant[at + 1 :] for at in range(len(meant)) if len(meant) > 4}
+    return name in shortened or (name != meant and sorted(name) == sorted(meant))
 
 
 def _plain(write: ExpressionWriter, name: str, values: list[Typed], entry: list[str]) -> Typed:
@@ -76,7 +82,8 @@ def _plain(write: ExpressionWriter, name: str, values: list[Typed], entry: list[
             else SqlType("decimal", scale=0),
         )
     if result == "real":
-        return Typed(sql, SqlType("decimal") if first.family == "decimal" and not write.is_mysql else FLOAT)
+        is_exact = not write.is_mysql and widest([one.type for one in values]).family == "decimal"
+        return Typed(sql, SqlType("decimal") if is_exact else FLOAT)
     return write.typed(sql, SqlType(result, minds_case=any(one.type.minds_case for one in values)))  # type: ignore[arg-type]
 
 

@@ -16,6 +16,7 @@ _NOT_COLUMNS = {
     "default",
 }
 _NOT_COLUMNS |= {"session_user", "current_schema", "tableoid", "xmin", "_rowid"}
+_SEE_ALIASES = ("GROUP BY", "HAVING", "ORDER BY")
 AFTER_GROUPING = ("SELECT", "HAVING", "ORDER BY")
 
 
@@ -36,12 +37,7 @@ def resolve(context: ScriptContext, column: exp.Column, scope: QueryScope) -> Sc
     while level:
         fields = fields_named(context, column, level)
         alias = None if column.table else level.aliases.get(column.name.lower())
-        if (
-            alias is not None
-            and context.is_mysql
-            and level is scope
-            and level.clause in ("HAVING", "ORDER BY")
-        ):
+        if alias is not None and context.is_mysql and level is scope and level.clause in _SEE_ALIASES:
             is_grouped = any(one.value.sql in level.grouped for one in fields)
             is_preferred = level.clause == "HAVING" and not level.in_aggregate and not is_grouped
             if len(fields) != 1 or is_preferred:
@@ -65,6 +61,7 @@ def resolve(context: ScriptContext, column: exp.Column, scope: QueryScope) -> Sc
         )
         level = level.outer
     is_special = not column.table and not column.this.args.get("quoted") and written.lower() in _NOT_COLUMNS
+    is_special |= "(" in written  # MySQL names a column after its expression, as that was typed
     return context.refuse("unknown_column", written, column, is_sure=not (is_alias_elsewhere or is_special))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NoReturn
 
 from sqlglot import Dialect, exp
@@ -45,7 +45,7 @@ _NEEDS_MORE = {
     "VALUES",
     "DISTINCT",
 }
-_NEEDS_MORE |= {"USING", "OFFSET", "FROM", "JOIN", "BETWEEN", "LIKE", "IS", "NOT", "."}
+_NEEDS_MORE |= {"USING", "FROM", "JOIN", "BETWEEN", "LIKE", "IS", "NOT", "."}
 _BASIC = set(
     str.split(
         "SELECT FROM WHERE GROUP ORDER BY HAVING LIMIT AS ON AND OR NOT IN IS NULL LIKE BETWEEN EXISTS "
@@ -54,6 +54,8 @@ _BASIC = set(
     )
 )
 """sqlglot reads every good statement that has only these and names."""
+_NAMES = {TokenType.VAR, *Parser.TYPE_TOKENS}
+_DEEPEST = 12
 _OF_OTHERS = {
     "mysql": {
         "==",
@@ -150,8 +152,9 @@ def _is_basic(context: ScriptContext, tokens: list[Token]) -> bool:
             or re.fullmatch(r"[a-z]\d?|[^\x00-\x7f]+", token.text, re.I)
         ):
             names.add(token.text.lower())
-    return all(
-        token.text.lower() in names
+    depths = accumulate((word(token) == "(") - (word(token) == ")") for token in tokens)
+    return max(depths) <= _DEEPEST and all(
+        (token.text.lower() in names and token.token_type in _NAMES)
         or token.token_type == TokenType.NUMBER
         or {*word(token).split()} <= _BASIC
         for token in tokens

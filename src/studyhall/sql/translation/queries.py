@@ -38,6 +38,10 @@ class QueryWriter:
             relation = self._sorted(self._combined(node, scope), node, scope)
         elif isinstance(node, exp.Subquery):
             self.context.only(node, "this", *_ENDINGS)
+            order = node.args.get("order")
+            if order and isinstance(node.this, exp.Select) and not node.this.args.get("limit"):
+                node = node.copy()  # it may name columns that are not selected
+                node.this.set("order", node.args.pop("order"))
             relation = self.query(node.this, scope)
             if any(map(node.args.get, _ENDINGS)):
                 relation = self._sorted(replace(relation, sql=f"SELECT * FROM ({relation.sql})"), node, scope)

@@ -167,7 +167,7 @@ class SelectWriter:
 
     def _sort_key(self, key: exp.Expr, values: list[Typed]) -> str:
         key = key.unnest() if isinstance(key, exp.Paren) else key
-        self._context.work_left -= len(values)
+        self._context.work_left -= 4 * len(values)
         items = self._listed(key)[:10]
         named = [
             value for one, value in zip(self._items, values, strict=True) if any(one is i for i in items)

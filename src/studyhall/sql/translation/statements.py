@@ -48,6 +48,15 @@ _IDLE_IN_SETUP = (
         "FLUSH",
     ),
 )
+_OPENINGS = set(
+    str.split(
+        "SELECT INSERT UPDATE DELETE REPLACE MERGE WITH TABLE VALUES CREATE ALTER DROP RENAME TRUNCATE "
+        "SET RESET SHOW EXPLAIN CALL DO DECLARE DELIMITER PREPARE EXECUTE DEALLOCATE GRANT REVOKE COMMENT "
+        "COPY LOAD IMPORT SOURCE START END ABORT SAVEPOINT RELEASE LOCK UNLOCK ANALYZE CHECK CHECKSUM "
+        "OPTIMIZE REPAIR FLUSH VACUUM REFRESH REINDEX CLUSTER HANDLER FETCH CLOSE DISCARD XA \\ "
+    )
+)
+"""A text that has none of them is no statement at all."""
 _TRANSACTIONS = {"BEGIN": "BEGIN", "START TRANSACTION": "BEGIN", "ROLLBACK": "ROLLBACK", "COMMIT": "COMMIT"}
 _KEY_CHECKS = re.compile(r"set\s+(?:session\s+|@@)?foreign_key_checks\s*=\s*(?:(1|on)|0|off)", re.IGNORECASE)
 
@@ -127,6 +136,8 @@ class StatementTranslator:
             return ["COMMIT"] * was_open + sql
         if len(statement.tokens) > 1 and (slip := misspelt(statement, [0])):
             context.refuse("syntax", slip.token.text, (slip.token.start, slip.token.end + 1))
+        if not {word(token).partition(" ")[0] for token in statement.tokens} & _OPENINGS:
+            context.refuse("syntax", statement.tokens[0].text)
         return context.give_up(statement.text[:40])
 
     def _definition(self, words: WordReader) -> list[str]:

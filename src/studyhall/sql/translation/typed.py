@@ -150,7 +150,8 @@ class Conversions:
             return (
                 f"stored_text({text}, {name}, {kind.size}, {int(kind.name == 'char')})" if kind.size else text
             )
-        self._families([value, Typed("", kind)], column.name)
+        if (value.family, kind.family) != ("datetime", "time"):
+            self._families([value, Typed("", kind)], column.name)
         if kind.family == "boolean":
             return self.truth(value, column.name)
         if kind.family not in NUMBERS:

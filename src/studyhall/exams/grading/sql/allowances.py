@@ -8,6 +8,9 @@ from studyhall.sql.slips import run_together
 from studyhall.sql.statements import split_script
 
 _PROMPT = re.compile(r"[ \t]*(?:mysql>|MariaDB \[[^\]\n]{0,64}\]>|sqlite>|\w{1,64}=[#>](?= ))", re.IGNORECASE)
+_LABEL = re.compile(
+    r"\A\s*\w{1,10}[:：](?=\s*(?:select|with|insert|update|delete|create|alter|drop)\b)", re.I
+)
 _MORE = re.compile(r"[ \t]*(?:[-'\"`]>|\.\.\.>|\w{1,64}[-(][#>](?= ))")
 _PART = re.compile(
     r"""--[^\n]*|/\*.*?(?:\*/|\Z)|`[^`]*`|(?P<quoted>(?P<open>['"])[^'"‘’“”\n]*[’”‘“](?=[\s,，;；)）]*(?:\n|\Z))"""
@@ -34,7 +37,7 @@ def tidied(answer: str, dialect: str) -> Unwrapped | None:
     """The statements within an answer, if anything is round them or mistyped in one of these ways."""
     unwrapped = unwrap(answer, "sql") or Unwrapped(answer, (), False, True)
     unprompted, has_cut = _without_prompts(unwrapped.source)
-    plain = as_typed_by_a_teacher(unprompted, dialect)
+    plain = as_typed_by_a_teacher(_LABEL.sub(lambda found: re.sub(r"\S", " ", found[0]), unprompted), dialect)
     narrow = _PART.sub(_half_width, plain)
     source = _with_semicolons(narrow, dialect)
     steps = {

@@ -91,7 +91,8 @@ def _column(column: ColumnShape, own: ColumnShape, existed: bool, rule: CellRule
     if not replace(rule, is_loose=True).same(*defaults):
         yield Difference("column_default", is_sure=column.default is not None or existed)
     if bool(column.counter) != bool(own.counter):
-        yield Difference("column_counter", is_sure=False)
+        # SQLite numbers any key that is declared INTEGER, whether or not the teacher meant that.
+        yield Difference("column_counter", is_sure=bool(column.counter) and kind.name != "integer")
 
 
 def _constraints(
