@@ -152,7 +152,11 @@ def main() -> None:
     for folder in (one for one in options.folders if any(one.glob("*schema.sql"))):
         setup = as_typed_by_a_teacher(next(folder.glob("*schema.sql")).read_text(errors="replace"), "mysql")
         if server:
-            server.start_afresh(setup)
+            try:
+                server.start_afresh(setup)
+            except server.error as error:
+                print(folder.name, "is left out, since MySQL refuses its schema:", error)
+                continue
         for given in solutions(folder):
             questions = []
             for text in given:

@@ -74,8 +74,8 @@ def _changed(node: exp.Expr, **parts: Any) -> exp.Expr:
 
 def _operator(node: exp.Expr) -> _Changes:
     is_assignment = node.arg_key == "expressions" and isinstance(node.parent, exp.Update | exp.OnConflict)
-    is_link = isinstance(node, exp.EQ) and not node.expression.find(exp.Literal)
-    for kind in () if is_assignment or is_link else _NEIGHBOURS.get(type(node), ()):
+    is_match = isinstance(node, exp.EQ | exp.NEQ) and not node.expression.is_number
+    for kind in () if is_assignment or is_match else _NEIGHBOURS.get(type(node), ()):
         yield kind(**{name: one.copy() for name, one in node.args.items() if isinstance(one, exp.Expr)})
     if isinstance(node, exp.And | exp.Or):
         yield from (node.this.copy(), node.expression.copy())
@@ -143,7 +143,9 @@ def _far_fetched(node: exp.Expr, reading: SolutionReading) -> _Changes:
     """Data is sought for these too, though many are right answers."""
     if isinstance(node, exp.Column):
         yield from (_changed(node, this=exp.to_identifier(name)) for name in reading.alike_columns(node))
-    elif isinstance(node, exp.EQ) and not node.expression.find(exp.Literal) and node.arg_key != "expressions":
+    elif (
+        isinstance(node, exp.EQ | exp.NEQ) and not node.expression.is_number and node.arg_key != "expressions"
+    ):
         yield from (
             kind(this=node.this.copy(), expression=node.expression.copy()) for kind in (exp.LTE, exp.GTE)
         )

@@ -77,6 +77,7 @@ def _plan(table: StoredTable) -> TablePlan:
         own = values[column.name.lower()] = ColumnValues(
             column, [one for one in cells if one is not None], None in cells
         )
+        own.is_key = (column.name.lower(),) in table.shape.unique_sets
         own.allowed += column.type.choices
         for check in (one.condition for one in table.shape.checks):
             named = [
@@ -163,11 +164,15 @@ def _keep_distinct(name: str, plan: TablePlan, plans: dict[str, TablePlan], repe
     linked = {column for one in plan.links for column in one.columns}
     referred = [one.parent_columns for other in plans.values() for one in other.links if one.parent == name]
     sets = [*referred, plan.shape.names]
-    words = []
+    words, in_keys = [], {column for names in plan.shape.unique_sets for column in names}
     for at, (column, values) in enumerate(plan.values.items()):
         is_text = not (values.is_number or values.is_date or values.is_closed)
         looks_like_a_key = at == 0 and not plan.shape.key and values.column.type.family == "integer"
-        if (is_text or looks_like_a_key) and column not in linked and (name, column) not in repeating:
+        if (
+            (is_text or looks_like_a_key)
+            and column not in (*linked, *in_keys)
+            and (name, column) not in repeating
+        ):
             is_unknown = not values.seen and (values.aims or column in plan.grouped_by) and is_text
             sets += [] if is_unknown else [(column,)]
             words += [column] * is_text * (not is_unknown)

@@ -1,15 +1,11 @@
 """Draws a few new rows for each table, in groups that share a parent or a value."""
 
 import random
-from collections.abc import Mapping, Sequence
-
-from sqlglot import exp
+from collections.abc import Collection, Mapping, Sequence
 
 from studyhall.exams.grading.sql.generating.plans import TablePlan
-from studyhall.sql.catalog import Cell, ReferenceShape, Row, literal, quoted
+from studyhall.sql.catalog import Cell, ReferenceShape, Row
 from studyhall.sql.guest.values import folded
-from studyhall.sql.steps import SqlScript, SqlStep
-from studyhall.sql.translation.parsing import is_reserved
 
 NewRows = list[tuple[str, Row]]
 """Each with its table, parents first."""
@@ -18,8 +14,23 @@ _TRIES = 8
 
 
 class RowDrawer:
-    def __init__(self, plans: Mapping[str, TablePlan], counts: Sequence[int], chance: random.Random) -> None:
+    def __init__(
+        self,
+        plans: Mapping[str, TablePlan],
+        counts: Sequence[int],
+        shown: Collection[Cell],
+        chance: random.Random,
+    ) -> None:
+        """`shown` are the values in the solution's result."""
         self._plans, self._chance = plans, chance
+        parents = {link.parent for plan in plans.values() if plan.is_filled for link in plan.links}
+        self._heads = [
+            (name, row)
+            for name, plan in plans.items()
+            if name in parents and plan.is_filled
+            for row in plan.rows[:200]
+            for _ in range(1 + 8 * any(cell in shown for cell in row if isinstance(cell, str)))
+        ]
         near = [count + step for count in counts for step in (-1, 0, 1)]
         self._sizes = [1, 1, 2, *(one for one in near if 0 < one <= _MOST_IN_A_GROUP)]
         self._old = {
@@ -31,12 +42,51 @@ class RowDrawer:
 
     def draw(self) -> NewRows:
         self._new = {name: [] for name in self._plans}
-        for name, plan in self._plans.items():
+        is_copy = bool(self._heads) and self._chance.random() < 0.35
+        for _ in range(3 * is_copy):
+            self._copy_family(*self._chance.choice(self._heads))
+        for name, plan in () if is_copy else self._plans.items():
             for _ in range(self._chance.randint(2, 4) + 2 * (not plan.rows) if plan.is_filled else 0):
                 self._group(name, plan)
             if plan.averaged and len(self._new[name]) > 1 and self._chance.random() < 0.4:
                 self._hit_the_average(name, plan, self._chance.choice(plan.averaged))
         return [(name, row) for name, rows in self._new.items() for row in rows]
+
+    def _copy_family(self, table: str, head: Row) -> None:
+        """A row with all that refers to it, under new keys and with small changes. Chance alone would seldom
+        come as near to meeting many conditions at once."""
+        chance = self._chance
+        copies: dict[str, list[tuple[Row, Row]]] = {name: [] for name in self._plans}
+        for name, plan in self._plans.items():
+            for row in plan.rows[:200] if plan.is_filled else ():
+                moved = {
+                    column: cell
+                    for link in plan.links
+                    for old, new in copies[link.parent]
+                    if self._plans[link.parent].project(old, link.parent_columns)
+                    == plan.project(row, link.columns)
+                    for column, cell in zip(
+                        link.columns, self._plans[link.parent].project(new, link.parent_columns), strict=True
+                    )
+                }
+                is_taken = (name, row) == (table, head) or (moved and chance.random() < 0.8)
+                for _ in range(_TRIES) if is_taken and len(copies[name]) < _MOST_IN_A_GROUP else ():
+                    kept = {
+                        column: cell
+                        for (column, own), cell in zip(plan.values.items(), row, strict=True)
+                        if not own.is_distinct and chance.random() > (0.3 if own.aims else 0.1)
+                    }
+                    if new := self._added(name, plan, kept | moved, is_fresh=chance.random() < 0.6):
+                        copies[name].append((row, new))
+                        break
+
+    def _added(self, name: str, plan: TablePlan, given: dict[str, Cell], is_fresh: bool) -> Row | None:
+        cells = self._row(plan, given, is_fresh)
+        row = tuple(cells[column] for column in plan.shape.names) if cells else None
+        if row is None or not self._fits(name, plan, row):
+            return None
+        self._new[name].append(row)
+        return row
 
     def _group(self, name: str, plan: TablePlan) -> None:
         chance = self._chance
@@ -49,10 +99,8 @@ class RowDrawer:
             chance.choice(self._sizes) if plan.links or plan.grouped_by else chance.choice((1, 1, 2))
         ):
             for attempt in range(_TRIES):
-                cells = self._row(plan, shared if attempt < _TRIES - 2 else {}, is_fresh=attempt > 2)
-                row = tuple(cells[column] for column in plan.shape.names) if cells else None
-                if cells and row and self._fits(name, plan, row):
-                    self._new[name].append(row)
+                if row := self._added(name, plan, shared if attempt < _TRIES - 2 else {}, attempt > 2):
+                    cells = dict(zip(plan.shape.names, row, strict=True))
                     shared = shared or {one: cells[one] for one in kept if not plan.values[one].is_distinct}
                     break
 
@@ -132,39 +180,3 @@ class RowDrawer:
 
 def _key(cells: Row) -> Row:
     return tuple(folded(one.rstrip()) if isinstance(one, str) else one for one in cells)
-
-
-def as_steps(rows: NewRows) -> SqlScript:
-    """One for each row, since a CHECK may refuse some."""
-    return SqlScript(
-        tuple(
-            SqlStep(None, (f"INSERT INTO {quoted(name)} VALUES ({', '.join(map(literal, row))})",))
-            for name, row in rows
-        )
-    )
-
-
-def as_setup(rows: NewRows, plans: Mapping[str, TablePlan], dialect: str) -> str:
-    def name_of(name: str) -> str:
-        is_plain = name.isidentifier() and not is_reserved(
-            name, "postgres" if dialect == "postgres" else "mysql"
-        )
-        is_plain &= dialect != "postgres" or name == name.lower()
-        return exp.to_identifier(name, quoted=not is_plain).sql(dialect)
-
-    def written(cell: Cell, family: str) -> str:
-        if isinstance(cell, str):
-            return exp.Literal.string(cell).sql(dialect)
-        is_truth = family == "boolean" and dialect == "postgres" and cell is not None
-        return str(bool(cell)).upper() if is_truth else literal(cell).removesuffix(".0")
-
-    statements = []
-    for table in dict.fromkeys(name for name, _ in rows):
-        shape = plans[table].shape
-        families = [one.type.family for one in shape.columns]
-        lines = [f"  ({', '.join(map(written, row, families))})" for name, row in rows if name == table]
-        columns = ", ".join(name_of(one.name) for one in shape.columns)
-        statements.append(
-            f"INSERT INTO {name_of(shape.name)} ({columns}) VALUES\n" + ",\n".join(lines) + ";\n"
-        )
-    return "".join(statements)

@@ -10,7 +10,8 @@ from studyhall.exams.grading.sql.generating.fairness import Fairness
 from studyhall.exams.grading.sql.generating.near_misses import NearMiss, near_misses
 from studyhall.exams.grading.sql.generating.plans import table_plans
 from studyhall.exams.grading.sql.generating.reading import SolutionReading
-from studyhall.exams.grading.sql.generating.rows import NewRows, RowDrawer, as_setup, as_steps
+from studyhall.exams.grading.sql.generating.rows import NewRows, RowDrawer
+from studyhall.exams.grading.sql.generating.writing import as_setup, as_steps
 from studyhall.exams.grading.sql.reference import looking, run_solution, teachers_script
 from studyhall.exams.grading.sql.states import State
 from studyhall.exams.kinds.code import MOST_TESTS, CodeQuestion
@@ -72,7 +73,8 @@ class _Search:
         reading = SolutionReading(self._solution.script, self.bench.dialect, self._base.before)
         used = {read.rpartition(".")[0] for read in self._base.outcome.reads} | reading.tables
         self.plans = table_plans(self._base.before, reading, used)
-        self._drawer = RowDrawer(self.plans, reading.counts, random.Random(seed))
+        shown = {cell for one in self._base.outcome.results for row in one.rows for cell in row}
+        self._drawer = RowDrawer(self.plans, reading.counts, shown, random.Random(seed))
         self._fairness = Fairness(reading, [one.outcome for one in own.expectations], rule)
         self.misses: list[NearMiss] = []
         self._tasks: list[SqlTask] = []

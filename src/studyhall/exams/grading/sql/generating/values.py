@@ -2,7 +2,6 @@
 
 import random
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -15,7 +14,10 @@ from studyhall.sql.guest.dates import moment
 from studyhall.sql.guest.values import ServerRefusalError, folded, leading_number
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?: \d\d:\d\d:\d\d)?")
-_WORDS = ("Amber", "Birch", "Cedar", "Delta", "Ember", "Flint", "Grove", "Heath", "Ivory", "Maple", "Slate")
+_WORDS = (
+    *("Amber", "Birch", "Cedar", "Delta", "Ember", "Flint", "Grove", "Heath", "Ivory", "Jasper", "Kestrel"),
+    *("Linden", "Maple", "North", "Olive", "Pearl", "Quartz", "Rowan", "Slate", "Thorn", "Vale", "Willow"),
+)
 
 
 @dataclass
@@ -24,6 +26,7 @@ class ColumnValues:
     seen: list[Cell]
     """Without NULLs."""
     may_be_null: bool = False
+    is_key: bool = False
     is_distinct: bool = False
     aims: list[Cell] = field(default_factory=list)
     allowed: list[Cell] = field(default_factory=list)
@@ -47,6 +50,7 @@ class ColumnValues:
                 bool(self.seen) and {*self.different} <= {0, 1} and count < len(self.seen)
             )
         repeats = count < len(self.seen) and (count <= 3 or 2 * count <= len(self.seen))
+        repeats |= not self.is_key and all(len(str(one)) == 1 for one in self.different)
         return not self.is_date and (
             bool(self.allowed) or (repeats and count > 1) or bool(self.seen and kind.family in MOMENTS)
         )
@@ -99,7 +103,7 @@ class ColumnValues:
             if self.is_distinct or low == high:  # a key goes on from the last one
                 low, high = (high + 1, high + 40) if self.is_distinct else (low, low + 9)
             return self._number(low + self.step * chance.randint(0, int((high - low) / self.step)))
-        return self._text([str(one) for one in known if one != ""] or _WORDS, chance)
+        return self._text(chance)
 
     def fits(self, value: Cell) -> bool:
         kind = self.column.type
@@ -156,16 +160,21 @@ class ColumnValues:
         core = re.sub(r"\\(.)|[%_]", lambda found: found[1] or letter, pattern.strip("%"))
         return [core, letter + core, core + letter, letter + core + letter, core + letter * 2]
 
-    def _text(self, known: Sequence[str], chance: random.Random) -> str:
+    def _text(self, chance: random.Random) -> str:
+        """It holds none of the solution's constants, which a right answer may look for with LIKE."""
+        known = [str(one) for one in (*self.different, *self.allowed) if one not in ("", *self.aims)]
+        if not known:
+            room = min(self.column.type.size or 12, 12)
+            return (
+                self.column.name[: max(room - 2, 0)]
+                + f"{chance.randint(1, 99 if self.is_distinct else 5):02}"
+            )[-room:]
         first, second = chance.choice(known), chance.choice(known)
-        if numbered := re.fullmatch(r"(.*?)(\d{1,18})(\D*)", first, re.DOTALL):
+        if numbered := re.fullmatch(r"(.*?)(\d{1,18})(\D*)", first[:200], re.DOTALL):
             number = (int(numbered[2]) + chance.randint(1, 40)) % 10 ** max(len(numbered[2]), 2)
             return f"{numbered[1]}{number:0{len(numbered[2])}}{numbered[3]}"
-        if " " in first.strip() and " " in second.strip():
-            mixed = f"{first.split()[0]} {second.split()[-1]}"
-        else:
-            mixed = first[: max(len(first) // 2, 1)] + second[len(second) // 2 :]
-        if mixed not in known:
-            return mixed
-        tail = chance.choice(_WORDS) if first.isascii() else chance.choice("安平文华新东")
-        return f"{first} {tail}" if first.isascii() and self.fits(f"{first} {tail}") else first[:-1] + tail[0]
+        if not first.isascii():
+            return first[:1] + second[1:-1] + chance.choice("安平文华新东宁远清和")
+        name = chance.choice(_WORDS)
+        longer = f"{name} {second.split()[-1]}" if " " in second.strip() else name
+        return longer if self.fits(longer) else name[: self.column.type.size]
