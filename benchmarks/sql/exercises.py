@@ -189,7 +189,10 @@ def main() -> None:
                     one.outcome == "missed" and one.message.params.get("number") == 1
                     for one in draft.evidence
                 )
-                tally[f"changes, with generated data: {verdict(draft)}"] += 1
+                adds_distinct = text.upper().count("DISTINCT") > tested[at].solution.upper().count("DISTINCT")
+                tally[
+                    f"changes{' that add DISTINCT' * adds_distinct}, with generated data: {verdict(draft)}"
+                ] += 1
                 tally["changes that fail on the exercise's data alone"] += is_seen
                 if verdict(draft) != "fails":
                     print(

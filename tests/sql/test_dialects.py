@@ -96,7 +96,7 @@ def test_a_statement_means_what_it_does_on_its_own_server(dialect, setup, wanted
     assert found == wanted
 
 
-@pytest.mark.parametrize("dialect", ["mysql", "postgres"])
+@pytest.mark.parametrize("dialect", ["mysql", "postgres", "sqlite"])
 def test_any_jumble_is_translated_or_refused_with_a_message_and_a_place(dialect):
     chance, catalog = random.Random(0), prepare(SETUP, dialect, {}, is_setup=True).catalog
     texts = [re.findall(r"'[^']*'|\w+|\S", one) for one in (*MYSQL, *POSTGRES, *DUMP.split(";"))]

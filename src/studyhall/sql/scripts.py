@@ -1,13 +1,13 @@
 """Makes a script of any dialect ready to run."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 
 from sqlglot import exp
-from sqlglot.errors import SqlglotError
 
 from studyhall.sql.catalog import Catalog
 from studyhall.sql.ranking import outermost, ranking_of
-from studyhall.sql.statements import SqlStatement, split_script, word
+from studyhall.sql.statements import UNREADABLE, SqlStatement, split_script, word
 from studyhall.sql.steps import Halt, SqlFault, SqlScript, SqlStep
 from studyhall.sql.translation.context import ScriptContext
 from studyhall.sql.translation.statements import StatementTranslator
@@ -68,12 +68,8 @@ def _as_written(statement: SqlStatement, is_setup: bool) -> SqlStep:
         if depth == 0 and this in ("ORDER BY", "LIMIT"):
             clauses.add(this)
     tree = statement.tree_in("sqlite") if clauses else None
-    ranking = ranking_of(tree, _written_out) if tree and isinstance(outermost(tree), exp.Query) else None
+    ranking = None
+    with suppress(*UNREADABLE):
+        if tree and isinstance(outermost(tree), exp.Query):
+            ranking = ranking_of(tree, lambda query: query.sql("sqlite"))
     return SqlStep(statement, (statement.text,), is_ordered="ORDER BY" in clauses, ranking=ranking)
-
-
-def _written_out(query: exp.Expr) -> str | None:
-    try:
-        return query.sql("sqlite")
-    except (SqlglotError, RecursionError):
-        return None

@@ -1,5 +1,6 @@
 """Rows as people see them."""
 
+import threading
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -15,11 +16,15 @@ from studyhall.sql.outcomes import Rows
 SHOWN_ROWS = 20
 SHOWN_COLUMNS = 40
 _LONGEST_CELL = 120
+_READING = threading.Lock()
 
 
 def setup_tables(question: CodeQuestion) -> tuple[RowTable, ...]:
     """The tables of the question's `setup`, read from its text: nothing is run."""
-    return _setup_tables(question.setup, question.dialect) if question.language == "sql" else ()
+    if question.language != "sql":
+        return ()
+    with _READING:  # a class that opens an exam at once waits for one reading
+        return _setup_tables(question.setup, question.dialect)
 
 
 @lru_cache(maxsize=128)

@@ -9,7 +9,7 @@ from studyhall.sql.catalog import Cell, Row
 from studyhall.sql.outcomes import Rows
 from studyhall.sql.statements import SqlStatement, split_script, word
 
-_LONGEST_READ = 100_000
+_LONGEST_READ = 40_000
 _MOST_TABLES = 40
 _CHANGES = {"INSERT", "REPLACE", "UPDATE", "DELETE", "TRUNCATE", "COPY", "WITH"}
 
@@ -87,4 +87,5 @@ def _cell(value: exp.Expr | None, at: int, table: _Written) -> Cell:
         if default is None or isinstance(value := default.this, exp.Null):
             return None
     value = value.this if isinstance(value, exp.Cast) else value
-    return value.name if isinstance(value, exp.Literal | exp.National) else value.sql()
+    is_long = sum(1 for _ in value.walk()) > 30
+    return value.name if isinstance(value, exp.Literal | exp.National) else "…" if is_long else value.sql()
