@@ -9,15 +9,16 @@ app = typer.Typer()
 
 @app.command()
 def doctor(as_json: JsonOption = False) -> None:
-    """Check the database, encoder, models, sandbox and libraries, and say how to mend each."""
+    """Check the database, encoder, models, sandbox, libraries and JUnit, and say how to mend each."""
     import asyncio
 
     from studyhall.cli.known_settings import check_names
+    from studyhall.exams.grading.code.suites.junit_jars import check_junit
     from studyhall.health import check_all
 
     with open_services() as services:
         checks = asyncio.run(check_all(services))
-        checks += [services.sandbox.check_libraries(), *check_names()]
+        checks += [services.sandbox.check_libraries(), check_junit(), *check_names()]
     for check in checks:
         detail = check.detail.render(language())
         if as_json:
