@@ -12,6 +12,7 @@ RUN uv venv /opt/studyhall \
 FROM python:3.12-slim-trixie
 RUN apt-get update \
     && apt-get install -y --no-install-recommends bubblewrap gcc g++ default-jdk-headless nodejs \
+        junit4 junit5 libassertj-core-java \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home --home-dir /data studyhall
 COPY --from=build /opt/studyhall /opt/studyhall
