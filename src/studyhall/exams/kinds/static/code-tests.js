@@ -31,6 +31,7 @@ function box(test, key) {
   return field;
 }
 
+const nameOf = (control) => control.getAttribute("aria-label") ?? control.textContent;
 const sizeOf = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
 
 export function testList(question) {
@@ -115,7 +116,7 @@ export function testList(question) {
     list.replaceChildren(...[tests.length > ON_A_PAGE ? pager() : [], tests.slice(view.start, view.start + ON_A_PAGE).map(row), advice, buttons(), view.report].flat());
     if (place < 0) return;
     const isUnique = !focused.closest(".paper-test");
-    ((isUnique && controls().find((one) => one.outerHTML === focused.outerHTML)) || controls()[Math.min(place, controls().length - 1)]).focus();
+    ((isUnique && controls().find((one) => nameOf(one) === nameOf(focused))) || controls()[Math.min(place, controls().length - 1)]).focus();
   }
 
   draw();
