@@ -1,6 +1,5 @@
 """Says why a statement did not run."""
 
-import re
 
 from studyhall.core.display import shortened
 from studyhall.core.messages import Message
@@ -8,7 +7,7 @@ from studyhall.diagnosis.schemas import Finding
 from studyhall.diagnosis.sql.syntax import syntax_error
 from studyhall.exams.grading.drafts import Evidence, Outcome
 from studyhall.exams.grading.sql.reference import BrokenQuestionError
-from studyhall.sql.statements import SqlStatement, word
+from studyhall.sql.statements import SqlStatement
 from studyhall.sql.steps import Span, SqlFault
 
 SYNTAX = {"syntax", "unreadable"}
@@ -37,16 +36,6 @@ def _place(finding: Finding, statement: SqlStatement) -> Span | None:
     on_line = [token for token in statement.tokens if token.line == finding.line]
     tokens = [token for token in on_line if token.text.upper() in named][-1:]
     return (tokens[0].start, tokens[0].end + 1) if tokens else None
-
-
-def forbidden_words(statements: list[SqlStatement], names: tuple[str, ...]) -> dict[str, Span]:
-    """Where each is first used as a keyword or a bare name."""
-    wanted = {re.findall(r"\w+", name)[-1].upper(): name for name in names}
-    found: dict[str, Span] = {}
-    for token in (token for one in statements if wanted for token in one.tokens):
-        for part in wanted.keys() & word(token).split():
-            found.setdefault(wanted[part], (token.start, token.end + 1))
-    return found
 
 
 def broken_question(error: BrokenQuestionError) -> tuple[Message, Evidence]:

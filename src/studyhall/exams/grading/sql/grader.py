@@ -11,11 +11,12 @@ from cachetools import TTLCache
 from studyhall.core.errors import Refused, Unavailable
 from studyhall.core.language import LANGUAGES, language_of
 from studyhall.core.messages import Message
+from studyhall.exams.grading.code.forbidden import forbidden_uses
 from studyhall.exams.grading.drafts import DraftMark, Evidence
 from studyhall.exams.grading.sql.allowances import tidied
 from studyhall.exams.grading.sql.attempts import attempt
 from studyhall.exams.grading.sql.cells import CellRule
-from studyhall.exams.grading.sql.explaining import broken_question, fault_evidence, forbidden_words
+from studyhall.exams.grading.sql.explaining import broken_question, fault_evidence
 from studyhall.exams.grading.sql.generating.search import HiddenData, hidden_data
 from studyhall.exams.grading.sql.own_rows import rows_of
 from studyhall.exams.grading.sql.reference import BrokenQuestionError, SolutionRuns, bench_of, run_solution
@@ -23,7 +24,6 @@ from studyhall.exams.grading.sql.verdicts import judge
 from studyhall.exams.grading.sql.weak_passes import is_idle, weakness_of
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.sandbox import Sandbox
-from studyhall.sql.statements import split_script
 from studyhall.sql.steps import SqlFault
 
 LONGEST_SQL = 20_000
@@ -96,8 +96,7 @@ class SqlGrader:
             draft = draft.model_copy(
                 update={"evidence": tuple(one for one in draft.evidence if not one.teacher_only)}
             )
-        statements = split_script(source, [runs.bench.dialect]) if question.forbidden else None
-        if uses := forbidden_words(statements or [], question.forbidden):
+        if uses := forbidden_uses(source, "sql", question.forbidden):
             named = (
                 Evidence(outcome="missed", message=Message("exams.code_forbidden", {"name": name}), span=span)
                 for name, span in uses.items()
