@@ -19,7 +19,7 @@ from pathlib import Path
 from studyhall.diagnosis.schemas import Examination, Subject
 from studyhall.diagnosis.sql.examiner import examine
 from studyhall.sandbox import Sandbox
-from studyhall.sql.statements import SqlStatement, split_script
+from studyhall.sql.statements import WrittenStatement, split_script
 
 DATABASE = "studyhall_benchmark"
 
@@ -33,7 +33,7 @@ def ask(client: list[str], script: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run([*client, "-BN"], input=script, capture_output=True, text=True, check=False)
 
 
-def changed(statement: SqlStatement, chance: random.Random) -> str:
+def changed(statement: WrittenStatement, chance: random.Random) -> str:
     token, first = chance.choice(statement.tokens), statement.tokens[0].start
     start, end = token.start - first, token.end + 1 - first
     word = statement.text[start:end]

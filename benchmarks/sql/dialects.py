@@ -18,7 +18,7 @@ from studyhall.exams.grading.sql.results import compare_rows
 from studyhall.sandbox import Sandbox
 from studyhall.sql.catalog import Row
 from studyhall.sql.failures import fault_of
-from studyhall.sql.outcomes import Rows, SqlOutcome
+from studyhall.sql.outcomes import RowSet, SqlOutcome
 from studyhall.sql.running import SqlBench, SqlTask, SqlTrial
 from studyhall.sql.scripts import prepare
 from studyhall.sql.steps import SqlScript
@@ -53,7 +53,7 @@ def verdict(
     rule = CellRule(is_mysql=dialect == "mysql", is_loose=False)
     results, tables = real
     is_same = len(results) == len(outcome.results) and all(
-        (found := compare_rows(own, Rows(own.columns, tuple(rows)), rule)) is None
+        (found := compare_rows(own, RowSet(own.columns, tuple(rows)), rule)) is None
         or found.kind == "order_by_luck"
         for own, rows in zip(outcome.results, results, strict=True)
     )

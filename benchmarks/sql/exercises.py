@@ -29,7 +29,7 @@ from studyhall.exams.grading.sql.states import State
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.sandbox import Sandbox
 from studyhall.sql.catalog import NUMBERS, Cell, literal, quoted
-from studyhall.sql.outcomes import Rows
+from studyhall.sql.outcomes import RowSet
 from studyhall.sql.running import SqlTask, SqlTrial
 from studyhall.sql.scripts import prepare
 from studyhall.sql.slips import run_together
@@ -134,7 +134,7 @@ def on_mysql(server: RealServer, sandbox: Sandbox, question: CodeQuestion, runs_
         server.start_afresh(question.setup) if is_definition else server.run("ROLLBACK")
     own = run_solution(sandbox, question).expectations[0].outcome.results if runs_here else ()
     found = [
-        compare_rows(one, Rows(one.columns, tuple(rows)), RULE)
+        compare_rows(one, RowSet(one.columns, tuple(rows)), RULE)
         for one, rows in zip(own, results, strict=False)
     ]
     return "run by MySQL" + ", with other rows" * any(one and not one.passes for one in found)

@@ -3,7 +3,7 @@
 import re
 
 from studyhall.sql.outcomes import SqlFailure
-from studyhall.sql.statements import SqlStatement, word
+from studyhall.sql.statements import WrittenStatement, word
 from studyhall.sql.steps import Span, SqlFault
 
 _CONSTRAINTS = {
@@ -54,7 +54,7 @@ def fault_of(failure: SqlFailure, dialect: str) -> SqlFault:
     return SqlFault("refused" if is_sure else "unsupported", failure.error, whole, is_sure)
 
 
-def _place(statement: SqlStatement, name: str) -> Span | None:
+def _place(statement: WrittenStatement, name: str) -> Span | None:
     """Only if it is the one place."""
     parts = name.lower().split(".")
     texts = [token.text.lower() for token in statement.tokens]

@@ -17,7 +17,7 @@ from studyhall.sql.catalog import (
     TableShape,
     literal,
 )
-from studyhall.sql.statements import SqlStatement, split_script, word
+from studyhall.sql.statements import WrittenStatement, split_script, word
 from studyhall.sql.steps import SqlScript, SqlStep
 
 _FAMILIES: dict[Family, str] = {
@@ -33,19 +33,19 @@ _FAMILIES: dict[Family, str] = {
 
 
 @dataclass(frozen=True)
-class Rows:
+class RowSet:
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
     is_cut: bool = False
     step: SqlStep | None = None
-    ranked: "Rows | None" = None
+    ranked: "RowSet | None" = None
     """What the step's ranking gave."""
 
 
 @dataclass(frozen=True)
 class StoredTable:
     shape: TableShape
-    rows: Rows
+    rows: RowSet
     triggers: tuple[str, ...] = ()
 
 
@@ -58,7 +58,7 @@ class SqlFailure:
     """The kind of mistake and what it concerns, if one of our functions refused."""
 
     @property
-    def statement(self) -> SqlStatement | None:
+    def statement(self) -> WrittenStatement | None:
         return self.step.statement if self.step else None
 
 
@@ -67,7 +67,7 @@ STOPPED = SqlFailure(None, "interrupted")
 
 @dataclass(frozen=True)
 class SqlOutcome:
-    results: tuple[Rows, ...] = ()
+    results: tuple[RowSet, ...] = ()
     failure: SqlFailure | None = None
     changes: bool = False
     state: dict[str, StoredTable] = field(default_factory=dict)
@@ -92,10 +92,10 @@ def read_outcome(report: dict[str, Any], script: SqlScript, after: SqlScript | N
     )
 
 
-def _rows(report: dict[str, Any], step: SqlStep | None = None) -> Rows:
+def _rows(report: dict[str, Any], step: SqlStep | None = None) -> RowSet:
     columns = (step and step.headings) or tuple(report["columns"])
     ranked = _rows(report["ranked"]) if report.get("ranked") else None
-    return Rows(columns, tuple(map(tuple, report["rows"])), report["is_cut"], step, ranked)
+    return RowSet(columns, tuple(map(tuple, report["rows"])), report["is_cut"], step, ranked)
 
 
 def _state(entries: list[dict[str, Any]], catalog: Catalog) -> dict[str, StoredTable]:

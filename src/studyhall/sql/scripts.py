@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from studyhall.sql.catalog import Catalog
 from studyhall.sql.ranking import outermost, ranking_of
-from studyhall.sql.statements import UNREADABLE, SqlStatement, split_script, word
+from studyhall.sql.statements import UNREADABLE, WrittenStatement, split_script, word
 from studyhall.sql.steps import Halt, SqlFault, SqlScript, SqlStep
 from studyhall.sql.translation.context import ScriptContext
 from studyhall.sql.translation.statements import StatementTranslator
@@ -24,7 +24,7 @@ def prepare(text: str, dialect: str, catalog: Catalog, *, is_setup: bool = False
 
 
 def translate_all(
-    statements: Sequence[SqlStatement],
+    statements: Sequence[WrittenStatement],
     dialect: str,
     catalog: Catalog,
     *,
@@ -46,9 +46,9 @@ def translate_all(
     return SqlScript(tuple(steps), after, fault, failed, tuple(made.inexact), tuple(made.lax))
 
 
-def _with_whole_triggers(text: str, statements: list[SqlStatement]) -> Iterator[SqlStatement]:
+def _with_whole_triggers(text: str, statements: list[WrittenStatement]) -> Iterator[WrittenStatement]:
     """A trigger's body has semicolons of its own."""
-    body: list[SqlStatement] = []
+    body: list[WrittenStatement] = []
     for statement in statements:
         first = [word(token) for token in statement.tokens[:3]]
         if not body and not (first[0] == "CREATE" and "TRIGGER" in first):
@@ -57,11 +57,11 @@ def _with_whole_triggers(text: str, statements: list[SqlStatement]) -> Iterator[
         body.append(statement)
         if first == ["END"] or statement is statements[-1]:
             tokens = [token for one in body for token in one.tokens]
-            yield SqlStatement(text[body[0].span[0] : statement.span[1]], body[0].line, tokens)
+            yield WrittenStatement(text[body[0].span[0] : statement.span[1]], body[0].line, tokens)
             body = []
 
 
-def _as_written(statement: SqlStatement, is_setup: bool) -> SqlStep:
+def _as_written(statement: WrittenStatement, is_setup: bool) -> SqlStep:
     depth, clauses = 0, set()
     for this in () if is_setup else map(word, statement.tokens):
         depth += (this == "(") - (this == ")")

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from sqlglot import exp
 from sqlglot.tokenizer_core import Token, TokenType
 
-from studyhall.sql.statements import DIALECTS, SqlStatement, parse_sql, word
+from studyhall.sql.statements import DIALECTS, WrittenStatement, parse_sql, word
 
 _CLAUSES = ("SELECT", "FROM", "JOIN", "WHERE", "GROUP BY", "HAVING", "ORDER BY", "LIMIT")
 STARTS = ("SELECT", "INSERT", "UPDATE", "DELETE", "CREATE", "ALTER", "DROP")
@@ -25,17 +25,17 @@ REACH = 4
 
 
 @dataclass(frozen=True)
-class Slip:
+class SyntaxSlip:
     kind: str
     token: Token
     params: dict[str, str] = field(default_factory=dict)
 
 
-def first_slip(tokens: list[Token]) -> Slip | None:
+def first_slip(tokens: list[Token]) -> SyntaxSlip | None:
     return next(chain(_parentheses(tokens), _neighbours(tokens), _clause_order(tokens)), None)
 
 
-def run_together(statement: SqlStatement) -> list[SqlStatement]:
+def run_together(statement: WrittenStatement) -> list[WrittenStatement]:
     """Itself, or the statements that it would be with semicolons at the ends of lines."""
     if statement.tree is not None or len(statement.text) > _LONGEST_REPAIRED:
         return [statement]
@@ -52,34 +52,34 @@ def run_together(statement: SqlStatement) -> list[SqlStatement]:
     return [*parts, statement.part(start)] if parts else [statement]
 
 
-def _parentheses(tokens: list[Token]) -> Iterator[Slip]:
+def _parentheses(tokens: list[Token]) -> Iterator[SyntaxSlip]:
     opened = []
     for token in tokens:
         if word(token) == "(":
             opened.append(token)
         elif word(token) == ")" and not (opened and opened.pop()):
-            yield Slip("parentheses", token)
+            yield SyntaxSlip("parentheses", token)
     if opened:
-        yield Slip("parentheses", opened[-1])
+        yield SyntaxSlip("parentheses", opened[-1])
 
 
-def _neighbours(tokens: list[Token]) -> Iterator[Slip]:
+def _neighbours(tokens: list[Token]) -> Iterator[SyntaxSlip]:
     is_table = [word(token) for token in tokens[:2]] == ["CREATE", "TABLE"]
     for token, following in pairwise([*tokens, Token(TokenType.SEMICOLON, ";")]):
         this, after = word(token), word(following)
         if this == "," and after in _NO_ITEM:
-            yield Slip("trailing_comma", token)
+            yield SyntaxSlip("trailing_comma", token)
         elif after == "," and this in _BEFORE_ITEMS:
-            yield Slip("trailing_comma", following)
+            yield SyntaxSlip("trailing_comma", following)
         elif (this, after) == ("DELETE", "*"):
-            yield Slip("delete_star", token)
+            yield SyntaxSlip("delete_star", token)
         elif this in {"FROM", "JOIN", "TABLE", "INTO", "UPDATE"} and after in {"ORDER", "GROUP"}:
-            yield Slip("reserved_word", following, {"name": following.text})
+            yield SyntaxSlip("reserved_word", following, {"name": following.text})
         elif is_table and this in _RESERVED and following.token_type in {TokenType.INT, TokenType.VARCHAR}:
-            yield Slip("reserved_word", token, {"name": token.text})
+            yield SyntaxSlip("reserved_word", token, {"name": token.text})
 
 
-def _clause_order(tokens: list[Token]) -> Iterator[Slip]:
+def _clause_order(tokens: list[Token]) -> Iterator[SyntaxSlip]:
     latest = [""]  # for each open parenthesis, its query's last clause
     for before, token in zip([tokens[0], *tokens], tokens, strict=False):
         this, last = word(token), latest[-1]
@@ -91,21 +91,21 @@ def _clause_order(tokens: list[Token]) -> Iterator[Slip]:
             latest[-1] = this if this == "SELECT" else ""
         elif last and this in _CLAUSES and word(before) not in {"DISTINCT", ".", "FOR", "AS"}:
             if _CLAUSES.index(this) < _CLAUSES.index(last) or this == last == "WHERE":
-                yield Slip("clause_order", token, {"clause": this, "after": last})
+                yield SyntaxSlip("clause_order", token, {"clause": this, "after": last})
             latest[-1] = this
 
 
-def misspelt(statement: SqlStatement, places: list[int]) -> Slip | None:
+def misspelt(statement: WrittenStatement, places: list[int]) -> SyntaxSlip | None:
     for token in (statement.tokens[at] for at in places):
         if token.token_type != TokenType.VAR or word(token) in _KEYWORDS or len(token.text) > 20:
             continue
         for meant in get_close_matches(word(token), _KEYWORDS, n=2, cutoff=0.75):
             if reads_with(statement, token, meant):
-                return Slip("misspelt_keyword", token, {"name": token.text, "meant": meant})
+                return SyntaxSlip("misspelt_keyword", token, {"name": token.text, "meant": meant})
     return None
 
 
-def reads_with(statement: SqlStatement, token: Token, change: str) -> bool:
+def reads_with(statement: WrittenStatement, token: Token, change: str) -> bool:
     """Whether it parses with `change`, in which `{}` is the token itself, in that token's place."""
     if len(statement.text) > _LONGEST_REPAIRED:
         return False

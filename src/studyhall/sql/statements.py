@@ -25,7 +25,7 @@ def word(token: Token) -> str:
 
 
 @dataclass(frozen=True)
-class SqlStatement:
+class WrittenStatement:
     text: str
     line: int
     tokens: list[Token] = field(repr=False)
@@ -64,10 +64,10 @@ class SqlStatement:
         end = self.tokens[0].start + sum(len(one) + 1 for one in self.text.split("\n")[: line - 1]) + column
         return max(0, sum(token.start < end for token in self.tokens) - 1)
 
-    def part(self, start: int, end: int | None = None) -> "SqlStatement":
+    def part(self, start: int, end: int | None = None) -> "WrittenStatement":
         """Of those tokens."""
         tokens, first = self.tokens[start:end], self.tokens[0].start
-        return SqlStatement(
+        return WrittenStatement(
             self.text[tokens[0].start - first : tokens[-1].end + 1 - first], tokens[0].line, tokens
         )
 
@@ -98,7 +98,7 @@ def _parse(text: str, dialect: str) -> exp.Expr:
     return sqlglot.parse_one(text, read=dialect, max_nodes=2 * len(text) + 100)
 
 
-def split_script(script: str, dialects: Sequence[str] = DIALECTS) -> list[SqlStatement] | None:
+def split_script(script: str, dialects: Sequence[str] = DIALECTS) -> list[WrittenStatement] | None:
     """None if a quote or a comment never ends."""
     for dialect in dialects:
         try:
@@ -107,5 +107,5 @@ def split_script(script: str, dialects: Sequence[str] = DIALECTS) -> list[SqlSta
             continue
         groups = groupby(tokens, key=lambda token: token.token_type == TokenType.SEMICOLON)
         parts = [list(group) for is_end, group in groups if not is_end]
-        return [SqlStatement(script[one[0].start : one[-1].end + 1], one[0].line, one) for one in parts]
+        return [WrittenStatement(script[one[0].start : one[-1].end + 1], one[0].line, one) for one in parts]
     return None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from studyhall.sql.catalog import Catalog
-from studyhall.sql.statements import SqlStatement
+from studyhall.sql.statements import WrittenStatement
 
 Span = tuple[int, int]
 
@@ -41,7 +41,7 @@ class Ranking:
 
 @dataclass(frozen=True)
 class SqlStep:
-    statement: SqlStatement | None
+    statement: WrittenStatement | None
     sql: tuple[str, ...]
     headings: tuple[str, ...] | None = None
     """Of a query whose columns were renamed."""
@@ -56,7 +56,7 @@ class SqlScript:
     """After it. Empty for SQLite's own scripts, which are run as they are written."""
     fault: SqlFault | None = None
     """Of the statement after the last step."""
-    failed: SqlStatement | None = None
+    failed: WrittenStatement | None = None
     inexact: tuple[SqlFault, ...] = ()
     """What may run otherwise on the dialect's own server."""
     lax: tuple[SqlFault, ...] = ()

@@ -9,7 +9,7 @@ from sqlglot.dialects.mysql import MySQL
 
 from studyhall.diagnosis.schemas import Finding
 from studyhall.diagnosis.sql.kinds import sql_finding
-from studyhall.sql.statements import SqlStatement
+from studyhall.sql.statements import WrittenStatement
 
 _Found = Iterator[tuple[str, exp.Expr, dict[str, str]]]
 """The kind, where, and the message's parameters."""
@@ -19,7 +19,7 @@ _ORDERINGS = (exp.LT, exp.LTE, exp.GT, exp.GTE)
 _AGGREGATES = (exp.Count, exp.Sum, exp.Avg, exp.Min, exp.Max)
 
 
-def mistakes_of_meaning(statement: SqlStatement) -> list[Finding]:
+def mistakes_of_meaning(statement: WrittenStatement) -> list[Finding]:
     if statement.tree is None:
         return []
     found: dict[str, Finding] = {}

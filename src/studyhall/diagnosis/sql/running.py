@@ -13,10 +13,10 @@ from studyhall.diagnosis.sql.kinds import sql_finding
 from studyhall.sandbox import Sandbox
 from studyhall.sql.catalog import Cell
 from studyhall.sql.failures import fault_of
-from studyhall.sql.outcomes import STOPPED, Rows
+from studyhall.sql.outcomes import STOPPED, RowSet
 from studyhall.sql.running import SqlBench, SqlTask, SqlTrial
 from studyhall.sql.scripts import translate_all
-from studyhall.sql.statements import SqlStatement
+from studyhall.sql.statements import WrittenStatement
 from studyhall.sql.steps import SqlFault, SqlScript, SqlStep
 
 MOST_ROWS = 10
@@ -31,16 +31,16 @@ _TOLD = {
 class _Report:
     script: SqlScript
     fault: SqlFault | None
-    failed: SqlStatement | None
-    result: Rows | None
+    failed: WrittenStatement | None
+    result: RowSet | None
     reads: frozenset[str]
 
 
-def tables_made(statements: list[SqlStatement]) -> set[str]:
+def tables_made(statements: list[WrittenStatement]) -> set[str]:
     return _tables(statements, exp.Create)
 
 
-def run_script(sandbox: Sandbox, statements: list[SqlStatement], dialects: list[str]) -> Examination:
+def run_script(sandbox: Sandbox, statements: list[WrittenStatement], dialects: list[str]) -> Examination:
     filled = _tables(statements, exp.Insert)
     is_unchecked = any("foreign_key_checks" in one.text.lower() for one in statements)
     parents = set() if is_unchecked else filled & tables_made(statements)
@@ -62,7 +62,7 @@ def run_script(sandbox: Sandbox, statements: list[SqlStatement], dialects: list[
     return Examination("finished", output="\n".join(shown))
 
 
-def _run(sandbox: Sandbox, statements: list[SqlStatement], dialect: str, parents: set[str]) -> _Report:
+def _run(sandbox: Sandbox, statements: list[WrittenStatement], dialect: str, parents: set[str]) -> _Report:
     if dialect == "sqlite":
         script = SqlScript(tuple(SqlStep(one, (one.text,)) for one in statements))
     else:
@@ -77,7 +77,7 @@ def _run(sandbox: Sandbox, statements: list[SqlStatement], dialect: str, parents
     return _Report(script, script.fault, script.failed, last, outcome.reads)
 
 
-def _tables(statements: list[SqlStatement], kind: type[exp.Expr]) -> set[str]:
+def _tables(statements: list[WrittenStatement], kind: type[exp.Expr]) -> set[str]:
     trees = [one.tree for one in statements if isinstance(one.tree, kind)]
     tables = [
         tree.this.find(exp.Table) for tree in trees if tree.this and tree.args.get("kind") != "DATABASE"
@@ -85,7 +85,9 @@ def _tables(statements: list[SqlStatement], kind: type[exp.Expr]) -> set[str]:
     return {table.name.lower() for table in tables if table}
 
 
-def _failure(fault: SqlFault, failed: SqlStatement | None, statements: list[SqlStatement]) -> Examination:
+def _failure(
+    fault: SqlFault, failed: WrittenStatement | None, statements: list[WrittenStatement]
+) -> Examination:
     if fault.kind == "stopped":
         return Examination("too_long")
     if failed is None or not fault.is_sure:
@@ -103,7 +105,7 @@ def _failure(fault: SqlFault, failed: SqlStatement | None, statements: list[SqlS
     return Examination("crashed", (sql_finding(fault.kind, "seen", line, name=fault.name),))
 
 
-def _as_text(result: Rows) -> list[str]:
+def _as_text(result: RowSet) -> list[str]:
     rows = (result.columns, *result.rows[:MOST_ROWS])
     return [" | ".join(map(_shown, row)) for row in rows] + ["…"] * (len(result.rows) > MOST_ROWS)
 

@@ -13,8 +13,8 @@ from sqlglot.tokenizer_core import Token
 
 from studyhall.diagnosis.schemas import Finding
 from studyhall.diagnosis.sql.kinds import sql_finding
-from studyhall.sql.slips import REACH, STARTS, Slip, first_slip, misspelt, reads_with
-from studyhall.sql.statements import DIALECTS, SqlStatement, parse_sql, word
+from studyhall.sql.slips import REACH, STARTS, SyntaxSlip, first_slip, misspelt, reads_with
+from studyhall.sql.statements import DIALECTS, WrittenStatement, parse_sql, word
 
 FULL_WIDTH = re.compile("[，；（）＝＜＞＊！、。‘’“”＇＂]")
 
@@ -35,7 +35,7 @@ def unclosed_text(script: str) -> Finding:
     return sql_finding("unclosed_text", "seen", broken and script.count("\n", 0, broken.start()) + 1)
 
 
-def syntax_error(statement: SqlStatement) -> Finding | None:
+def syntax_error(statement: WrittenStatement) -> Finding | None:
     tokens = statement.tokens
     is_sql = word(tokens[0]) in {*STARTS, "WITH"}
     if not is_sql:
@@ -51,7 +51,7 @@ def syntax_error(statement: SqlStatement) -> Finding | None:
     return _unreadable(statement)
 
 
-def _seen(slip: Slip | None) -> Finding | None:
+def _seen(slip: SyntaxSlip | None) -> Finding | None:
     return sql_finding(slip.kind, "seen", slip.token.line, **slip.params) if slip else None
 
 
@@ -64,7 +64,7 @@ def _full_width(tokens: list[Token]) -> Iterator[Finding]:
             yield sql_finding("full_width", "seen", token.line, character=marks[0])
 
 
-def _unreadable(statement: SqlStatement) -> Finding | None:
+def _unreadable(statement: WrittenStatement) -> Finding | None:
     tokens, at = statement.tokens, statement.stumble()
     near = list(range(at, max(0, at - REACH - 1), -1))
     if found := _seen(misspelt(statement, near)):

@@ -7,7 +7,7 @@ from typing import NoReturn
 from sqlglot import exp
 
 from studyhall.sql.catalog import TableShape
-from studyhall.sql.statements import SqlStatement
+from studyhall.sql.statements import WrittenStatement
 from studyhall.sql.steps import Halt, Span, SqlFault
 
 MOST_COLUMNS = 1000
@@ -23,7 +23,7 @@ class ScriptContext:
     parents: Collection[str] | None = None
     inexact: list[SqlFault] = field(default_factory=list)
     lax: list[SqlFault] = field(default_factory=list)
-    statement: SqlStatement | None = None
+    statement: WrittenStatement | None = None
     offset: int = 0
     """Where in the script the text that was last parsed starts."""
     work_left: int = 0

@@ -9,7 +9,7 @@ from sqlglot import exp
 from studyhall.sql.catalog import SqlType, literal
 from studyhall.sql.translation.context import ScriptContext
 from studyhall.sql.translation.names import resolve
-from studyhall.sql.translation.scopes import QueryScope, Relation, ScopeField
+from studyhall.sql.translation.scopes import QueryScope, QueryShape, ScopeField
 from studyhall.sql.translation.typed import (
     BOOLEAN,
     DATE,
@@ -26,7 +26,7 @@ Rule = Callable[["ExpressionWriter", Any], Typed]
 
 
 class _QueryWriter(Protocol):
-    def query(self, node: exp.Expr, outer: QueryScope | None) -> Relation: ...
+    def query(self, node: exp.Expr, outer: QueryScope | None) -> QueryShape: ...
 
 
 class ExpressionWriter(Conversions):
@@ -56,10 +56,10 @@ class ExpressionWriter(Conversions):
     def condition(self, node: exp.Expr, clause: str) -> str:
         return self.truth(self(node), clause)
 
-    def subquery(self, node: exp.Expr) -> Relation:
+    def subquery(self, node: exp.Expr) -> QueryShape:
         return self._queries.query(node, self.scope)
 
-    def columns_of(self, relation: Relation, alias: str = "") -> list[Typed]:
+    def columns_of(self, relation: QueryShape, alias: str = "") -> list[Typed]:
         return [self.typed(f"{alias}c{at}", kind) for at, kind in enumerate(relation.types)]
 
     def sorted_by(self, key: exp.Expr, sql: str | None = None) -> str:

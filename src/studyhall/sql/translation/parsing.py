@@ -12,7 +12,7 @@ from sqlglot.parser import Parser
 from sqlglot.tokenizer_core import Token, TokenType
 
 from studyhall.sql.slips import REACH, first_slip, misspelt
-from studyhall.sql.statements import UNREADABLE, SqlStatement, word
+from studyhall.sql.statements import UNREADABLE, WrittenStatement, word
 from studyhall.sql.translation.context import ScriptContext
 
 _OWN_SYNTAX = ("CAST", "CONVERT", "EXTRACT", "TRIM", "SUBSTRING", "POSITION", "GROUP_CONCAT", "STRING_AGG")
@@ -114,7 +114,7 @@ def parse_as_spelt(text: str, dialect: str) -> exp.Expr:
     return tree
 
 
-def parse_part(context: ScriptContext, part: SqlStatement) -> exp.Expr:
+def parse_part(context: ScriptContext, part: WrittenStatement) -> exp.Expr:
     """Of the statement, or of some of its tokens."""
     context.offset = part.span[0]
     if slip := first_slip(part.tokens):
@@ -130,7 +130,7 @@ def parse_part(context: ScriptContext, part: SqlStatement) -> exp.Expr:
     return tree
 
 
-def refuse_unreadable(context: ScriptContext, part: SqlStatement, is_too_deep: bool = False) -> NoReturn:
+def refuse_unreadable(context: ScriptContext, part: WrittenStatement, is_too_deep: bool = False) -> NoReturn:
     at = 0 if is_too_deep else part.stumble()
     if not is_too_deep and (slip := misspelt(part, list(range(at, max(-1, at - REACH - 1), -1)))):
         _refuse(context, slip.token)

@@ -10,7 +10,7 @@ from studyhall.sql.translation.conditions import CONDITION_RULES
 from studyhall.sql.translation.context import ScriptContext
 from studyhall.sql.translation.expressions import BASIC_RULES, ExpressionWriter
 from studyhall.sql.translation.functions import FUNCTION_RULES
-from studyhall.sql.translation.scopes import QueryScope, Relation, ScopeField
+from studyhall.sql.translation.scopes import QueryScope, QueryShape, ScopeField
 from studyhall.sql.translation.selects import SelectWriter, numbered
 from studyhall.sql.translation.sources import SourceWriter
 from studyhall.sql.translation.typed import Typed
@@ -27,7 +27,7 @@ class QueryWriter:
         write = ExpressionWriter(self.context, scope, self, _RULES)
         return write, SourceWriter(write, self.query)
 
-    def query(self, node: exp.Expr, outer: QueryScope | None) -> Relation:
+    def query(self, node: exp.Expr, outer: QueryScope | None) -> QueryShape:
         scope = QueryScope(outer)
         opening = self.named_queries(node, scope)
         if isinstance(node, exp.Select):
@@ -69,7 +69,7 @@ class QueryWriter:
                 if len(given) > len(relation.names):
                     self.context.refuse("column_count", place=named.args["alias"])
                 names = given + relation.names[len(given) :]
-                scope.named_queries[named.alias.lower()] = Relation(label, names, relation.types)
+                scope.named_queries[named.alias.lower()] = QueryShape(label, names, relation.types)
             parts.append(f"{label} AS ({relation.sql})")
         return f"WITH RECURSIVE {', '.join(parts)} "
 
@@ -95,7 +95,7 @@ class QueryWriter:
             numbers.append(str(min(int(one.name), 2**62)) if one else otherwise)
         return f" LIMIT {numbers[0]} OFFSET {numbers[1]}" if limit or offset else ""
 
-    def _combined(self, node: exp.SetOperation, scope: QueryScope) -> Relation:
+    def _combined(self, node: exp.SetOperation, scope: QueryScope) -> QueryShape:
         self.context.only(node, "this", "expression", "distinct", *_ENDINGS)
         word = node.key.upper() + " ALL" * (not node.args.get("distinct"))
         if word.endswith("ALL") and not isinstance(node, exp.Union):
@@ -118,9 +118,9 @@ class QueryWriter:
                 texts.append(side.sql)
             else:
                 texts.append(f"SELECT {numbered(converted)} FROM ({side.sql})")
-        return Relation(f" {word} ".join(texts), sides[0].names, tuple(kind for _, kind in merged))
+        return QueryShape(f" {word} ".join(texts), sides[0].names, tuple(kind for _, kind in merged))
 
-    def _sorted(self, relation: Relation, node: exp.Expr, outer: QueryScope) -> Relation:
+    def _sorted(self, relation: QueryShape, node: exp.Expr, outer: QueryScope) -> QueryShape:
         if not (order := node.args.get("order")):
             return relation
         write, _ = self.writers(QueryScope(outer))
@@ -133,7 +133,7 @@ class QueryWriter:
             keys.append(write.sorted_by(key, values[int(key.this.name) - 1].sql if key.this.is_int else None))
         return replace(relation, sql=f"SELECT * FROM ({relation.sql}) ORDER BY {', '.join(keys)}")
 
-    def _values(self, node: exp.Values, scope: QueryScope) -> Relation:
+    def _values(self, node: exp.Values, scope: QueryScope) -> QueryShape:
         write, _ = self.writers(scope)
         rows: list[list[Typed]] = [[write(one) for one in row.expressions] for row in node.expressions]
         if self.context.is_mysql or len({len(row) for row in rows}) != 1 or not rows[0]:
@@ -142,7 +142,7 @@ class QueryWriter:
         listed = ", ".join(f"({', '.join(row)})" for row in zip(*(parts for parts, _ in merged), strict=True))
         names = tuple(f"column{at}" for at in range(1, len(merged) + 1))
         shown = ", ".join(f"{name} AS c{at}" for at, name in enumerate(names))
-        return Relation(f"SELECT {shown} FROM (VALUES {listed})", names, tuple(kind for _, kind in merged))
+        return QueryShape(f"SELECT {shown} FROM (VALUES {listed})", names, tuple(kind for _, kind in merged))
 
 
 def _is_text(query: exp.Expr, at: int) -> bool:

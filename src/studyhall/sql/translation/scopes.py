@@ -27,7 +27,7 @@ class ScopeSource:
 
 
 @dataclass(frozen=True)
-class Relation:
+class QueryShape:
     """A translated query. Its columns are called c0, c1 and so on."""
 
     sql: str
@@ -41,7 +41,7 @@ class QueryScope:
     sources: list[ScopeSource] = field(default_factory=list)
     fields: list[ScopeField] = field(default_factory=list)
     """What `*` stands for: a column that tables are joined USING is there once."""
-    named_queries: dict[str, Relation] = field(default_factory=dict)
+    named_queries: dict[str, QueryShape] = field(default_factory=dict)
     clause: str = "WHERE"
     aliases: dict[str, exp.Expr] = field(default_factory=dict)
     """The select list's, by name in lower case."""
@@ -59,7 +59,7 @@ class QueryScope:
     def depth(self) -> int:
         return self.outer.depth + 1 if self.outer else 0
 
-    def named_query(self, name: str) -> Relation | None:
+    def named_query(self, name: str) -> QueryShape | None:
         return self.named_queries.get(name.lower()) or (self.outer.named_query(name) if self.outer else None)
 
     def fixed_by_grouping(self, is_mysql: bool) -> set[str]:

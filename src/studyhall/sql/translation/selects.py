@@ -9,7 +9,7 @@ from studyhall.sql.translation.aggregates import window_of
 from studyhall.sql.translation.context import MOST_COLUMNS
 from studyhall.sql.translation.expressions import ExpressionWriter
 from studyhall.sql.translation.names import fields_named
-from studyhall.sql.translation.scopes import Relation, ScopeField
+from studyhall.sql.translation.scopes import QueryShape, ScopeField
 from studyhall.sql.translation.sources import SourceWriter
 from studyhall.sql.translation.typed import Typed
 
@@ -40,7 +40,7 @@ class SelectWriter:
         self._context, self._scope = write.context, write.scope
         self._items: list[_Item] = []
 
-    def relation(self) -> Relation:
+    def relation(self) -> QueryShape:
         """Without its limit."""
         node, write, scope = self._node, self._write, self._scope
         self._context.only(node, *_PARTS, "offset", "with_", "locks")
@@ -91,7 +91,7 @@ class SelectWriter:
                 self._unselected_order()
             sql = f"SELECT {'DISTINCT ' * bool(distinct)}{numbered(listed)}{rest}"
             sql += _clause(" ORDER BY ", [write.sorted_by(*one) for one in order])
-        return Relation(sql, tuple(one.name for one in self._items), tuple(one.type for one in values))
+        return QueryShape(sql, tuple(one.name for one in self._items), tuple(one.type for one in values))
 
     def _rows(self) -> tuple[str, list[str]]:
         first, joins, where = (self._node.args.get(part) for part in ("from_", "joins", "where"))

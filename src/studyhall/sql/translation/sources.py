@@ -8,7 +8,7 @@ from studyhall.sql.catalog import TableShape, quoted
 from studyhall.sql.translation.context import MOST_COLUMNS
 from studyhall.sql.translation.expressions import ExpressionWriter
 from studyhall.sql.translation.names import fields_named
-from studyhall.sql.translation.scopes import QueryScope, Relation, ScopeField, ScopeSource
+from studyhall.sql.translation.scopes import QueryScope, QueryShape, ScopeField, ScopeSource
 from studyhall.sql.translation.typed import Typed
 
 _MOST_TABLES = 32
@@ -19,7 +19,7 @@ class SourceWriter:
     """It adds each table to the writer's scope."""
 
     def __init__(
-        self, write: ExpressionWriter, query: Callable[[exp.Expr, QueryScope | None], Relation]
+        self, write: ExpressionWriter, query: Callable[[exp.Expr, QueryScope | None], QueryShape]
     ) -> None:
         self._write, self._query = write, query
         self._context, self._scope = write.context, write.scope

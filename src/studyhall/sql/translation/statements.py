@@ -8,7 +8,7 @@ from sqlglot import exp
 from studyhall.sql.catalog import literal, quoted
 from studyhall.sql.ranking import outermost, ranking_of
 from studyhall.sql.slips import misspelt
-from studyhall.sql.statements import SqlStatement, split_script, word
+from studyhall.sql.statements import WrittenStatement, split_script, word
 from studyhall.sql.steps import Halt, SqlStep
 from studyhall.sql.translation.alterations import TableAlteration
 from studyhall.sql.translation.changes import ChangeWriter
@@ -67,7 +67,7 @@ class StatementTranslator:
         self._queries = QueryWriter(self.context)
         self._in_transaction = False
 
-    def step(self, statement: SqlStatement) -> SqlStep:
+    def step(self, statement: WrittenStatement) -> SqlStep:
         """Raises `Halt`."""
         context = self.context
         context.statement, context.work_left = statement, 2000 + 30 * len(statement.text)
@@ -83,7 +83,7 @@ class StatementTranslator:
             # sqlglot gives trees of every shape for what is malformed.
             context.refuse("unreadable", is_sure=False)
 
-    def _data(self, statement: SqlStatement, tree: exp.Expr, replaces: bool = False) -> SqlStep:
+    def _data(self, statement: WrittenStatement, tree: exp.Expr, replaces: bool = False) -> SqlStep:
         if isinstance(tree, exp.Insert | exp.Update | exp.Delete):
             writer = ChangeWriter(self._queries, tree)
             if isinstance(tree, exp.Insert):
@@ -102,7 +102,7 @@ class StatementTranslator:
         except Halt:
             return None
 
-    def _other(self, statement: SqlStatement) -> list[str]:
+    def _other(self, statement: WrittenStatement) -> list[str]:
         context, words = self.context, WordReader(self.context, statement)
         if not context.is_setup and context.is_mysql and (switch := _KEY_CHECKS.fullmatch(statement.text)):
             context.checks_keys = bool(switch[1])

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from sqlglot import exp
 
-from studyhall.sql.statements import SqlStatement
+from studyhall.sql.statements import WrittenStatement
 from studyhall.sql.steps import Span
 from studyhall.sql.translation.context import ScriptContext
 from studyhall.sql.translation.parsing import is_reserved, parse_part
@@ -44,7 +44,7 @@ class _Word:
 
 
 class WordReader:
-    def __init__(self, context: ScriptContext, statement: SqlStatement) -> None:
+    def __init__(self, context: ScriptContext, statement: WrittenStatement) -> None:
         self.context, self._statement, start = context, statement, statement.span[0]
         found = (one for one in _WORDS[context.dialect].finditer(statement.text) if one.lastgroup)
         self._words = [_Word(one[0], (start + one.start(), start + one.end())) for one in found]

@@ -15,7 +15,7 @@ from studyhall.sql.failures import fault_of
 from studyhall.sql.outcomes import STOPPED, SqlOutcome
 from studyhall.sql.running import SqlTask, SqlTrial
 from studyhall.sql.scripts import prepare
-from studyhall.sql.statements import SqlStatement
+from studyhall.sql.statements import WrittenStatement
 from studyhall.sql.steps import SqlFault, SqlScript
 
 _PICKS_ROWS = re.compile(r"\b(?:limit|fetch|over|group_concat|string_agg|distinct\s+on)\b", re.IGNORECASE)
@@ -27,7 +27,7 @@ class SqlVerdict:
     outcome: SqlOutcome
     fault: SqlFault | None = None
     """Why it did not run."""
-    failed: SqlStatement | None = None
+    failed: WrittenStatement | None = None
     difference: Difference | None = None
 
     @property

@@ -7,7 +7,7 @@ from studyhall.exams.grading.sql.cells import CellRule
 from studyhall.exams.grading.sql.differences import Difference, gravest
 from studyhall.exams.grading.sql.results import compare_rows
 from studyhall.exams.grading.sql.states import CheckJudge, State, state_differences
-from studyhall.sql.outcomes import Rows, SqlOutcome
+from studyhall.sql.outcomes import RowSet, SqlOutcome
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Comparer:
         if expected.after and got.after:
             yield from self._test_code(expected.after, got.after)
 
-    def _results(self, expected: Sequence[Rows], got: Sequence[Rows]) -> Iterator[Difference | None]:
+    def _results(self, expected: Sequence[RowSet], got: Sequence[RowSet]) -> Iterator[Difference | None]:
         counts: dict[str, str | int] = {"expected": len(expected), "got": len(got)}
         if len(got) == len(expected):
             yield from (compare_rows(*pair, self.rule) for pair in zip(expected, got, strict=True))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from studyhall.sql.outcomes import Rows
+from studyhall.sql.outcomes import RowSet
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Difference:
     is_sure: bool = True
     passes: bool = False
     """It is drafted as a pass, for a person to confirm."""
-    rows: tuple[Rows, Rows] | None = None
+    rows: tuple[RowSet, RowSet] | None = None
     """The expected ones, and the answer's."""
 
 

@@ -1,13 +1,12 @@
 """Says why a statement did not run."""
 
-
 from studyhall.core.display import shortened
 from studyhall.core.messages import Message
 from studyhall.diagnosis.schemas import Finding
 from studyhall.diagnosis.sql.syntax import syntax_error
 from studyhall.exams.grading.drafts import Evidence, Outcome
 from studyhall.exams.grading.sql.reference import BrokenQuestionError
-from studyhall.sql.statements import SqlStatement
+from studyhall.sql.statements import WrittenStatement
 from studyhall.sql.steps import Span, SqlFault
 
 SYNTAX = {"syntax", "unreadable"}
@@ -21,7 +20,7 @@ def fault_message(fault: SqlFault) -> Message:
     return Message(f"sql.{kind}", {"name": fault.name[:_LONGEST_NAME]})
 
 
-def fault_evidence(fault: SqlFault, statement: SqlStatement | None = None) -> Evidence:
+def fault_evidence(fault: SqlFault, statement: WrittenStatement | None = None) -> Evidence:
     """A syntax error is told in the diagnosis's words, if it is sure of the slip."""
     finding = syntax_error(statement) if statement and fault.kind in SYNTAX and fault.is_sure else None
     if statement and finding and finding.certainty == "seen":
@@ -31,7 +30,7 @@ def fault_evidence(fault: SqlFault, statement: SqlStatement | None = None) -> Ev
     return Evidence(outcome=outcome, message=fault_message(fault), span=fault.span)
 
 
-def _place(finding: Finding, statement: SqlStatement) -> Span | None:
+def _place(finding: Finding, statement: WrittenStatement) -> Span | None:
     named = {str(one).upper() for key, one in finding.params.items() if key in ("name", "clause")}
     on_line = [token for token in statement.tokens if token.line == finding.line]
     tokens = [token for token in on_line if token.text.upper() in named][-1:]

@@ -8,7 +8,7 @@ from studyhall.exams.grading.sql.cells import CellRule
 from studyhall.exams.grading.sql.differences import Difference
 from studyhall.sql.catalog import Cell, Row
 from studyhall.sql.guest.values import folded
-from studyhall.sql.outcomes import Rows
+from studyhall.sql.outcomes import RowSet
 
 _MOST_ARRANGEMENTS = 200
 _WIDEST_REARRANGED = 40
@@ -21,12 +21,12 @@ class Tie:
     """How many of them are in the result. At the edge of a limit, fewer than all."""
 
 
-def compare_rows(expected: Rows, got: Rows, rule: CellRule) -> Difference | None:
+def compare_rows(expected: RowSet, got: RowSet, rule: CellRule) -> Difference | None:
     found = _compare(expected, got, rule)
     return found and replace(found, rows=(expected, got))
 
 
-def _compare(expected: Rows, got: Rows, rule: CellRule) -> Difference | None:
+def _compare(expected: RowSet, got: RowSet, rule: CellRule) -> Difference | None:
     if len(got.columns) != len(expected.columns):
         return Difference("column_count", {"expected": len(expected.columns), "got": len(got.columns)})
     if got.is_cut:
@@ -53,7 +53,7 @@ def _compare(expected: Rows, got: Rows, rule: CellRule) -> Difference | None:
     return Difference("wrong_rows", is_sure=not may_tie)
 
 
-def ties_of(result: Rows, rule: CellRule) -> list[Tie] | None:
+def ties_of(result: RowSet, rule: CellRule) -> list[Tie] | None:
     """In their order. None if they cannot be told."""
     if not (_is_ordered(result) or _is_limited(result)):
         return [Tie(result.rows, len(result.rows))]
@@ -79,11 +79,11 @@ def _sort_value(cell: Cell, rule: CellRule) -> Cell:
     return folded(cell) if rule.is_mysql and isinstance(cell, str) else cell
 
 
-def _is_ordered(result: Rows) -> bool:
+def _is_ordered(result: RowSet) -> bool:
     return result.step is not None and result.step.is_ordered
 
 
-def _is_limited(result: Rows) -> bool:
+def _is_limited(result: RowSet) -> bool:
     return bool(result.step and result.step.ranking and result.step.ranking.is_limited)
 
 
@@ -94,7 +94,7 @@ def _fits(rows: Sequence[Row], ties: Sequence[Tie], rule: CellRule) -> bool:
     return not any(rule.lacking(list(islice(rest, tie.taken)), tie.rows) for tie in ties)
 
 
-def _by_luck(got: Rows, own: list[Tie] | None, ties: list[Tie], rule: CellRule) -> Difference | None:
+def _by_luck(got: RowSet, own: list[Tie] | None, ties: list[Tie], rule: CellRule) -> Difference | None:
     """The rows are in the right order, though the answer would allow them in a wrong one."""
     if own is None:
         return None
@@ -103,7 +103,7 @@ def _by_luck(got: Rows, own: list[Tie] | None, ties: list[Tie], rule: CellRule) 
     return None if _fits(turned, ties, rule) else Difference("order_by_luck", is_sure=False, passes=True)
 
 
-def _rearranged(got: Rows, expected: Rows, rule: CellRule) -> Iterator[list[Row]]:
+def _rearranged(got: RowSet, expected: RowSet, rule: CellRule) -> Iterator[list[Row]]:
     if len(got.rows) != len(expected.rows) or not 1 < len(got.columns) <= _WIDEST_REARRANGED:
         return
     own, wanted = (

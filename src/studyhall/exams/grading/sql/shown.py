@@ -11,7 +11,7 @@ from studyhall.exams.grading.drafts import RowTable
 from studyhall.exams.grading.sql.cells import CellRule
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.sql.catalog import Cell, Row
-from studyhall.sql.outcomes import Rows
+from studyhall.sql.outcomes import RowSet
 
 SHOWN_ROWS = 20
 SHOWN_COLUMNS = 40
@@ -37,7 +37,7 @@ def _setup_tables(setup: str, dialect: str) -> tuple[RowTable, ...]:
     )
 
 
-def row_table(caption: Message, result: Rows, marked: Sequence[int] = ()) -> RowTable:
+def row_table(caption: Message, result: RowSet, marked: Sequence[int] = ()) -> RowTable:
     """The first rows; but some that are marked, if they all come later."""
     kept = list(range(min(len(result.rows), SHOWN_ROWS)))
     if marked and marked[0] >= SHOWN_ROWS:
@@ -51,7 +51,7 @@ def row_table(caption: Message, result: Rows, marked: Sequence[int] = ()) -> Row
     )
 
 
-def side_by_side(expected: Rows, got: Rows, rule: CellRule) -> tuple[RowTable, RowTable]:
+def side_by_side(expected: RowSet, got: RowSet, rule: CellRule) -> tuple[RowTable, RowTable]:
     are_alike = len(expected.columns) == len(got.columns)
     return (
         row_table(Message("exams.sql_your_rows"), got, rule.lacking(got.rows, expected.rows) * are_alike),

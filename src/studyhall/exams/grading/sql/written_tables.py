@@ -6,8 +6,8 @@ from sqlglot import exp
 
 from studyhall.exams.grading.sql.allowances import as_typed_by_a_teacher, tidied
 from studyhall.sql.catalog import Cell, Row
-from studyhall.sql.outcomes import Rows
-from studyhall.sql.statements import SqlStatement, split_script, word
+from studyhall.sql.outcomes import RowSet
+from studyhall.sql.statements import WrittenStatement, split_script, word
 
 _LONGEST_READ = 40_000
 _MOST_TABLES = 40
@@ -23,7 +23,7 @@ class _Written:
     """Nothing but rows of plain values went into it."""
 
 
-def written_tables(setup: str, dialect: str) -> list[tuple[str, Rows, bool]]:
+def written_tables(setup: str, dialect: str) -> list[tuple[str, RowSet, bool]]:
     """Each with its name, and whether its rows are known."""
     text = as_typed_by_a_teacher(setup, dialect)
     if is_long := len(text) > _LONGEST_READ:  # the definitions are found without reading the rows
@@ -42,12 +42,12 @@ def written_tables(setup: str, dialect: str) -> list[tuple[str, Rows, bool]]:
         elif not (isinstance(tree, exp.Insert) and _insert(tree, tables)):
             _forget(statement, tree, tables)
     return [
-        (one.name, Rows(tuple(c.name for c in one.columns), tuple(one.rows) * one.is_known), one.is_known)
+        (one.name, RowSet(tuple(c.name for c in one.columns), tuple(one.rows) * one.is_known), one.is_known)
         for one in list(tables.values())[:_MOST_TABLES]
     ]
 
 
-def _forget(statement: SqlStatement, tree: exp.Expr | None, tables: dict[str, _Written]) -> None:
+def _forget(statement: WrittenStatement, tree: exp.Expr | None, tables: dict[str, _Written]) -> None:
     first, words = word(statement.tokens[0]), {token.text.lower() for token in statement.tokens}
     is_reshaped = first == "ALTER" and (
         not isinstance(tree, exp.Alter)

@@ -7,7 +7,7 @@ from sqlglot import exp
 from studyhall.exams.grading.sql.cells import CellRule
 from studyhall.exams.grading.sql.generating.reading import SolutionReading
 from studyhall.exams.grading.sql.results import ties_of
-from studyhall.sql.outcomes import Rows, SqlOutcome
+from studyhall.sql.outcomes import RowSet, SqlOutcome
 
 
 class Fairness:
@@ -48,13 +48,13 @@ class Fairness:
         return True
 
 
-def _shown(outcome: SqlOutcome) -> list[Rows]:
+def _shown(outcome: SqlOutcome) -> list[RowSet]:
     return [*outcome.results, *(one.rows for one in outcome.state.values() if one.shape.is_view)]
 
 
-def _has_repeats(result: Rows) -> bool:
+def _has_repeats(result: RowSet) -> bool:
     return len({*result.rows}) < len(result.rows)
 
 
-def _has_nulls(result: Rows) -> bool:
+def _has_nulls(result: RowSet) -> bool:
     return any(None in row for row in result.rows)
