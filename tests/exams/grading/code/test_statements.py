@@ -195,3 +195,30 @@ def test_of_several_files_the_one_that_no_other_imports_starts(mark):
 def test_staff_are_told_how_to_add_a_library(mark):
     draft = mark("python", "import sklearn\nprint(2)", tests=[{"output": "2"}])
     assert "libraries add scikit-learn" in told(draft, staff=True) and "libraries add" not in told(draft)
+
+
+def test_a_failing_visible_test_cannot_show_what_a_hidden_one_compiled_to(mark):
+    answer = """void pry(void) {
+        static char all[1 << 20];
+        size_t size = fread(all, 1, sizeof all, fopen("main", "rb"));
+        for (size_t at = 0; at < size; at++)
+            if (all[at] == '<' && all[at + 1] == 's') printf("%.8s", all + at);
+    }"""
+    tests = [
+        {"code": "pry();", "output": "1"},
+        {"code": 'puts("<secret>");', "output": "<secret>", "hidden": True},
+    ]
+    draft = mark("c", answer, tests=tests)
+    assert draft.score == 6 and "Test 1" in told(draft) and "<secret>" not in told(draft)
+
+
+def test_statements_may_end_by_exiting_and_a_whole_program_in_their_place_goes_to_review(mark):
+    assert sure(mark("python", TWICE, tests=[{"code": "print(twice(1))\nexit()", "output": "2"}])) == 12
+    assert mark("c", "int n;", tests=[{"code": 'int main() { puts("1"); }', "output": "1"}]).needs_review
+
+
+def test_the_checkers_words_are_shown_only_of_a_visible_test(mark):
+    checker = {"source": "def check(output):\n    assert int(output) > 1, 'too small'"}
+    for hidden in (False, True):
+        draft = mark("python", "print(1)", tests=[{"output": "2", "hidden": hidden}], checker=checker)
+        assert "too small" in told(draft, staff=True) and ("too small" in told(draft)) is not hidden
