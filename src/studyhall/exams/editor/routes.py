@@ -106,7 +106,7 @@ def check_paper(course: CourseForPapers, body: Unsaved, grader: CodeGrading, lan
 def paper_file(exam: ExamWithKeys, exams: Exams) -> Response:
     """A paper with more test data than one file may hold is sent on to its zip."""
     if any(references_in(exam.paper)) and data_size(exam.paper) > MAX_BYTES // 2:
-        return RedirectResponse(f"/api/exams/{exam.id}/paper.zip")
+        return RedirectResponse(f"/api/v1/exams/{exam.id}/paper.zip")
     whole = exams.data.whole_paper(exam.tenant_id, exam.paper)
     return download(f"{whole.title}.yaml", dump_paper(whole).encode())
 
