@@ -6,12 +6,13 @@ from typing import get_args
 import pytest
 
 from studyhall.core.messages import catalogue
+from studyhall.diagnosis.suspects.locating import LONGEST_WATCHED, suspects_of_build
 from studyhall.diagnosis.suspects.outline import ProgramOutline
 from studyhall.diagnosis.suspects.repairs import applied, repairs_of
 from studyhall.diagnosis.suspects.schemas import Basis, Theme
 from studyhall.diagnosis.suspects.switching import switched
 from studyhall.diagnosis.suspects.traces import WrongOutput, read_trace, wrong_output
-from studyhall.sandbox import Program, Run
+from studyhall.sandbox import Program, Run, Sandbox, SandboxSettings
 
 PYTHON = """def total(items):
     for item in items:
@@ -79,3 +80,11 @@ def test_a_mangled_program_breaks_nothing(language, source):
 def test_every_theme_and_basis_has_its_words():
     assert {f"theme_{theme}" for theme in get_args(Theme)} <= set(catalogue("diagnosis"))
     assert {f"hint_basis_{basis}" for basis in get_args(Basis) if basis != "guess"} <= set(catalogue("exams"))
+
+
+def test_indentation_too_deep_for_the_parser_is_not_parsed():
+    lines = ["\t" * (depth // 8) + " " * (depth % 8) + "a:" for depth in range(515)]
+    program = Program("python", "\n".join(lines) + "'")
+    assert len(program.source) < LONGEST_WATCHED
+    found = suspects_of_build(Sandbox(SandboxSettings(sandbox="off")), program, 'File "main.py", line 1')
+    assert [suspect.line for suspect in found] == [1]

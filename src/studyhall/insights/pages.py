@@ -5,7 +5,6 @@ from studyhall.core.errors import NotFound
 from studyhall.courses.dependencies import CourseForReports
 from studyhall.exams.dependencies import Exams, Marks
 from studyhall.exams.kinds.registry import kind_of
-from studyhall.exams.papers.lines import text_parts
 from studyhall.insights import sheets
 from studyhall.insights.analysis import EASY_ABOVE, HARD_BELOW, SEPARATES_FROM, analyse
 from studyhall.insights.dependencies import (
@@ -24,7 +23,7 @@ router = APIRouter()
 
 @router.get("/notebook")
 def notebook(request: Request, view: OwnNotebook) -> Response:
-    return render(request, "insights/notebook.html", notebook=view, text_parts=text_parts)
+    return render(request, "insights/notebook.html", notebook=view)
 
 
 @router.get("/notebook/{exam_id}")
@@ -35,7 +34,6 @@ def retry(request: Request, mistake: OwnMistake, language: Lang) -> Response:
         "insights/retry.html",
         entry=mistake,
         mistake=view,
-        text_parts=text_parts,
         kind=kind_of(mistake.question),
     )
 

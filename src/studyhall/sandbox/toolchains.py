@@ -1,5 +1,6 @@
 """How each language is compiled and started, and which of the host's folders that takes."""
 
+import re
 import shutil
 from collections.abc import Collection
 from pathlib import Path
@@ -89,6 +90,9 @@ def _c_build(program: Program, compiler: Path, megabytes: int, taken: Collection
     name, binary = main_file(program), free_name("main", taken)
     is_c = program.language == "c"
     others = _sources(program, (".c",) if is_c else (".cpp", ".cc", ".cxx"))
+    texts = b"\n".join([program.source.encode(errors="replace"), *program.files.values()])
+    included = set(re.findall(rb'(?m)^[ \t]*#[ \t]*include[ \t]*"(?:[^"\n]*/)?([^"/\n]+)"', texts))
+    others = [path for path in others if Path(path).name.encode() not in included]
     if not is_c:  # g++ would take them for C++
         others += [part for path in _sources(program, (".c",)) for part in ("-xc", path, "-xnone")]
     files = {name: program.source.rstrip("\n") + "\n"}

@@ -280,7 +280,7 @@ def test_c_and_cpp_files(tmp_path):
         ),
         "a file that is included": (
             {"a.c": main.replace("@", '#include "add.c"'), "add.c": add},
-            ["review", 0],
+            [4, 0],
         ),
         "all in the header": ({"a.c": main.replace("@", '#include "Add.H"'), "add.h": add}, [4, 0]),
         "a class": (

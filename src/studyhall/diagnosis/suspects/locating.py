@@ -38,10 +38,15 @@ def suspects_of_build(sandbox: Sandbox, program: Program, error: str) -> list[Su
         Suspect(one.line, "compiler", finding=one) for one in _findings(sandbox, program, None) if one.line
     ]
     found += [Suspect(int(one or other), "compiler") for one, other in _NAMED_LINE.findall(error)]
-    if found and len(program.source) <= LONGEST_WATCHED:
+    if found and len(program.source) <= LONGEST_WATCHED and not _is_too_deep(program):
         nodes = below(ProgramOutline(program.language, program.source).root)
         found += [Suspect(line_of(node), "guess") for node in nodes if node.is_error or node.is_missing]
     return _first_few(program, found)
+
+
+def _is_too_deep(program: Program) -> bool:
+    """Python refuses more than 100 levels of indentation, and tree-sitter's grammar crashes on about 500."""
+    return program.language == "python" and len(set(re.findall(r"(?m)^[ \t\f\\]*", program.source))) > 100
 
 
 def suspects_of_runs(

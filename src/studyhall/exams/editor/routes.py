@@ -1,9 +1,9 @@
 """What the editor asks of the server. None of it changes an exam."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Response, UploadFile
+from fastapi import APIRouter, Form, Response, UploadFile
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel
 
@@ -14,11 +14,13 @@ from studyhall.core.language import Language
 from studyhall.courses.dependencies import CourseForPapers
 from studyhall.documents import limits
 from studyhall.exams.dependencies import CodeGrading, Exams, ExamWithKeys, Sittings, VisibleExam
+from studyhall.exams.kinds.code import code_questions
 from studyhall.exams.papers.importing.found import Note, keyless_notes, unchecked_notes
 from studyhall.exams.papers.importing.reading import import_paper
 from studyhall.exams.papers.loading import MAX_BYTES, dump_paper, paper_data, paper_from_data
 from studyhall.exams.papers.long_data import data_size, references_in
 from studyhall.exams.papers.pictures import picture_uri
+from studyhall.exams.papers.program_tests import CodeLanguage
 from studyhall.exams.papers.writing import zipped_paper
 from studyhall.exams.papers.yaml_text import dump_yaml
 from studyhall.exams.sheets.blank import blank_sheet
@@ -65,9 +67,18 @@ class PaperCheck(BaseModel):
 
 
 @router.post("/courses/{slug}/papers/import", max_body_size=_PACKAGE_BODY_BYTES)
-def preview_import(course: CourseForPapers, file: UploadFile, exams: Exams, language: Lang) -> Preview:
-    """The paper in a document, a question bank, a problem package or a YAML file, and notes on it."""
-    imported = import_paper(upload_name(file), file.file.read())
+def preview_import(
+    course: CourseForPapers,
+    file: UploadFile,
+    exams: Exams,
+    language: Lang,
+    programs_in: Annotated[CodeLanguage | None, Form(alias="language")] = None,
+) -> Preview:
+    """The paper in a document, a question bank, a problem package or a YAML file, and notes on it.
+
+    `language` is that of its programs, where the file leaves it open.
+    """
+    imported = import_paper(upload_name(file), file.file.read(), language=programs_in)
     paper = exams.data.keep(course.tenant_id, imported.paper)
     return Preview(paper=paper_data(paper), notes=_views(imported.notes, language))
 
@@ -89,14 +100,16 @@ def as_picture(course: CourseForPapers, file: UploadFile) -> PictureUri:
 def check_paper(course: CourseForPapers, body: Unsaved, grader: CodeGrading, language: Lang) -> PaperCheck:
     """Lists the unchecked questions and missing keys, and runs each reference solution against its tests."""
     paper = paper_from_data(str(body.paper.get("title") or course.title), body.paper)
+    drafts = grader.check_solutions(paper, course.tenant_id)
     solutions = [
         SolutionCheck(
-            question_id=question,
+            question_id=question.id,
             passed=draft.score == draft.max,
-            findings=findings(draft.evidence, language)
+            findings=findings(draft.evidence, language, question, question.solution)
             + ([RunFinding(outcome="warning", message=draft.cause.render(language))] if draft.cause else []),
         )
-        for question, draft in grader.check_solutions(paper, course.tenant_id).items()
+        for question in code_questions(paper.questions).values()
+        if (draft := drafts.get(question.id))
     ]
     notes = [*unchecked_notes(paper), *keyless_notes(paper)]
     return PaperCheck(notes=_views(notes, language), solutions=solutions)

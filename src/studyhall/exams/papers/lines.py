@@ -16,7 +16,20 @@ _FENCE = re.compile(r"((?:[^`~]{0,30}?[.:：、)）题\d])?)([ \t]*)(`{3,}|~{3,}
 _TYPED_FENCE = re.compile(
     r"\s*(?:[·｀]{3}(?=[a-z+]+\s*$)|(?P<closing>[·｀]{3}\s*$))"
 )  # by a Chinese keyboard
-_LANGUAGES = {"python", "python3", "py", "c", "cpp", "c++", "java", "sql", "text"}
+_LANGUAGES = {
+    "python",
+    "python3",
+    "py",
+    "c",
+    "cpp",
+    "c++",
+    "java",
+    "js",
+    "javascript",
+    "sql",
+    "mysql",
+    "text",
+}
 _IMAGE = re.compile(
     r"!\[[^\]\n]{0,300}\]\(<?([^)>\s]+)[^)\n]{0,300}\)|<img\s[^>]{0,300}?src=\"([^\"]+)[^>]*>"
 )

@@ -169,5 +169,15 @@ def paper_data(paper: Paper) -> dict[str, Any]:
     return data
 
 
+def written_data(paper: Paper) -> dict[str, Any]:
+    """The same for a YAML file, which has `compare: exact` in its short form."""
+    data = paper_data(paper)
+    for question in data["questions"]:
+        if question.get("compare") == "exact":
+            del question["compare"]
+            question["exact"] = True
+    return data
+
+
 def dump_paper(paper: Paper) -> str:
-    return dump_yaml(paper_data(paper))
+    return dump_yaml(written_data(paper))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from studyhall.exams.kinds.code import code_questions
-from studyhall.exams.papers.loading import paper_data
+from studyhall.exams.papers.loading import written_data
 from studyhall.exams.papers.long_data import data_size, long_texts
 from studyhall.exams.papers.schema import Paper
 from studyhall.exams.papers.yaml_text import dump_yaml
@@ -33,7 +33,7 @@ def zipped_paper(paper: Paper) -> bytes:
 
 def _files(paper: Paper, name: str) -> Iterator[tuple[str, str]]:
     """The YAML comes last, so that it never names a file that is yet to be written."""
-    data = paper_data(paper)
+    data = written_data(paper)
     programs = code_questions(paper.questions) if data_size(paper) > MOST_INLINE else {}
     for position, question in programs.items():
         for (at, field), text in long_texts(question).items():

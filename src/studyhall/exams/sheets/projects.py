@@ -30,7 +30,6 @@ class Projects:
         self.own_tests = {source for source in sources if self._is_own_test(source)} - self.copies
         self.beside = self.copies | self.own_tests
         work = [source for source in sources if source not in self.beside]
-        self._included = {use.source for one in work for use in self.links.used_by(one) if use.need.written}
         self.used = {use.source for source in work for use in self.links.used_by(source)}
 
     def _is_own_test(self, source: Source) -> bool:
@@ -105,9 +104,7 @@ class Projects:
         is_other_s = self.wanted[source] - {at} or self._index.in_file_name(source.path) not in (None, at)
         is_far = source.home[: len(root.home)] != root.home
         is_foreign = not source.is_header and source.language != root.language
-        # The grader compiles it by itself as well, as an IDE would and `gcc main.c` would not.
-        is_included = not source.is_header and source in self._included
-        return bool(is_other_s or is_far or is_foreign or is_included)
+        return bool(is_other_s or is_far or is_foreign)
 
 
 def _keeps_name(source: Source, expected: ExpectedFiles) -> bool:
