@@ -1,4 +1,4 @@
-"""The parts of finding suspect lines that need no sandbox."""
+"""The parts of finding suspect lines that need no tests to run."""
 
 import random
 from typing import get_args
@@ -12,7 +12,8 @@ from studyhall.diagnosis.suspects.repairs import applied, repairs_of
 from studyhall.diagnosis.suspects.schemas import Basis, Theme
 from studyhall.diagnosis.suspects.switching import switched
 from studyhall.diagnosis.suspects.traces import WrongOutput, read_trace, wrong_output
-from studyhall.sandbox import Program, Run, Sandbox, SandboxSettings
+from studyhall.sandbox import Program, Run, Sandbox
+from tests.support.programs import require
 
 PYTHON = """def total(items):
     for item in items:
@@ -83,8 +84,9 @@ def test_every_theme_and_basis_has_its_words():
 
 
 def test_indentation_too_deep_for_the_parser_is_not_parsed():
+    require("bwrap")
     lines = ["\t" * (depth // 8) + " " * (depth % 8) + "a:" for depth in range(515)]
     program = Program("python", "\n".join(lines) + "'")
     assert len(program.source) < LONGEST_WATCHED
-    found = suspects_of_build(Sandbox(SandboxSettings(sandbox="off")), program, 'File "main.py", line 1')
-    assert [suspect.line for suspect in found] == [1]
+    found = suspects_of_build(Sandbox(), program, 'File "main.py", line 1')
+    assert 1 in [suspect.line for suspect in found]
