@@ -36,6 +36,8 @@ MYSQL = {
     "SELECT n AS m FROM t WHERE m > 1": "unknown_column",
     "SELECT id FROM t WHERE n = (SELECT n FROM t)": "several_rows",
     "CREATE TABLE u (a INT b INT)": "syntax",
+    "SELECT CASE WHEN n 1 END FROM t": "syntax",
+    "UPDATE t SET n = 2.5e0; SELECT MAX(n) FROM t": [2],
     "不会": "syntax",
 }  # fmt: skip
 POSTGRES = {

@@ -53,7 +53,7 @@ def examine(sandbox: Sandbox, subject: Subject) -> Examination:
                 raise
         if any((one.line or 0) <= 0 for one in found.findings):  # it is in the teacher's part
             found = Examination("not_run")
-    if any(one.kind == "sql_ungrouped" for one in findings):  # SQLite picks a row where others refuse
+    if unseparated or any(one.kind == "sql_ungrouped" for one in findings):  # a server would show no rows
         found = Examination("not_run") if found.output else found
     return replace(found, findings=_foremost([*found.findings, *findings, *unseparated]))
 

@@ -55,7 +55,7 @@ def run_script(sandbox: Sandbox, statements: list[WrittenStatement], dialects: l
         return Examination("finished")
     shown = _as_text(first.result)
     agree = all(one.result and _as_text(one.result)[1:] == shown[1:] for one in others)
-    is_faithful = not any(one.script.inexact for one in (first, *others))
+    is_faithful = not any(one.script.inexact or one.script.lax for one in (first, *others))
     has_read = first.result.rows or any(read.rpartition(".")[0] in filled for read in first.reads)
     if not (is_faithful and agree and filled and has_read):
         return Examination("not_run")

@@ -207,6 +207,8 @@ def _check_words(context: ScriptContext, tokens: list[Token], tree: exp.Expr) ->
         ):
             context.may_be_refused(one.name, one)
     words = [word(token) for token in tokens]
+    if len([*tree.find_all(exp.If)]) > words.count("THEN"):
+        context.refuse("syntax", "WHEN")
     if context.is_mysql:
         if re.search(r"/\*!", context.statement.text if context.statement else "") and not context.is_setup:
             context.may_differ("/*! */")

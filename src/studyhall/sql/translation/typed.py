@@ -163,6 +163,7 @@ class Conversions:
                 if kind.is_unsigned
                 else (1 - 2 ** (bits - 1), 2 ** (bits - 1) - 1)
             )
+            sql = f"rounded({sql}, 0, 'even')" if value.family == "float" else sql
             is_plain = sql.isdecimal() and len(sql) < 19 and int(sql) <= most
             return (
                 sql if is_plain else f"stored_integer({sql}, {name}, {least - (0 < -least < 2**62)}, {most})"

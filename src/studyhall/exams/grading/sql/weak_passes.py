@@ -37,7 +37,8 @@ def weakness_of(runs: SolutionRuns, script: SqlScript, outcomes: Sequence[SqlOut
         for group in (expected, outcomes)
     )
     trees = [_trees(one, runs.bench.dialect) for one in (runs.solution, script)]
-    if (wanted and not own and expected[0].results) or (
+    shares_a_table = {read.rpartition(".")[0] for read in wanted} & {read.rpartition(".")[0] for read in own}
+    if (wanted and not shares_a_table and expected[0].results) or (
         _is_constant(trees[1]) and not _is_constant(trees[0])
     ):
         return "spelt_out"

@@ -10,10 +10,10 @@ from sqlglot import exp
 from studyhall.exams.grading.sql.generating.reading import SolutionReading
 
 _NEIGHBOURS: dict[type[exp.Expr], tuple[type[exp.Expr], ...]] = {
-    exp.LT: (exp.LTE, exp.GT, exp.NEQ),
-    exp.LTE: (exp.LT, exp.EQ, exp.GTE),
-    exp.GT: (exp.GTE, exp.LT, exp.NEQ),
-    exp.GTE: (exp.GT, exp.EQ, exp.LTE),
+    exp.LT: (exp.LTE, exp.GT, exp.GTE, exp.NEQ),
+    exp.LTE: (exp.LT, exp.EQ, exp.GTE, exp.GT),
+    exp.GT: (exp.GTE, exp.LT, exp.LTE, exp.NEQ),
+    exp.GTE: (exp.GT, exp.EQ, exp.LTE, exp.LT),
     exp.EQ: (exp.LTE, exp.GTE),
     exp.NEQ: (exp.LT, exp.GT),
     exp.And: (exp.Or,),
