@@ -210,18 +210,28 @@ def _check_words(context: ScriptContext, tokens: list[Token], tree: exp.Expr) ->
     if len([*tree.find_all(exp.If)]) > words.count("THEN"):
         context.refuse("syntax", "WHEN")
     if context.is_mysql:
-        if re.search(r"/\*!", context.statement.text if context.statement else "") and not context.is_setup:
-            context.may_differ("/*! */")
-        for at in range(len(words) - 2):
-            if words[at : at + 2] == ["DISTINCT", "FROM"]:
-                context.may_be_refused("IS DISTINCT FROM")
-            if (
-                words[at] == "AS"
-                and words[at + 1] in ("INT", "INTEGER", "VARCHAR", "TEXT")
-                and words[at + 2] in "()"
-            ):
-                context.may_be_refused(f"AS {words[at + 1]}")
-        return
+        _check_for_mysql(context, words)
+    else:
+        _check_for_postgres(context, tokens, words, tree)
+
+
+def _check_for_mysql(context: ScriptContext, words: list[str]) -> None:
+    if re.search(r"/\*!", context.statement.text if context.statement else "") and not context.is_setup:
+        context.may_differ("/*! */")
+    for at in range(len(words) - 2):
+        if words[at : at + 2] == ["DISTINCT", "FROM"]:
+            context.may_be_refused("IS DISTINCT FROM")
+        if (
+            words[at] == "AS"
+            and words[at + 1] in ("INT", "INTEGER", "VARCHAR", "TEXT")
+            and words[at + 2] in "()"
+        ):
+            context.may_be_refused(f"AS {words[at + 1]}")
+
+
+def _check_for_postgres(
+    context: ScriptContext, tokens: list[Token], words: list[str], tree: exp.Expr
+) -> None:
     crosses = sum(join.kind == "CROSS" for join in tree.find_all(exp.Join))
     if crosses > words.count("CROSS"):
         context.refuse("join_condition")
