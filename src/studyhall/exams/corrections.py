@@ -58,7 +58,7 @@ def change_between(old: Question | None, new: Question) -> QuestionChange | None
 
 
 def _without(question: Question, fields: set[str]) -> dict[str, object]:
-    return question.model_dump(exclude=fields | kind_of(question).unmarked_fields)
+    return question.model_dump(exclude=fields | kind_of(question).unmarked(question))
 
 
 def correction_of(old: Paper, new: Paper, by_id: str) -> Correction:

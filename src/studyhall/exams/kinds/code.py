@@ -92,7 +92,7 @@ class CodeQuestion(Question):
     @model_validator(mode="after")
     def _tests_fit(self) -> Self:
         for number, test in enumerate(self.tests, 1):
-            if name := test.misfit(self.language):
+            if name := test.misfit(self.language, has_checker=self.checker is not None):
                 raise fault(name, field=f"tests {number}")
         if self.tests and not self.test_files and not any(test.weight for test in self.tests):
             raise fault("range", field="tests 1 weight", value="0")

@@ -64,7 +64,7 @@ class CodeTest(WithLongData):
         found = _EXCEPTION.fullmatch(self.raises or "")
         return (found[1], (found[2] or "").strip() or None) if found else None
 
-    def misfit(self, language: CodeLanguage) -> str | None:
+    def misfit(self, language: CodeLanguage, *, has_checker: bool = False) -> str | None:
         """The name of the fault, if it is no test for that language."""
         wanted = (self.output, self.call, self.expect, self.raises)
         if language == "sql":
@@ -72,7 +72,8 @@ class CodeTest(WithLongData):
         if self.setup:
             return "setup_needs_sql"
         if self.call is None:
-            fits = self.expect is None and (self.output is not None if self.raises is None else self.is_code)
+            is_judged = self.output is not None or has_checker
+            fits = self.expect is None and (is_judged if self.raises is None else self.is_code)
         else:
             fits = not self.code and self.output is None and (self.expect is None) != (self.raises is None)
         if not fits:

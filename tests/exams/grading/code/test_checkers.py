@@ -107,7 +107,7 @@ def test_a_testlib_checker_runs_without_its_header(sandbox):
 
 def test_an_answer_is_marked_by_a_checker_that_it_cannot_see(sandbox):
     grader = CodeGrader(sandbox, Gateway(ModelSettings()))
-    tests = [{"input": "12", "output": "2"}, {"input": "4711", "output": "7", "hidden": True}]
+    tests = [{"input": "12", "output": "2"}, {"input": "4711", "hidden": True}]
     question = question_with(DIVIDES, tests)
     whole, half = grader.draft(question, "print(input())"), grader.draft(question, "print(4)")
     assert (whole.score, half.score, half.needs_review) == (4, 2, False)

@@ -50,4 +50,5 @@ def case_of(question: CodeQuestion, test: CodeTest) -> Case:
 
 def limits_of(question: CodeQuestion) -> Limits:
     longest = max((len(test.output or "") for test in question.tests), default=0)
-    return Limits(question.time_limit, question.memory_limit, max(Limits.output_bytes, 4 * longest))
+    least = Limits.output_bytes * (8 if question.checker else 1)  # what it expects may be a placeholder
+    return Limits(question.time_limit, question.memory_limit, max(least, 4 * longest))
