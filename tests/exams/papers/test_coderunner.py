@@ -57,7 +57,7 @@ public class T {
 }"""
     question, _ = runner("java_method", case("f()"), template=template)
     assert question.tests[0].code.split() == ["import", "java.io.*;", "f();"]
-    assert held(question) == {"java_imports"}
+    assert question.setup.split() == ["import", "java.io.*;"] and not held(question)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import pytest
 
+from studyhall.exams.grading.code.java_text import types_in, with_imports_of
 from studyhall.exams.papers.importing.reading import import_paper
 from tests.support.papers import word_file
 
@@ -179,7 +180,22 @@ def test_a_judges_program_that_is_not_whole_gives_no_tests(judge, excerpt):
     assert [(doubt.cause, doubt.excerpt) for doubt in question.to_check] == [("judge_program", excerpt)]
 
 
-def test_imports_that_an_answer_must_now_write_itself_are_handed_out_and_held():
-    question = judged("java", f"import java.util.*;\npublic class Main {{\n{JAVA_MAIN}\n}}\n{PLACE}")
-    assert question.starter == "import java.util.*;\n"
-    assert [doubt.cause for doubt in question.to_check] == ["java_imports"]
+def test_an_answer_may_lean_on_the_judges_imports(code_grader):
+    main = JAVA_MAIN.replace("twice", "Twice.of")
+    question = judged("java", f"import java.util.*;\npublic class Main {{\n{main}\n}}\n{PLACE}")
+    answer = "class Twice { static int of(int n) { return List.of(2 * n).get(0); } }"
+    assert not question.to_check and code_grader.draft(question, answer).score == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "lent"),
+    [
+        ("class A { Stack s; }", "import java.util.Stack; import java.sql.*; "),
+        ("class Stack {}", "import java.sql.*; "),
+        ("import java.util.*; class A { Date d; }", ""),
+        ("import my.Stack; class A { Stack s; }", "import java.sql.*; "),
+    ],
+)
+def test_no_import_is_lent_that_could_clash(answer, lent):
+    own = {name for _, name in types_in(answer)}
+    assert with_imports_of("import java.util.Stack;\nimport java.sql.*;", answer, own) == lent + answer

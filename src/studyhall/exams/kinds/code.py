@@ -36,7 +36,7 @@ from studyhall.exams.sheets.schema import Answer
 
 MOST_TESTS = 2000
 _TRUTH = TypeAdapter(bool)
-_NAME = re.compile(r"\.?\w+(?:(?:\.|::)\w+)*(?:\(\))?", re.ASCII)
+_NAME = re.compile(r"\.?\w+(?:(?:\.|::| )\w+)*(?:\(\))?", re.ASCII)
 
 
 class CodeQuestion(Question):

@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _KINDS = {"class", "interface", "enum", "record"}
+_NEVER_CLASH = {"java.util.*", "java.io.*", "java.math.*", "java.text.*"}
 _ONLY_WITHIN_A_CLASS = {"static", "private", "protected"}
 
 
@@ -103,6 +104,26 @@ def in_package(source: str, package: str, old: str) -> str:
         if one.kind == "package" or (old and one.kind == "import" and one.name.rpartition(".")[0] == old)
     ]
     return (f"package {package}; " if package else "") + blanked(source, gone)
+
+
+def with_imports_of(setup: str, source: str, own_types: Collection[str]) -> str:
+    """The standard library's, as if they stood above it. None is lent that could clash with its own."""
+    given = [one for one in declarations(setup) if one.kind == "import" and one.name.startswith("java.")]
+    if not given:
+        return source
+    found = declarations(source)
+    imported = {one.name for one in found if one.kind == "import"}
+    whole = {name for name in (*imported, *(one.name for one in given)) if name.endswith("*")}
+    may_clash = not whole.isdisjoint(imported) and not whole <= _NEVER_CLASH
+    words = set(re.findall(r"[\w$]+", source)) - {name.rpartition(".")[2] for name in imported} - {*own_types}
+    lent = [
+        " ".join(setup[one.start : one.end].split()) + " "
+        for one in given
+        if one.name not in imported
+        and (not may_clash if one.name in whole else one.name.split(".")[-1] in words)
+    ]
+    at = found[0].end if found and found[0].kind == "package" else 0
+    return source[:at] + "".join(lent) + source[at:]
 
 
 def split_files(source: str) -> list[tuple[str | None, str]]:

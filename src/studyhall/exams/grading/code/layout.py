@@ -11,6 +11,7 @@ from studyhall.exams.grading.code.java_text import (
     package_of,
     split_files,
     types_in,
+    with_imports_of,
     without_types,
 )
 from studyhall.exams.kinds.code import CodeQuestion
@@ -127,10 +128,12 @@ def _java_files(question: CodeQuestion, files: Mapping[str, str], fixed: set[str
         for name, text in files.items()
         if not name.endswith((".java", *_BUILT)) and name not in fixed
     }
+    named = {name for text in found.values() for _, name in types_in(text)}
     for path, text in _beside(found, tests or given).items():
         types = types_in(text)
         if not types or types - taken:
-            own[path] = without_types(text, {name for _, name in types & taken})
+            kept = without_types(text, {name for _, name in types & taken})
+            own[path] = with_imports_of(question.setup, kept, named)
     return own
 
 

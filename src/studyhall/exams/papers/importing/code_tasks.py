@@ -52,18 +52,6 @@ def code_fields(
     if isinstance(frame, str):
         notes.append(Note("judge_program", frame))
         return fields
-    if judge and _may_lean_on(frame.imports, f"{judge.interface}\n{text.partition('import ')[0]}"):
-        notes.append(Note("java_imports", frame.imports.strip()))
     notes += [Note("samples")] if samples.tests else []
     notes += [Note("unclear_sample", line) for line in samples.unclear]
-    fields |= {
-        "setup": frame.setup,
-        "starter": frame.imports,
-        "solution": solution and frame.imports + solution,
-    }
-    return fields | {"tests": [test | {"code": frame.code} for test in samples.tests]}
-
-
-def _may_lean_on(imports: str, task: str) -> bool:
-    """A judge's `Scanner` is for its own reading, unless the task names it."""
-    return bool(imports if "Scanner" in task else imports.replace("import java.util.Scanner;\n", ""))
+    return fields | {"setup": frame.setup, "tests": [test | {"code": frame.code} for test in samples.tests]}

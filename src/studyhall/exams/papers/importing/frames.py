@@ -18,8 +18,6 @@ _CLASS = re.compile(r"[^{(]*\bclass\s+(\w+)\s*\{(.*)\}", re.S)
 class Frame:
     setup: str
     code: str = ""
-    imports: str = ""
-    """Java's, which the answer had from the program round it and must now repeat."""
 
 
 def top_level(source: str) -> list[str]:
@@ -65,9 +63,9 @@ def _for_java(before: str, after: str, depth: int) -> Frame | None:
     starting = [part for part in types if re.search(r"\bvoid\s+main\s*\(", part)]
     code = _statements_of(starting[0]) if len(starting) == 1 else None
     if code is None:
-        return None if depth else Frame(_trimmed(before + after), imports=imports)
+        return None if depth else Frame(_trimmed(before + after))
     others = "\n".join(part for part in types if part not in starting)
-    return Frame(others and imports + others, imports + code, imports)
+    return Frame(imports + others, imports + code)
 
 
 def _statements_of(definition: str) -> str | None:

@@ -108,16 +108,12 @@ def _set_tests(
         | marking_of(question, case, code)
         for case, code in zip(cases, harness.codes, strict=True)
     ]
-    fields["starter"] = harness.imports + fields["starter"]
-    fields["solution"] = fields["solution"] and harness.imports + fields["solution"]
     if checker := CHECKERS[question.setting("grader")]:
         fields["checker"] = {"source": checker}
     if harness.is_guess:
         found.notes.append(
             Note("own_template", f"{question.kind} {question.setting('templateparams')}".strip())
         )
-    if harness.imports:
-        found.notes.append(Note("java_imports", harness.imports.strip()))
     if files:
         found.notes.append(Note("support_files", ", ".join(files)))
     if sources := [name for name in files if name.endswith((".c", ".cc", ".cpp", ".cxx"))]:

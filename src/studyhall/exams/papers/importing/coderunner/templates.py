@@ -28,7 +28,6 @@ class Harness:
     setup: str
     codes: list[str]
     """One for each case."""
-    imports: str = ""
     is_guess: bool = False
     """It is what the language's plain type would run, and the question's own may do more."""
 
@@ -75,7 +74,7 @@ def _from_template(question: ExportedQuestion, language: str, cases: list[Elemen
     whole = [frame for frame in frames if frame is not None]
     if len(whole) < len(frames) or len({frame.setup for frame in whole}) != 1:
         return None
-    return Harness(whole[0].setup, [frame.code for frame in whole], whole[0].imports)
+    return Harness(whole[0].setup, [frame.code for frame in whole])
 
 
 def _frame(question: ExportedQuestion, language: str, case: Element) -> Frame | None:
