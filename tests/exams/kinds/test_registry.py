@@ -37,7 +37,8 @@ def test_a_kind_is_a_module_with_every_part(kind):
 @each_kind
 def test_a_kind_has_its_template(kind):
     template = Environment().parse((FOLDER / "templates" / f"{kind.name}.html").read_text(encoding="utf-8"))
-    macros = {macro.name: [arg.name for arg in macro.args] for macro in template.find_all(nodes.Macro)}
+    public = (macro for macro in template.find_all(nodes.Macro) if not macro.name.startswith("_"))
+    macros = {macro.name: [arg.name for arg in macro.args] for macro in public}
     assert {"form", "key"} <= macros.keys()
     assert macros.items() <= MACROS.items()
 
@@ -56,7 +57,7 @@ def test_a_kind_has_a_form_and_names_only_its_own_fields(kind):
     assert (FOLDER / "static" / form.script).is_file() if form.script else form.fields
     edited = {*form.fresh, *(field.name for field in form.fields), form.model_answer} - {None}
     named = {*kind.field_aliases.values(), *kind.paper_wide, *kind.key_fields, *kind.unmarked_fields}
-    assert edited | named <= kind.model.model_fields.keys()
+    assert edited | named <= {*kind.model.model_fields, "exact"}  # which is short for a `compare`
 
 
 def test_each_kind_has_a_chinese_name_and_no_name_means_two():

@@ -9,6 +9,7 @@ from typing import Any
 
 from studyhall.core.errors import Refused, TooLarge
 from studyhall.documents import decode_text
+from studyhall.exams.papers.checker import respell_checker
 from studyhall.exams.papers.data_references import PACKAGE_BYTES
 from studyhall.exams.papers.program_files import as_binary
 
@@ -53,8 +54,11 @@ class NamedFiles:
                 question[name] = self._text(question[name].strip(), where)
         checker = question.get("checker")
         if isinstance(checker, dict) and (path := _path_in(checker.get("source"))):
-            language = {"language": _CHECKER_LANGUAGES.get(path[1], path[1])}
-            question["checker"] = language | checker | {"source": self._text(path[0], where)}
+            read = {
+                "language": _CHECKER_LANGUAGES.get(path[1], path[1]),
+                "source": self._text(path[0], where),
+            }
+            question["checker"] = respell_checker(checker | read)
         tests = question.get("tests")
         for test in tests if isinstance(tests, list) else ():
             for name in ("input", "output") if isinstance(test, dict) else ():

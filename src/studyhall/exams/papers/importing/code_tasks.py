@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from studyhall.exams.papers.importing.found import Note
-from studyhall.exams.papers.importing.frames import Frame
+from studyhall.exams.papers.importing.frames import Surround
 from studyhall.exams.papers.importing.gaps import take_gaps
 from studyhall.exams.papers.importing.judge_programs import judge_program_in
 from studyhall.exams.papers.importing.programs import (
@@ -48,7 +48,7 @@ def code_fields(
     assert named
     fields = {"type": "code", "text": text, "language": named, "solution": solution, "explanation": account}
     samples = samples_in(stem, named, has_judge=judge is not None)
-    frame = judge.frame(named) if judge else Frame("")
+    frame = judge.frame(named) if judge else Surround("")
     if isinstance(frame, str):
         notes.append(Note("judge_program", frame))
         return fields

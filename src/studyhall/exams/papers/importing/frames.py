@@ -15,7 +15,7 @@ _CLASS = re.compile(r"[^{(]*\bclass\s+(\w+)\s*\{(.*)\}", re.S)
 
 
 @dataclass(frozen=True)
-class Frame:
+class Surround:
     setup: str
     code: str = ""
 
@@ -34,18 +34,18 @@ def top_level(source: str) -> list[str]:
     return [part for part in (*parts, source[start:].strip()) if part]
 
 
-def frame_of(language: str, before: str, after: str, *, prototypes: str = "") -> Frame | None:
+def frame_of(language: str, before: str, after: str, *, prototypes: str = "") -> Surround | None:
     """None if the two would not do the same. `prototypes` declare the functions of an answer in C."""
     depth = sum((token[0] == "{") - (token[0] == "}") for token in _TOKEN.finditer(before))
     if language == "python":
         is_whole = not before.rpartition("\n")[2] and all(map(_is_python, (before, after)))
-        return Frame(_trimmed(before), _trimmed(after)) if is_whole else None
+        return Surround(_trimmed(before), _trimmed(after)) if is_whole else None
     if language == "java":
         return _for_java(before, after, depth) if depth in {0, 1} else None
     if depth:
         return None
     if language == "javascript":
-        return Frame(_trimmed(before), _trimmed(after))
+        return Surround(_trimmed(before), _trimmed(after))
     parts = top_level(after)
     bodies = [main[1] for part in parts if (main := _MAIN.fullmatch(part))]
     others = [part for part in parts if not _MAIN.fullmatch(part)]
@@ -53,19 +53,19 @@ def frame_of(language: str, before: str, after: str, *, prototypes: str = "") ->
         return None  # they may use the answer's classes
     setup = "\n".join(filter(None, (_trimmed(before), prototypes if others else "", *others)))
     code = re.sub(r"\breturn\s*\(?0\)?\s*;\s*$", "", "".join(bodies))
-    return None if re.search(r"\breturn\b", code) else Frame(setup, _trimmed(code) or ";" * len(bodies))
+    return None if re.search(r"\breturn\b", code) else Surround(setup, _trimmed(code) or ";" * len(bodies))
 
 
-def _for_java(before: str, after: str, depth: int) -> Frame | None:
+def _for_java(before: str, after: str, depth: int) -> Surround | None:
     parts = top_level(before + after)
     imports = "".join(f"{part}\n" for part in parts if part.startswith("import "))
     types = [part for part in parts if not part.startswith("import ")]
     starting = [part for part in types if re.search(r"\bvoid\s+main\s*\(", part)]
     code = _statements_of(starting[0]) if len(starting) == 1 else None
     if code is None:
-        return None if depth else Frame(_trimmed(before + after))
+        return None if depth else Surround(_trimmed(before + after))
     others = "\n".join(part for part in types if part not in starting)
-    return Frame(imports + others, imports + code)
+    return Surround(imports + others, imports + code)
 
 
 def _statements_of(definition: str) -> str | None:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from studyhall.exams.papers.importing.frames import Frame, frame_of, top_level
+from studyhall.exams.papers.importing.frames import Surround, frame_of, top_level
 from studyhall.exams.papers.importing.sample_blocks import SAMPLE_LABEL, block_at
 from studyhall.exams.papers.lines import Line
 
@@ -25,7 +25,7 @@ class JudgeProgram:
     end: int
     """The row after it."""
 
-    def frame(self, language: str) -> Frame | str:
+    def frame(self, language: str) -> Surround | str:
         """Or else the part of it that stands in the way."""
         texts = [line.text.replace("\xa0", " ") for line in self.lines]
         places = [row for row, text in enumerate(texts) if _COMMENT.match(text[:200]) and _PLACE.search(text)]
@@ -41,7 +41,9 @@ class JudgeProgram:
         frame = frame_of(language, before, after, prototypes="\n".join(prototypes))
         if frame is None or (language == "python" and texts[place][:1].isspace()):
             return texts[place].strip()
-        return Frame("", before + after) if language == "javascript" else frame  # its functions are hoisted
+        return (
+            Surround("", before + after) if language == "javascript" else frame
+        )  # its functions are hoisted
 
     def _undefined(self, source: str) -> list[str]:
         """A judge's page often leaves out the bodies of the functions that read and print."""

@@ -7,7 +7,7 @@ from studyhall.exams.papers.importing.coderunner.exported import Element, Export
 from studyhall.exams.papers.importing.coderunner.python_names import without_unused
 from studyhall.exams.papers.importing.coderunner.twig import ANSWER, ESCAPED
 from studyhall.exams.papers.importing.coderunner.twig_syntax import TwigUnread
-from studyhall.exams.papers.importing.frames import Frame, frame_of
+from studyhall.exams.papers.importing.frames import Surround, frame_of
 from studyhall.exams.papers.program_tests import LANGUAGE_ALIASES
 
 PROGRAMS = {"c_program", "cpp_program", "java_program", "multilanguage"}
@@ -77,7 +77,7 @@ def _from_template(question: ExportedQuestion, language: str, cases: list[Elemen
     return Harness(whole[0].setup, [frame.code for frame in whole])
 
 
-def _frame(question: ExportedQuestion, language: str, case: Element) -> Frame | None:
+def _frame(question: ExportedQuestion, language: str, case: Element) -> Surround | None:
     test = {name: part_of(case, name) for name in ("testcode", "stdin", "expected", "extra")}
     names = {"TEST": test, "TESTCASES": [test], "ANSWER_LANGUAGE": ""}
     names |= {"STUDENT_ANSWER": ANSWER, "ESCAPED_STUDENT_ANSWER": ANSWER + ESCAPED}
