@@ -17,7 +17,7 @@ from studyhall.db.checkpoints import thread_id
 from studyhall.db.tenancy import SchoolSession, prebuilt
 from studyhall.exams import store
 from studyhall.exams.corrections import correction_of, finish_correction
-from studyhall.exams.grading.code.grading import CodeGrader
+from studyhall.exams.grading.code.grading import CodeGrader, shows_fault
 from studyhall.exams.long_data import LongData, note_uses
 from studyhall.exams.papers.holding import refuse_unchecked
 from studyhall.exams.papers.identities import Retired, with_identities
@@ -125,7 +125,7 @@ class ExamService:
         for question_id, draft in self._code.check_solutions(exam.paper, exam.tenant_id).items():
             if draft.cause and draft.cause.key == "sandbox.bad_flags":
                 raise Refused.of(draft.cause)
-            if draft.score is not None and draft.score < draft.max:
+            if shows_fault(draft):
                 raise Refused("exams.solution_fails", id=question_id)
         with self._db.write(exam.tenant_id) as session:
             row, _ = store.lock(session, exam)

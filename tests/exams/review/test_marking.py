@@ -240,6 +240,17 @@ def test_deadlines_extensions_resubmitting_and_the_pause_of_qa(exam, school):
     assert exam.result(1)["total"] == 2 and not paused(2)
 
 
+@pytest.mark.parametrize(
+    ("solution", "status"), [("SELECT nme FROM t", 422), ("CREATE PROCEDURE p() SELECT name FROM t", 204)]
+)
+def test_sql_that_is_wrong_stops_the_opening_but_not_sql_that_cannot_run_here(school, solution, status):
+    require("bwrap")
+    question = {"type": "sql", "dialect": "mysql", "text": "List.", "points": 1, "solution": solution}
+    paper = {"title": "SQL", "questions": [question | {"setup": "CREATE TABLE t (name TEXT);"}]}
+    exam = school.teacher.api("POST", "/courses/py/exams", {"paper": paper})
+    school.teacher.api("POST", f"/exams/{exam['id']}/open", status=status)
+
+
 def test_a_paper_whose_solution_fails_does_not_open(school):
     require("bwrap")
     tests = [{"input": "", "output": "1"}]

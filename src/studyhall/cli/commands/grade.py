@@ -33,6 +33,7 @@ def grade(
     import asyncio
 
     from studyhall.cli.sheet_arguments import read_sheet_arguments
+    from studyhall.exams.grading.code.grading import shows_fault
     from studyhall.exams.grading.standalone import grade_sheets
     from studyhall.exams.papers.loading import load_paper
     from studyhall.exams.sheets.marks import read_marks
@@ -48,7 +49,7 @@ def grade(
     _check_students(sheets, marks, refusals)
     with open_services() as services:
         for question_id, draft in services.code_grader.check_solutions(paper).items():
-            if draft.score is not None and draft.score < draft.max:
+            if shows_fault(draft):
                 complain(say("exams.solution_fails", id=question_id))
         graded = asyncio.run(grade_sheets(services.graders, paper, sheets, marks))
 

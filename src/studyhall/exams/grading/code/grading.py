@@ -125,3 +125,11 @@ class CodeGrader:
             return grader.draft(whole, source, visible_only=visible_only)
         except Unavailable as error:
             return DraftMark.unjudged(question.points, error.message)
+
+
+def shows_fault(check: DraftMark) -> bool:
+    """Whether the check of a solution found the question wrong, and not merely beyond this machine."""
+    if check.score is not None:
+        return check.score < check.max
+    is_broken = check.cause is not None and check.cause.key.startswith("exams.sql_broken_")
+    return is_broken and any(item.outcome == "missed" for item in check.evidence)

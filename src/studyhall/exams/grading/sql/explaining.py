@@ -45,6 +45,7 @@ def broken_question(error: BrokenQuestionError) -> tuple[Message, Evidence]:
         line = text[text.rfind("\n", 0, start) + 1 :].partition("\n")[0]
         detail = f"{text.count(chr(10), 0, start) + 1}: {shortened(line, 300)}"
     cause = Message(f"exams.sql_broken_{error.part}", {"number": error.number})
+    outcome: Outcome = "missed" if error.fault.is_sure else "warning"
     return cause, Evidence(
-        outcome="missed", message=fault_message(error.fault), detail=detail, teacher_only=True
+        outcome=outcome, message=fault_message(error.fault), detail=detail, teacher_only=True
     )
