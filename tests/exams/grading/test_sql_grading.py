@@ -1,5 +1,6 @@
 """SQL answers, run in the sandbox beside the solution."""
 
+import re
 from decimal import Decimal
 
 import pytest
@@ -176,3 +177,24 @@ def test_a_student_sees_the_tables_and_their_own_rows(grader):
     assert (rows.tables[0].columns, rows.tables[0].rows) == (("COUNT(*)",), (("4",),))
     [changed] = grader.own_rows(question, "DELETE FROM pupil WHERE age > 11")
     assert changed.tables[0].rows == (pupil.rows[3],)
+
+
+@pytest.mark.parametrize("dialect", ["sqlite", "mysql", "postgresql"])
+def test_feedback_names_no_column_after_the_solutions_expression(grader, dialect):
+    query = "SELECT name, age AS years, ROUND(fee * 77), (SELECT MAX(age) FROM pupil) FROM pupil"
+    other = "SELECT name, age AS years, 1 AS a, 2 AS b FROM pupil"
+    forms = ("{}", "SELECT * FROM ({}) x", "CREATE VIEW v AS {}", "CREATE TABLE t AS {}")
+    drafts = [
+        grader.draft(question_of(form.format(query), dialect), form.format(other), visible_only=True)
+        for form in forms
+    ]
+    assert [one.evidence[-1].tables[1].columns for one in drafts[:3]] == [("name", "years", "#3", "#4")] * 3
+    assert drafts[3].evidence[-1].message.params["columns"].count("…") == 2
+    assert not re.search(r"round|max\(|subquery", repr([one.evidence for one in drafts]), re.IGNORECASE)
+
+
+def test_a_test_that_reads_definitions_does_not_show_the_solutions(grader):
+    tests = [{"code": "SELECT sql FROM sqlite_master WHERE name = 'v'"}]
+    question = question_of(f"CREATE VIEW v AS {TEENS}", "sqlite", tests=tests)
+    draft = draft_of(grader, question, f"CREATE VIEW v AS {TEENS.replace('12', '13')}")
+    assert "test_code_rows" in said(draft) and "> 12" not in repr(draft)

@@ -11,6 +11,7 @@ from studyhall.exams.grading.sql.checks import checks_agree
 from studyhall.exams.grading.sql.comparing import Comparer
 from studyhall.exams.grading.sql.differences import Difference
 from studyhall.exams.grading.sql.reference import Expectation, SolutionRuns
+from studyhall.exams.grading.sql.secrecy import discreet
 from studyhall.sql.failures import fault_of
 from studyhall.sql.outcomes import STOPPED, SqlOutcome
 from studyhall.sql.running import SqlTask, SqlTrial
@@ -65,7 +66,9 @@ def attempt(
             verdicts.append(SqlVerdict(task.script, SqlOutcome(), task.script.fault, task.script.failed))
         else:
             outcomes = next(reports).outcomes or (SqlOutcome(failure=STOPPED),)
-            verdicts.append(_verdict(one, task, outcomes, comparer, dialect))
+            verdict = _verdict(one, task, outcomes, comparer, dialect)
+            told = verdict.difference and discreet(verdict.difference, runs.solution, task.script, one)
+            verdicts.append(replace(verdict, difference=told))
     return verdicts
 
 

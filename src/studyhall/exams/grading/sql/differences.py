@@ -16,6 +16,8 @@ class Difference:
     """It is drafted as a pass, for a person to confirm."""
     rows: tuple[RowSet, RowSet] | None = None
     """The expected ones, and the answer's."""
+    columns: tuple[str, ...] = ()
+    """Those that the message names as `{columns}`."""
 
 
 def gravest(differences: Iterable[Difference | None]) -> Difference | None:

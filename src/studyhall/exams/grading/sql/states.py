@@ -51,14 +51,14 @@ def _view(view: StoredTable, own: StoredTable, rule: CellRule) -> Iterator[Diffe
 def _table(table: StoredTable, own: StoredTable, existed: bool, rule: CellRule) -> Iterator[Difference]:
     names, own_names = table.shape.names, own.shape.names
     if sorted(names) != sorted(own_names):
-        yield Difference("table_columns", {"columns": ", ".join(sorted({*names} ^ {*own_names}))})
+        yield Difference("table_columns", columns=tuple(sorted({*names} ^ {*own_names})))
         return
     places = [own_names.index(name) for name in names]
     if names != own_names:
         yield Difference("column_order", is_sure=False, passes=True)
     for column, at in zip(table.shape.columns, places, strict=True):
         for one in _column(column, own.shape.columns[at], existed, rule):
-            yield replace(one, params={"column": column.name})
+            yield replace(one, columns=(column.name,))
     rows = [tuple(row[at] for at in places) for row in own.rows.rows]
     if own.rows.is_cut or not rule.same(table.rows.rows, rows):
         is_near = replace(rule, is_loose=True).same(table.rows.rows, rows)
