@@ -1,5 +1,6 @@
 """What tables there are, and what each allows."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -9,6 +10,19 @@ NUMBERS = ("integer", "decimal", "float")
 MOMENTS = ("date", "datetime")
 Cell = int | float | str | None
 Row = tuple[Cell, ...]
+Options = tuple[tuple[str, str], ...]
+"""What was declared, and is neither the default nor modelled here: each one's name and value, sorted."""
+_USUAL = {
+    "ENGINE": "innodb",
+    "CHARSET": "utf8.*",
+    "COLLATE": "utf8.*_ci",
+    "ROW_FORMAT": "dynamic|default",
+    "AUTO_INCREMENT": "[01]",
+    "COMMENT": "",
+    "USING": "btree",
+    "ALGORITHM": "undefined",
+    "SQL SECURITY": "definer",
+}
 
 
 @dataclass(frozen=True)
@@ -24,6 +38,8 @@ class SqlType:
     is_unsigned: bool = False
     minds_case: bool = False
     """MySQL's text with a binary collation."""
+    exact: str = ""
+    """One spelling for all its synonyms, with what no other field holds. Empty if it was not declared."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +51,7 @@ class ColumnShape:
     """In SQLite's words."""
     counter: str | None = None
     """The name of the sequence that numbers it."""
+    options: Options = ()
 
 
 @dataclass(frozen=True)
@@ -43,6 +60,7 @@ class IndexShape:
     columns: tuple[str, ...]
     is_unique: bool = False
     descending: tuple[str, ...] = ()
+    options: Options = ()
 
 
 @dataclass(frozen=True)
@@ -74,6 +92,7 @@ class TableShape:
     references: tuple[ReferenceShape, ...] = ()
     checks: tuple[CheckShape, ...] = ()
     is_view: bool = False
+    options: Options = ()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -89,6 +108,16 @@ class TableShape:
 
 Catalog = Mapping[str, TableShape]
 """By name in lower case."""
+
+
+def with_options(options: Options, given: Mapping[str, str]) -> Options:
+    merged = dict(options)
+    merged |= {
+        name.replace("CHARACTER SET", "CHARSET"): one.strip("`'\"").lower() for name, one in given.items()
+    }
+    return tuple(
+        sorted(pair for pair in merged.items() if not re.fullmatch(_USUAL.get(pair[0], "(?!)"), pair[1]))
+    )
 
 
 def quoted(name: str) -> str:

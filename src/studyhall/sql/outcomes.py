@@ -1,35 +1,21 @@
 """What came of running a script, read from the guest's report."""
 
-import re
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
 from studyhall.sql.catalog import (
     Catalog,
-    CheckShape,
     ColumnShape,
-    Family,
     IndexShape,
     ReferenceShape,
     Row,
-    SqlType,
     TableShape,
     literal,
 )
-from studyhall.sql.statements import WrittenStatement, split_script, word
+from studyhall.sql.declarations import checks_in, declared_type, options_in
+from studyhall.sql.statements import WrittenStatement
 from studyhall.sql.steps import SqlScript, SqlStep
-
-_FAMILIES: dict[Family, str] = {
-    "boolean": "bool",
-    "datetime": "datetime|timestamp",
-    "date": "date",
-    "time": "time",
-    "integer": "int|serial",
-    "text": "char|text|clob|string",
-    "float": "real|floa|doub",
-    "decimal": "dec|num|money",
-}
 
 
 @dataclass(frozen=True)
@@ -100,16 +86,19 @@ def _rows(report: dict[str, Any], step: SqlStep | None = None) -> RowSet:
 
 def _state(entries: list[dict[str, Any]], catalog: Catalog) -> dict[str, StoredTable]:
     triggers = [(one["table"].lower(), one["sql"]) for one in entries if one["kind"] == "trigger"]
+    indexes = [(one["table"].lower(), one["sql"]) for one in entries if one["kind"] == "index"]
     return {
         name: StoredTable(
-            _shape(entry, catalog.get(name)), _rows(entry), tuple(sql for on, sql in triggers if on == name)
+            _shape(entry, catalog.get(name), [sql for on, sql in indexes if on == name]),
+            _rows(entry),
+            tuple(sql for on, sql in triggers if on == name),
         )
         for entry in entries
         if "rows" in entry and (name := entry["name"].lower())
     }
 
 
-def _shape(entry: dict[str, Any], known: TableShape | None) -> TableShape:
+def _shape(entry: dict[str, Any], known: TableShape | None, indexes: list[str]) -> TableShape:
     """Each default is the value that it gives."""
     defaults = [None if one[3] is None else literal(one[3]) for one in entry["described"]]
     if known and len(known.columns) == len(defaults):
@@ -150,31 +139,7 @@ def _shape(entry: dict[str, Any], known: TableShape | None) -> TableShape:
             )
             for parts in references
         ),
-        _checks(entry["sql"]),
+        checks_in(entry["sql"]),
         entry["kind"] == "view",
+        options_in(entry["sql"], indexes) if entry["kind"] == "table" else (),
     )
-
-
-def declared_type(declared: str) -> SqlType:
-    """SQLite takes any words for a type."""
-    name = declared.partition("(")[0].strip().lower()
-    sizes = [int(one) for one in re.findall(r"\d{1,9}", declared.partition("(")[2])]
-    for family, marks in _FAMILIES.items():
-        if re.search(marks, name):
-            size = sizes[0] if sizes and family != "integer" else None
-            return SqlType(family, name, size, sizes[1] if len(sizes) > 1 else None)
-    return SqlType("any", name)
-
-
-def _checks(definition: str) -> tuple[CheckShape, ...]:
-    statements = split_script(definition, ["sqlite"]) if "check" in definition.lower() else None
-    found, depth, opened = [], 0, None
-    tokens = statements[0].tokens if statements else []
-    for at, token in enumerate(tokens):
-        if word(token) == "(" and opened is None and word(tokens[at - 1]) == "CHECK":
-            opened = depth, token.end + 1
-        depth += (word(token) == "(") - (word(token) == ")")
-        if opened and depth == opened[0]:
-            found.append(CheckShape(definition[opened[1] : token.start]))
-            opened = None
-    return tuple(found)

@@ -150,6 +150,12 @@ def substring_index(text: str, mark: str, count: int) -> str:
     return mark.join(text.split(mark)[:count] if count >= 0 else text.rsplit(mark)[count:])
 
 
+def spliced(text: str, start: int, length: int, piece: str) -> str:
+    if not 1 <= start <= len(text):
+        return text
+    return text[: start - 1] + piece + (text[start - 1 + length :] if length >= 0 else "")
+
+
 def padded(text: str, length: int, fill: str, on_left: int) -> "str | None":
     if not 0 <= length <= LONGEST_TEXT:
         return None
@@ -188,7 +194,7 @@ def _in_domain(function: Any) -> Any:
 VALUE_FUNCTIONS: "dict[str, Any]" = {
     **{one.__name__: one for one in (leading_number, whole_number, rounded, as_text, as_boolean, divisor)},
     **{one.__name__: one for one in (stored_integer, stored_decimal, stored_text, stored_choice, remainder)},
-    **{one.__name__: one for one in (is_like, mysql_substring, substring_index, padded, trimmed)},
+    **{one.__name__: one for one in (is_like, mysql_substring, substring_index, padded, trimmed, spliced)},
     "matches": lambda text, pattern, folds: re.search(pattern, text, re.IGNORECASE * folds) is not None,
     "postgres_substring": lambda text, start, length=LONGEST_TEXT: text[
         max(start - 1, 0) : max(start - 1 + length, 0)

@@ -3,7 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from studyhall.sql.catalog import NUMBERS, ColumnShape, ReferenceShape, TableShape, literal, quoted
+from studyhall.sql.catalog import (
+    NUMBERS,
+    ColumnShape,
+    ReferenceShape,
+    TableShape,
+    literal,
+    quoted,
+    with_options,
+)
 from studyhall.sql.translation.changes import filled
 from studyhall.sql.translation.column_types import read_type
 from studyhall.sql.translation.definitions import register, table_options, table_sql, unchecked
@@ -24,7 +32,7 @@ class TableAlteration(TablePartReader):
         self._old, self._write = self.shape, queries.writers(QueryScope())[0]
         self._copied = {one.name.lower(): quoted(one.name) for one in self.shape.columns}
         self._children: dict[str, TableShape] = {}
-        self._then: list[str] = []
+        self._start: int | None = None
 
     def actions(self) -> None:
         words, is_mysql = self.words, self.context.is_mysql
@@ -52,7 +60,11 @@ class TableAlteration(TablePartReader):
         sql = self._rebuilt(self._old, register(context, shape), [self._copied[name] for name in shape.names])
         for child in self._children.values():
             sql += self._rebuilt(child, register(context, child), [quoted(one.name) for one in child.columns])
-        return unchecked(context, ["PRAGMA legacy_alter_table = 1", *sql, *self._then])
+        for one in shape.columns:
+            if one.counter and self._start is not None:  # never below a number that is in use
+                last = f"max({self._start - 1}, coalesce(max({quoted(one.name)}), 0))"
+                sql.append(f"SELECT count_from({literal(one.counter)}, {last}) FROM {quoted(shape.name)}")
+        return unchecked(context, ["PRAGMA legacy_alter_table = 1", *sql])
 
     def renamed(self) -> None:
         words = self.words
@@ -105,11 +117,9 @@ class TableAlteration(TablePartReader):
         ]
 
     def _options(self, options: dict[str, str]) -> None:
-        start = options.pop("AUTO_INCREMENT", "")
-        for one in self.shape.columns if start.isdecimal() else ():
-            self._then += [f"SELECT counted({literal(one.counter)}, {int(start) - 1})"] * bool(one.counter)
-        if not self.context.is_setup:  # what they change is not in the state that is compared
-            self.context.give_up(next(iter(options), "AUTO_INCREMENT ="))
+        self.shape = replace(self.shape, options=with_options(self.shape.options, options))
+        if options.get("AUTO_INCREMENT", "").isdecimal():
+            self._start = int(options["AUTO_INCREMENT"])
 
     def _existing(self) -> ColumnShape:
         name = self.words.name()

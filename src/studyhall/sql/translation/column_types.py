@@ -45,6 +45,25 @@ _OF_OTHERS = {
     "mysql": {"STRING", "MONEY", "BIGSERIAL"},
     "postgres": {"STRING", "NUMBER", "VARCHAR2", *_TYPES["mysql"]} - {"BIT"},
 }
+_SYNONYMS = {
+    **dict.fromkeys(("CHARACTER VARYING", "CHAR VARYING", "NVARCHAR"), "VARCHAR"),
+    **dict.fromkeys(("CHARACTER", "NCHAR"), "CHAR"),
+    **dict.fromkeys(("INTEGER", "INT4"), "INT"),
+    **dict.fromkeys(("INT2", "SMALLSERIAL"), "SMALLINT"),
+    **dict.fromkeys(("INT8", "BIGSERIAL"), "BIGINT"),
+    **dict.fromkeys(("NUMERIC", "DEC"), "DECIMAL"),
+    **dict.fromkeys(("DOUBLE PRECISION", "FLOAT8"), "DOUBLE"),
+}
+_OWN_SYNONYMS = {
+    "mysql": {
+        "REAL": "DOUBLE",
+        "FLOAT4": "FLOAT",
+        "BOOL": "TINYINT",
+        "BOOLEAN": "TINYINT",
+        "SERIAL": "BIGINT",
+    },
+    "postgres": {"FLOAT": "DOUBLE", "FLOAT4": "REAL", "BOOL": "BOOLEAN", "SERIAL": "INT"},
+}
 _LONGEST_FIRST = {dialect: sorted(types, key=len, reverse=True) for dialect, types in _TYPES.items()}
 
 
@@ -61,6 +80,11 @@ def read_type(words: WordReader) -> SqlType:
         given.append(words.text() if name in ("ENUM", "SET") else str(words.number()))
     if given:
         words.expect(")")
+    exact = (_SYNONYMS | _OWN_SYNONYMS[context.dialect]).get(name, name)
+    is_size_held = kind.family in ("text", "decimal", "integer") and name != "BIT"
+    kind = replace(
+        kind, exact=exact if is_size_held or given in ([], ["0"]) else f"{exact}({','.join(given)})"
+    )
     if name in ("ENUM", "SET"):
         return replace(kind, choices=tuple(given) * (name == "ENUM"))
     sizes = [int(one) for one in given]
@@ -76,7 +100,9 @@ def read_type(words: WordReader) -> SqlType:
     words.take("WITHOUT TIME ZONE")
     if words.take("WITH TIME ZONE"):
         context.may_differ("WITH TIME ZONE")
+        kind = replace(kind, exact=kind.exact.replace(name, f"{name}TZ"))
     while context.is_mysql and (mark := words.take("UNSIGNED", "SIGNED", "ZEROFILL", "BINARY")):
+        kind = replace(kind, exact=f"{kind.exact} {mark} {given}") if mark == "ZEROFILL" else kind
         kind = (
             replace(kind, minds_case=True)
             if mark == "BINARY"

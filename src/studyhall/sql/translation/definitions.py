@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from studyhall.sql.catalog import CheckShape, ColumnShape, TableShape, literal, quoted
+from studyhall.sql.catalog import ColumnShape, TableShape, literal, quoted, with_options
 from studyhall.sql.translation.context import ScriptContext
 from studyhall.sql.translation.queries import QueryWriter
 from studyhall.sql.translation.sources import repeated
@@ -50,7 +50,19 @@ def table_options(words: WordReader) -> dict[str, str]:
     return options
 
 
-def create_table(words: WordReader, queries: QueryWriter) -> list[str]:
+def view_options(words: WordReader) -> dict[str, str]:
+    """What MySQL takes between CREATE and VIEW. Who defines it is no part of an answer."""
+    options = {}
+    while words.context.is_mysql and (name := words.take("ALGORITHM =", "SQL SECURITY", "DEFINER =")):
+        value = words.skip()
+        if name != "DEFINER =":
+            options[name.removesuffix(" =")] = value
+        elif not words.take("( )") and words.take("@"):
+            words.skip()
+    return options
+
+
+def create_table(words: WordReader, queries: QueryWriter, is_temporary: bool) -> list[str]:
     context, may_exist = words.context, words.take("IF NOT EXISTS")
     name = words.name()
     if name.lower() in context.catalog:
@@ -81,14 +93,17 @@ def create_table(words: WordReader, queries: QueryWriter) -> list[str]:
     if options.get("COLLATE", "").lower().strip("`'").endswith(("_bin", "_cs")):
         columns = (replace(one, type=replace(one.type, minds_case=True)) for one in parts.shape.columns)
         parts.shape = replace(parts.shape, columns=tuple(columns))
-    shape = register(context, parts.finished())
+    declared = with_options(parts.shape.options, options | ({"TEMPORARY": "yes"} if is_temporary else {}))
+    shape = register(context, replace(parts.finished(), options=declared))
     start = int(options["AUTO_INCREMENT"]) - 1 if options.get("AUTO_INCREMENT", "").isdecimal() else 0
     then += [f"SELECT count_from({literal(one.counter)}, {start})" for one in shape.columns if one.counter]
     return [table_sql(context, shape, name), *then]
 
 
 def create_view(words: WordReader, queries: QueryWriter, may_replace: bool) -> list[str]:
-    context, name = words.context, words.name()
+    context, options = words.context, view_options(words)
+    words.expect("VIEW")
+    name = words.name()
     if (old := context.catalog.get(name.lower())) and not (may_replace and old.is_view):
         context.refuse("already_exists", name, words.last_span)
     names: list[str] = []
@@ -98,14 +113,14 @@ def create_view(words: WordReader, queries: QueryWriter, may_replace: bool) -> l
         words.expect(")")
     words.take("AS") or words.stumble(is_sure=words.next == "SELECT")
     relation = queries.query(words.query(*_CHECK_OPTIONS), None)
-    checks = (CheckShape("OPTION"),) if words.take(*_CHECK_OPTIONS) else ()
+    if check := words.take(*_CHECK_OPTIONS):
+        options |= {"CHECK OPTION": "yes"} | ({"LOCAL": "yes"} if "LOCAL" in check else {})
     words.end()
     if len(names) > len(relation.names) or (context.is_mysql and 0 < len(names) < len(relation.names)):
         context.refuse("column_count")
     names += relation.names[len(names) :]
-    register(
-        context, TableShape(name, tuple(map(ColumnShape, names, relation.types)), checks=checks, is_view=True)
-    )
+    columns = tuple(map(ColumnShape, names, relation.types))
+    register(context, TableShape(name, columns, is_view=True, options=with_options((), options)))
     return [
         f"DROP VIEW IF EXISTS {quoted(name)}",
         f"CREATE VIEW {quoted(name)} ({', '.join(map(quoted, names))}) AS {relation.sql}",

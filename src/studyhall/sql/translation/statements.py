@@ -16,6 +16,7 @@ from studyhall.sql.translation.context import ScriptContext
 from studyhall.sql.translation.definitions import create_table, create_view, drop, unchecked
 from studyhall.sql.translation.parsing import parse_part
 from studyhall.sql.translation.queries import QueryWriter
+from studyhall.sql.translation.table_parts import index_options
 from studyhall.sql.translation.words import WordReader
 
 _IDLE = (
@@ -142,10 +143,12 @@ class StatementTranslator:
 
     def _definition(self, words: WordReader) -> list[str]:
         context, queries = self.context, self._queries
-        if words.take("CREATE TABLE", "CREATE TEMPORARY TABLE", "CREATE TEMP TABLE"):
-            return create_table(words, queries)
-        if opening := words.take("CREATE VIEW", "CREATE OR REPLACE VIEW", *["ALTER VIEW"] * context.is_mysql):
-            return create_view(words, queries, may_replace=opening != "CREATE VIEW")
+        if opening := words.take("CREATE TABLE", "CREATE TEMPORARY TABLE", "CREATE TEMP TABLE"):
+            return create_table(words, queries, is_temporary="TEMP" in opening)
+        for opening in ("CREATE", "CREATE OR REPLACE", *["ALTER"] * context.is_mysql):
+            if any(words.sees(f"{opening} {one}") for one in ("VIEW", "ALGORITHM", "DEFINER", "SQL")):
+                words.take(opening)
+                return create_view(words, queries, may_replace=opening != "CREATE")
         if opening := words.take("DROP TABLE", "DROP TEMPORARY TABLE", "DROP VIEW"):
             return drop(words, opening.split()[-1])
         if words.take("TRUNCATE TABLE", "TRUNCATE"):
@@ -161,9 +164,10 @@ class StatementTranslator:
         elif opening := words.take("CREATE INDEX", "CREATE UNIQUE INDEX"):
             words.take("IF NOT EXISTS")
             name = "" if words.next == "ON" and not context.is_mysql else words.name()
+            options = index_options(words) if context.is_mysql else {}
             words.expect("ON")
             table = TableAlteration(words, queries, words.name())
-            index = table.index(name, "UNIQUE" in opening)
+            index = table.index(name, "UNIQUE" in opening, options)
             table.shape = replace(table.shape, indexes=(*table.shape.indexes, index))
         elif words.take("DROP INDEX"):
             words.take("IF EXISTS")

@@ -8,7 +8,7 @@ from functools import cache, partial
 from studyhall.exams.grading.sql.allowances import as_typed_by_a_teacher
 from studyhall.exams.grading.sql.cells import CellRule
 from studyhall.exams.grading.sql.checks import checks_agree
-from studyhall.exams.grading.sql.comparing import Comparer
+from studyhall.exams.grading.sql.comparing import Comparer, is_probed
 from studyhall.exams.grading.sql.differences import Difference
 from studyhall.exams.grading.sql.reference import Expectation, SolutionRuns
 from studyhall.exams.grading.sql.secrecy import discreet
@@ -58,7 +58,7 @@ def attempt(
         trials.append(SqlTrial(tasks[key, one.test.code], one.setup))
     runnable = [trial for trial in trials if not trial.tasks[0].script.fault]
     reports = iter(runs.bench.run(runnable) if runnable else ())
-    comparer = Comparer(rule, cache(partial(checks_agree, runs.bench)))
+    comparer = _comparer(runs, rule)
     verdicts = []
     for one, trial in zip(wanted, trials, strict=True):
         task = trial.tasks[0]
@@ -70,6 +70,11 @@ def attempt(
             told = verdict.difference and discreet(verdict.difference, runs.solution, task.script, one)
             verdicts.append(replace(verdict, difference=told))
     return verdicts
+
+
+def _comparer(runs: SolutionRuns, rule: CellRule) -> Comparer:
+    tries_triggers = any(is_probed(one.outcome) for one in runs.expectations)
+    return Comparer(rule, cache(partial(checks_agree, runs.bench)), tries_triggers)
 
 
 def _verdict(

@@ -6,14 +6,22 @@ from dataclasses import dataclass, replace
 from studyhall.exams.grading.sql.cells import CellRule
 from studyhall.exams.grading.sql.differences import Difference, gravest
 from studyhall.exams.grading.sql.results import compare_rows
-from studyhall.exams.grading.sql.states import CheckJudge, State, state_differences
+from studyhall.exams.grading.sql.shapes import CheckJudge
+from studyhall.exams.grading.sql.states import State, state_differences
 from studyhall.sql.outcomes import RowSet, SqlOutcome
+
+
+def is_probed(expected: SqlOutcome) -> bool:
+    """The test's code gives something to compare."""
+    return expected.after is not None and bool(expected.after.results or expected.after.failure)
 
 
 @dataclass(frozen=True)
 class Comparer:
     rule: CellRule
     checks_agree: CheckJudge = lambda *_: None
+    tries_triggers: bool = False
+    """Some test of the question does, so their text need not be the same in the others."""
 
     def difference(self, expected: SqlOutcome, got: SqlOutcome, before: State) -> Difference | None:
         """Of runs that did not fail."""
@@ -24,11 +32,14 @@ class Comparer:
     ) -> Iterator[Difference | None]:
         if expected.results:  # a look at the table after changing it does no harm
             yield from self._results(expected.results, got.results)
-        has_test_code = expected.after is not None and bool(expected.after.results or expected.after.failure)
+        tried = {
+            "has_triggers": is_probed(expected),
+            "other_triggers": is_probed(expected) or self.tries_triggers,
+        }
         if expected.changes or got.changes:
             wanted, own = (one.state if one.changes else before for one in (expected, got))
             for one in state_differences(wanted, own, before, self.rule, self.checks_agree):
-                yield None if one.kind == "other_triggers" and has_test_code else one
+                yield None if tried.get(one.kind) else one
         if expected.after and got.after:
             yield from self._test_code(expected.after, got.after)
 

@@ -36,6 +36,8 @@ class Expectation:
     outcome: SqlOutcome
     is_arbitrary: bool
     """The solution gives something else when its tables are stored in another order."""
+    needs_nothing: bool
+    """An answer that does nothing would pass."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,12 @@ def run_solution(sandbox: Sandbox, question: CodeQuestion) -> SolutionRuns:
         if not trials or setup.catalog is not trials[-1].setup.catalog:
             solution = teachers_script("solution", question.solution, bench.dialect, setup.catalog, number)
         task = SqlTask(solution, teachers_script("code", test.code, bench.dialect, solution.catalog, number))
-        trials.append(SqlTrial([looking(setup.catalog), task, replace(task, backwards=True)], setup))
+        code = prepare(as_typed_by_a_teacher(test.code, bench.dialect), bench.dialect, setup.catalog)
+        trials.append(
+            SqlTrial(
+                [replace(looking(setup.catalog), after=code), task, replace(task, backwards=True)], setup
+            )
+        )
 
     def check(part: str, text: str, failure: SqlFailure | None, number: int) -> None:
         if failure and not (part == "code" and fault_of(failure, bench.dialect).kind in _CONSTRAINTS):
@@ -105,7 +112,10 @@ def run_solution(sandbox: Sandbox, question: CodeQuestion) -> SolutionRuns:
         is_arbitrary = bool(
             backwards.failure or (moved and not moved.passes) or _BY_CHANCE.search(question.solution)
         )
-        expectations.append(Expectation(test, trial.setup, before.state, outcome, is_arbitrary))
+        needs_nothing = not (trial.tasks[0].after.fault or comparer.difference(outcome, before, before.state))
+        expectations.append(
+            Expectation(test, trial.setup, before.state, outcome, is_arbitrary, needs_nothing)
+        )
     if not solution.steps:
         raise BrokenQuestionError("solution", SqlFault("empty"), "", 1)
     return SolutionRuns(bench, solution, tuple(expectations))

@@ -1,10 +1,11 @@
 """Passes that prove little, because the data would let through an answer that does not do the task."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 
 from sqlglot import exp
 
-from studyhall.exams.grading.sql.reference import SolutionRuns
+from studyhall.exams.grading.sql.reference import Expectation, SolutionRuns
 from studyhall.sql.outcomes import SqlOutcome
 from studyhall.sql.steps import SqlScript
 
@@ -27,8 +28,10 @@ def weakness_of(runs: SolutionRuns, script: SqlScript, outcomes: Sequence[SqlOut
         return None
     if is_idle(runs):
         return "idle_data"
+    if all(one.needs_nothing for one in runs.expectations):
+        return "unseen_change"
     expected = [one.outcome for one in runs.expectations]
-    works = {repr([[one.rows for one in outcome.results], _changed(outcome)]) for outcome in expected}
+    works = {_work(one) for one in runs.expectations}
     if len(works) > 1:
         return None
     tables = {name for one in runs.expectations for name in one.before}
@@ -46,8 +49,17 @@ def weakness_of(runs: SolutionRuns, script: SqlScript, outcomes: Sequence[SqlOut
     return "other_condition" if tested - {read.rpartition(".")[2] for read in own} else None
 
 
-def _changed(outcome: SqlOutcome) -> list[object]:
-    return [table.rows.rows for table in outcome.state.values()]
+def _work(expected: Expectation) -> Hashable:
+    """The rows that the solution gives, adds and takes away. Those that it leaves alone prove nothing."""
+    before, after = (
+        Counter((name, row) for name, table in state.items() for row in table.rows.rows)
+        for state in (
+            expected.before,
+            expected.outcome.state if expected.outcome.changes else expected.before,
+        )
+    )
+    given = tuple(one.rows for one in expected.outcome.results)
+    return given, frozenset((after - before).items()), frozenset((before - after).items())
 
 
 def _spelling(script: SqlScript) -> list[str]:
