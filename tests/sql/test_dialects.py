@@ -38,6 +38,10 @@ MYSQL = {
     "CREATE TABLE u (a INT b INT)": "syntax",
     "SELECT CASE WHEN n 1 END FROM t": "syntax",
     "UPDATE t SET n = 2.5e0; SELECT MAX(n) FROM t": [2],
+    "SELECT FIELD(name, 'bo', 'ANN'), FIELD(n, 2), INSERT(name, 2, 1, '**') FROM t WHERE id = 2":
+        [2, 0, "A**n"],
+    "ALTER TABLE t AUTO_INCREMENT = 100; INSERT INTO t VALUES (); SELECT MAX(id) FROM t": [100],
+    "SET autocommit = 0; DELETE FROM t; ROLLBACK; SELECT COUNT(*) FROM t": [3],
     "不会": "syntax",
 }  # fmt: skip
 POSTGRES = {
@@ -49,6 +53,7 @@ POSTGRES = {
     "UPDATE t SET n = n + 1, price = n WHERE id = 1; SELECT price FROM t WHERE id = 1": [7],
     "INSERT INTO t (id) VALUES (8); INSERT INTO t DEFAULT VALUES; SELECT id FROM t WHERE id > 3 ORDER BY 1":
         [4, 8],
+    "SELECT LOWER(name) FROM t ORDER BY LENGTH(name) DESC FETCH FIRST 1 ROW WITH TIES": ["ann", "ann"],
     "SELECT name, MAX(n) FROM t": "ungrouped",
     "SELECT n AS m FROM t GROUP BY m HAVING m > 1": "unknown_column",
     'SELECT "Name" FROM t': "unknown_column",

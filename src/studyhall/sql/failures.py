@@ -21,7 +21,7 @@ _AS_WRITTEN = {
 }
 _OF_THIS_SQLITE = re.compile(
     r"not authorized|authorization denied|not currently supported|too (?:big|large|many)|overflow"
-    r"|out of memory|no such (?:module|collation)|user-defined|^$"
+    r"|out of memory|no such (?:module|collation)|^$"
     r'|^near "ORDER"'  # an aggregate's ORDER BY is recent
     r"|no such function: (?:concat|string_agg|octet_length|unhex|unistr|timediff|if$|format|json|regexp"
     r"|median|percentile|pow|sqrt|ceil|floor|trunc|mod|ln|log|exp|pi|sign|a?sin|a?cos|a?tan|degrees|radians)",
@@ -36,7 +36,9 @@ def fault_of(failure: SqlFailure, dialect: str) -> SqlFault:
         return SqlFault("stopped", span=whole, is_sure=False)
     if failure.refusal:
         kind, name = failure.refusal
-        return SqlFault(kind, name, whole, is_sure=kind != "unsupported")
+        return SqlFault(kind, name, whole, is_sure=kind != "odd_date")
+    if failure.error.startswith("user-defined"):
+        return SqlFault("function_failed", span=whole, is_sure=False)
     # A translated statement's names were checked beforehand, so any other error may be the translation's.
     is_sure = dialect == "sqlite" and not _OF_THIS_SQLITE.search(failure.error)
     for kind, pattern in (_CONSTRAINTS | (_AS_WRITTEN if is_sure else {})).items():

@@ -23,6 +23,11 @@ def prepare(text: str, dialect: str, catalog: Catalog, *, is_setup: bool = False
     return translate_all(statements, dialect, catalog, is_setup=is_setup)
 
 
+def statements_of(text: str, dialect: str) -> list[WrittenStatement]:
+    statements = split_script(text, [dialect]) or []
+    return [*_with_whole_triggers(text, statements)] if dialect == "sqlite" else statements
+
+
 def translate_all(
     statements: Sequence[WrittenStatement],
     dialect: str,

@@ -47,6 +47,8 @@ class SqlStep:
     """Of a query whose columns were renamed."""
     is_ordered: bool = False
     ranking: Ranking | None = None
+    scales: tuple[int | None, ...] = ()
+    """How many decimals the server would print in each column."""
 
 
 @dataclass(frozen=True)

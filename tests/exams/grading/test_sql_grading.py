@@ -28,6 +28,7 @@ OLDEST = "SELECT name FROM pupil WHERE age = (SELECT MAX(age) FROM pupil)"
 TEENS = "SELECT name, age FROM pupil WHERE age > 12"
 ROOM = "CREATE TABLE r (id INT PRIMARY KEY, n INT NOT NULL DEFAULT 9 CHECK (n > 0), tag CHAR(4) UNIQUE)"
 JOINED = "UPDATE pupil p JOIN club c ON c.id = club"
+MOVE = "UPDATE pupil SET club = 2 WHERE club = 1; DELETE FROM club WHERE id = 3"
 RAISE = "UPDATE pupil SET fee = fee * 1.1 WHERE club = 1"
 
 
@@ -64,7 +65,19 @@ def said(draft):
         ("mysql", TEENS, "SELECT age, name FROM pupil WHERE age > 12", "review", "column_order"),
         ("mysql", TEENS, "SELECT 'Bo', 14 UNION SELECT 'Cy', 14", "review", "spelt_out"),
         ("mysql", TEENS, "SELECT name, 14 FROM pupil WHERE id IN (2, 3)", "review", "other_condition"),
-        ("mysql", TEENS, f"DELETE FROM pupil WHERE id = 1; {TEENS}", "wrong", "table_rows"),
+        ("mysql", TEENS, f"DELETE FROM pupil WHERE id = 1; {TEENS}", "review", "part_passes"),
+        ("mysql", RAISE, f"{RAISE};\n-- or\n{RAISE};", "review", "part_passes"),
+        ("sqlite", MOVE, f"{MOVE}; UPDATE pupil SET club = 1", "review", "part_passes"),
+        ("mysql", RAISE, f"{RAISE} + 1; {RAISE} + 2", "wrong", "table_rows"),
+        ("mysql", f"START TRANSACTION; {MOVE}; COMMIT", MOVE, "review", "other_transaction"),
+        ("mysql", f"BEGIN; {MOVE}; COMMIT", f"SET autocommit = 0; {MOVE}; COMMIT", "right", None),
+        ("sqlite", MOVE, f"BEGIN; {MOVE}", "review", "not_committed"),
+        ("mysql", "SELECT COUNT(*) FROM club", "SELECT COUNT (*) FROM club", "review", "spaced_call"),
+        ("mysql", TEENS, "SELECT name, age --两列\nFROM pupil WHERE age > 12", "review", "tight_comment"),
+        ("sqlite", TEENS, f"{BY_AGE.replace('name', 'name, age')} LIMIT 2。", "right", "half_width"),
+        ("mysql", "SELECT ROUND(id/2, 2) FROM pupil", "SELECT FORMAT(id/2, 2) FROM pupil", "right", None),
+        ("mysql", OLDEST, "SELECT name FROM pupil WHERE YEAR(name)", "review", "odd_date"),
+        ("mysql", OLDEST, "SELECT 'a' RLIKE CONCAT('(', id) FROM club", "review", "function_failed"),
         ("mysql", TEENS, f"SELECT * FROM pupil; {TEENS}", "review", "result_count"),
         ("mysql", TEENS, "```\nmysql> SELECT name，age\n-> FROM pupil WHERE age>12；\n```", "right", None),
         ("mysql", TEENS, "SELECT name, age, FROM pupil", "wrong", "trailing_comma"),
@@ -198,3 +211,23 @@ def test_a_test_that_reads_definitions_does_not_show_the_solutions(grader):
     question = question_of(f"CREATE VIEW v AS {TEENS}", "sqlite", tests=tests)
     draft = draft_of(grader, question, f"CREATE VIEW v AS {TEENS.replace('12', '13')}")
     assert "test_code_rows" in said(draft) and "> 12" not in repr(draft)
+
+
+def test_a_name_counts_if_the_questions_text_has_it(grader):
+    solution, plain = "SELECT title AS label, id AS a FROM club", "SELECT title, id FROM club"
+    asked = question_of(solution, text="列出社团，列名为Label。Use a query.")
+    draft = draft_of(grader, asked, plain)
+    assert (draft.score, draft.needs_review, draft.evidence[0].message.params) == (
+        10,
+        True,
+        {"name": "label"},
+    )
+    assert verdict(draft_of(grader, asked, plain.replace("title", "title LABEL"))) == "right"
+    assert verdict(draft_of(grader, question_of(solution, text="List the labelled clubs."), plain)) == "right"
+    check = question_of("ALTER TABLE club ADD CONSTRAINT ck CHECK (id > 0)", text="Call it ck.")
+    assert said(draft_of(grader, check, "ALTER TABLE club ADD CHECK (id > 0)"))[0] == "name_unused"
+
+
+def test_a_word_that_cannot_be_run_is_shown_among_its_neighbours(grader):
+    draft = draft_of(grader, question_of(TEENS), "ALTER TABLE club ADD CHECK (id > 0) NOT ENFORCED")
+    assert draft.evidence[0].message.params == {"name": "… > 0) NOT ENFORCED"}

@@ -77,6 +77,7 @@ def test_queries_are_read_whole_and_without_doubt(name):
         (f"{ONE};\nname\nAnn", f"{ONE};"),
         (f"Select the name of every room.\n{ONE}\n运行结果：", ONE),
         ("Select a，b From t Where c=‘甲，乙’；", "Select a,b From t Where c='甲，乙';"),
+        (f"{ONE}\norder by name desc。", f"{ONE}\norder by name desc;"),
         (f"– it’s easy\n{ONE} where a – 1 ≥ 2", f"-- it’s easy\n{ONE} where a - 1 >= 2"),
     ],
 )
@@ -142,3 +143,19 @@ def test_a_blank_sheet_names_the_tables_and_they_are_no_answer(language):
     assert sum("name, seats" in one.text for one in Document(io.BytesIO(blank)).paragraphs) == len(PAPER)
     [sheet] = read(PAPER, {"a.docx": blank})
     assert (sheet.answers, sheet.unassigned) == ({}, ())
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "alter table room change seats places integer",
+        "alter table 教室 change 名称 房间 varchar(20)",
+        "insert room value('A', 3)",
+        "begin; delete from room; commit;",
+        "set @a=26; select name from room",
+        "CREATE ALGORITHM=MERGE VIEW v AS select 1",
+    ],
+)
+def test_a_statement_is_not_taken_for_a_sentence(typed):
+    [sheet] = read(PAPER, {"a.csv": table(typed, "", "")})
+    assert sheet.answer("1") == Answer(text=typed)

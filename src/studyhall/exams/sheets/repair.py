@@ -15,7 +15,12 @@ from studyhall.core.language import HAN
 from studyhall.core.messages import Message
 from studyhall.exams.papers.program_tests import CodeLanguage
 from studyhall.exams.sheets.schema import Answer
-from studyhall.exams.sheets.sql_text import looks_like_sql, without_console, without_sentences
+from studyhall.exams.sheets.sql_text import (
+    looks_like_sql,
+    without_console,
+    without_full_stop,
+    without_sentences,
+)
 from studyhall.exams.sheets.syntax import JAVASCRIPT_VALUES
 
 _DOUBLE, _SINGLE = '"“”„＂', "'‘’＇"
@@ -130,9 +135,14 @@ def repair_code(original: str, language: CodeLanguage, *, from_word: bool = Fals
         ]
     else:
         steps.append(("prose", lambda code: _without_prose(code, language)))
+
+    def punctuated(code: str) -> str:
+        ended = without_full_stop(code) if language == "sql" else code
+        return _in_turn(token, ended, lambda part: part.translate(_PUNCTUATION), str)
+
     steps += [
         ("quotes", lambda code: _in_turn(token, code, str, _straight_quotes)),
-        ("punctuation", lambda code: _in_turn(token, code, lambda part: part.translate(_PUNCTUATION), str)),
+        ("punctuation", punctuated),
     ]
     if from_word and reserved:
         steps.append(("capitals", lambda code: _lower_capitals(code, token, reserved, language)))

@@ -15,13 +15,22 @@ SQL_TEXT = re.compile(rf"""{SQL_COMMENT}|'(?>(?:\\.(?=.{{0,200}}')|[^'\n])*)'?|"
 _TABLES = r"(?:\w+ ){0,6}(?:table|view|index|trigger|procedure|function|database|schema|user|role|sequence)\b"
 _STARTS = re.compile(
     r"[( ]*(?:select\b(?!$)|with +(?:recursive +)?\S+ *(?:\(|as\b|$)|(?:insert|replace) +(?:\w+ +){0,2}into\b"
-    rf"|update +\S+(?: *$|.* set\b| *,| +\w+ *$|.* join\b)|delete +(?:(?:\S+ +)?from\b|\w+$)"
+    rf"|update +\S+(?: *$|.* set\b| *,| +\w+ *$|.* join\b)"
+    r"|delete +(?:(?:\S+ +)?from\b|\w+(?:$| where ))"
     rf"|(?:create|alter|drop) {_TABLES}"
     r"|(?:select|insert|update|delete|create|alter|with|begin|commit|rollback) *;?$|(?:grant|revoke) .* on "
     r"|(?:insert|delete|truncate|use|set|show|desc|describe|explain|call|start|delimiter|pragma|rename)"
     r" .*;$)",
     re.I,
 )
+_NO_SENTENCE = re.compile(
+    r"alter +table +\S+ +(?:add|drop|alter|modify|change|rename)\b"
+    r"|(?:insert|replace) +(?:\w+ +){0,2}[^\s(]+ *(?:\([^()]*\) *)?(?:(?<!\w)values? *\(|set +\S+ *=)"
+    r"|create +(?:or +replace +)?(?:(?:algorithm|definer) *=|sql +security\b)"
+    r"|(?:begin|start +transaction|use +\S+|set +[^;=]{1,60}=[^;]*) *;",
+    re.I,
+)
+"""Openings that only a statement has, whatever names follow."""
 _STATUS = re.compile(
     r"[┌├└│╔║╚]|\(\d+ (?:rows?(?: affected)?|行记录|行受影响)\)|\d+ rows? (?:in set|\w+ed)"
     r"|Empty set|Query OK|Rows matched:|Records: \d|Database changed"
@@ -40,8 +49,8 @@ _LEADS_ON = re.compile(
     r"|into|values|update|table|limit|offset|union|all|except|intersect|case|when|then|else|begin|with))$",
     re.I,
 )
-_MORE_KEYWORDS = """add after before by call cascade check declare delimiter do each elseif engine go key
-    modify no primary foreign return returns unsigned while"""
+_MORE_KEYWORDS = """add after before by call cascade change check declare delimiter do each elseif engine go
+    key modify no primary foreign return returns unsigned while"""
 _CONNECTING = re.compile(r"(?im)^[ \t]*(?:(?:use|set) [^;\n]*;?|go|\\c .*)[ \t]*$")
 _WORDS_IN_A_SENTENCE = 3
 
@@ -78,7 +87,7 @@ def comments_in(code: str) -> str:
 
 def is_sentence(bare: str) -> bool:
     """SQL has at most two names in a row, a table's and its alias, and no full stop."""
-    if bare.endswith((";", "；")):
+    if bare.endswith((";", "；")) or _NO_SENTENCE.match(bare[:400]):
         return False
     words = re.findall(r"\w+|[^\w\s]", bare[:400])
     if re.search(rf"[{HAN}]", bare) and words[0].lower() not in _keywords():
@@ -92,7 +101,8 @@ def is_sentence(bare: str) -> bool:
 
 
 def _starts(bare: str) -> bool:
-    return bool(_STARTS.match(" ".join(bare[:2000].replace("；", ";").split()))) and not is_sentence(bare)
+    text = " ".join(bare[:2000].replace("；", ";").split())
+    return bool(_NO_SENTENCE.match(text[:400]) or (_STARTS.match(text) and not is_sentence(bare)))
 
 
 def looks_like_sql(text: str) -> bool:
@@ -161,6 +171,14 @@ def foreign_sql(code: str) -> str | None:
         if is_stray or lines[row].role == "output" or (remark and remark[1].lower() not in _keywords()):
             return code.split("\n")[row]
     return None
+
+
+def without_full_stop(code: str) -> str:
+    """A Chinese one, where the last statement's semicolon belongs."""
+    at = len(bare_sql(code).rstrip()) - 1
+    if not bare_sql(code).startswith("。", max(at, 0)) or not looks_like_sql(code):
+        return code
+    return code[:at] + ";" * (not code[:at].endswith((";", "；"))) + code[at + 1 :]
 
 
 def without_magics(code: str) -> str:

@@ -63,7 +63,7 @@ def moment(value: Any) -> datetime:
             return datetime(*(int(part) for part in found.groups() if part))  # type: ignore[arg-type]
     except ValueError:
         pass
-    raise ServerRefusalError("unsupported", "DATE")
+    raise ServerRefusalError("odd_date", "")
 
 
 def as_time(value: Any) -> str:

@@ -56,7 +56,7 @@ class ScriptContext:
     def may_differ(self, what: str) -> None:
         self.inexact.append(SqlFault("inexact", what, self._span(None), False))
 
-    def may_be_refused(self, name: str, place: exp.Expr | None = None, kind: str = "lax") -> None:
+    def may_be_refused(self, name: str, place: exp.Expr | Span | None = None, kind: str = "lax") -> None:
         self.lax.append(SqlFault(kind, name, self._span(place), False))
 
     def only(self, node: exp.Expr, *parts: str) -> None:

@@ -105,6 +105,12 @@ def _null_if(write: ExpressionWriter, name: str, arguments: _Arguments) -> Typed
     return write.typed(f"CASE WHEN {own} = {other} THEN NULL ELSE {write.settled(value)} END", value.type)
 
 
+def _place_among(write: ExpressionWriter, name: str, arguments: _Arguments) -> Typed:
+    sought, *others = write.compared([write(one) for one in arguments], name)
+    places = " ".join(f"WHEN {one} THEN {at}" for at, one in enumerate(others, 1))
+    return Typed(f"CASE {sought} {places} ELSE 0 END", INTEGER)
+
+
 def _concatenated(write: ExpressionWriter, name: str, arguments: _Arguments) -> Typed:
     values = [write(one) for one in arguments]
     parts = [
@@ -202,6 +208,7 @@ _SPECIAL: dict[str, tuple[int, int, str, Callable[[ExpressionWriter, str, _Argum
     **dict.fromkeys(("DATE_FORMAT", "STR_TO_DATE"), (2, 2, "mysql", _formatted)),
     **dict.fromkeys(("TO_CHAR", "TO_DATE"), (2, 2, "postgres", _formatted)),
     "EXTRACT": (2, 2, "", _by_unit),
+    "FIELD": (2, _MANY, "mysql", _place_among),
     "IF": (3, 3, "mysql", _chosen),
     "IFNULL": (2, 2, "mysql", _chosen),
     "NULLIF": (2, 2, "", _null_if),

@@ -55,6 +55,13 @@ _BASIC = set(
 )
 """sqlglot reads every good statement that has only these and names."""
 _NAMES = {TokenType.VAR, *Parser.TYPE_TOKENS}
+_TIGHT_CALLS = set(
+    str.split(
+        "ADDDATE CAST COUNT CURDATE CURTIME DATE_ADD DATE_SUB EXTRACT GROUP_CONCAT MAX MID MIN NOW POSITION "
+        "STDDEV STDDEV_POP STDDEV_SAMP SUBDATE SUBSTR SUBSTRING SUM SYSDATE TRIM VARIANCE VAR_POP VAR_SAMP"
+    )
+)
+"""MySQL takes no space between these and their parenthesis, unless its mode has IGNORE_SPACE."""
 _DEEPEST = 12
 _OF_OTHERS = {
     "mysql": {
@@ -211,6 +218,7 @@ def _check_words(context: ScriptContext, tokens: list[Token], tree: exp.Expr) ->
         context.refuse("syntax", "WHEN")
     if context.is_mysql:
         _check_for_mysql(context, words)
+        _check_calls(context, tokens)
     else:
         _check_for_postgres(context, tokens, words, tree)
 
@@ -227,6 +235,15 @@ def _check_for_mysql(context: ScriptContext, words: list[str]) -> None:
             and words[at + 2] in "()"
         ):
             context.may_be_refused(f"AS {words[at + 1]}")
+
+
+def _check_calls(context: ScriptContext, tokens: list[Token]) -> None:
+    for before, name, after in zip([tokens[0], *tokens], tokens, tokens[1:], strict=False):
+        is_call = (
+            word(name) in _TIGHT_CALLS and word(after) == "(" and word(before) not in ("INTO", "WITH", ".")
+        )
+        if is_call and after.start > name.end + 1:
+            context.may_be_refused(word(name), (name.start, after.end + 1), "spaced_call")
 
 
 def _check_for_postgres(

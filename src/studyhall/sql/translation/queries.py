@@ -11,7 +11,7 @@ from studyhall.sql.translation.context import ScriptContext
 from studyhall.sql.translation.expressions import BASIC_RULES, ExpressionWriter
 from studyhall.sql.translation.functions import FUNCTION_RULES
 from studyhall.sql.translation.scopes import QueryScope, QueryShape, ScopeField
-from studyhall.sql.translation.selects import SelectWriter, numbered
+from studyhall.sql.translation.selects import SelectWriter, count_with_ties, numbered
 from studyhall.sql.translation.sources import SourceWriter
 from studyhall.sql.translation.typed import Typed
 
@@ -75,6 +75,8 @@ class QueryWriter:
 
     def limit(self, node: exp.Expr) -> str:
         limit, offset = node.args.get("limit"), node.args.get("offset")
+        if count_with_ties(node) is not None:
+            return ""
         if isinstance(limit, exp.Fetch):
             if options := limit.args.get("limit_options"):
                 self.context.only(options, "rows")

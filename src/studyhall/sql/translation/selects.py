@@ -89,8 +89,12 @@ class SelectWriter:
         else:
             if distinct and any(sql not in scope.listed | {*listed} for _, sql in order):
                 self._unselected_order()
-            sql = f"SELECT {'DISTINCT ' * bool(distinct)}{numbered(listed)}{rest}"
-            sql += _clause(" ORDER BY ", [write.sorted_by(*one) for one in order])
+            opening = f"SELECT {'DISTINCT ' * bool(distinct)}"
+            if (count := count_with_ties(node)) is not None:
+                sql = self._with_ties(opening, listed, rest, order, count)
+            else:
+                sql = opening + numbered(listed) + rest
+                sql += _clause(" ORDER BY ", [write.sorted_by(*one) for one in order])
         return QueryShape(sql, tuple(one.name for one in self._items), tuple(one.type for one in values))
 
     def _rows(self) -> tuple[str, list[str]]:
@@ -193,6 +197,15 @@ class SelectWriter:
         if any(field.value.sql not in self._scope.listed for field, _ in self._scope.loose):
             self._context.may_be_refused("DISTINCT", self._node.args["order"], "order_not_selected")
 
+    def _with_ties(
+        self, opening: str, listed: list[str], rest: str, order: list[tuple[exp.Expr, str]], count: int
+    ) -> str:
+        keys = [self._write.sorted_by(key, f"c{len(listed) + at}") for at, (key, _) in enumerate(order)]
+        inner = opening + numbered(listed + [sql for _, sql in order]) + rest
+        ranked = f"SELECT *, rank() OVER (ORDER BY {', '.join(keys)}) AS place FROM ({inner})"
+        shown = ", ".join(f"c{at}" for at in range(len(listed)))
+        return f"SELECT {shown} FROM ({ranked}) WHERE place <= {count} ORDER BY place"
+
     def _first_of_each(
         self, listed: list[str], rest: str, firsts: list[str], order: list[tuple[exp.Expr, str]]
     ) -> str:
@@ -207,6 +220,18 @@ class SelectWriter:
         keys = [self._write.sorted_by(key, f"c{len(listed) + at}") for at, (key, _) in enumerate(order)]
         shown = ", ".join(f"c{at}" for at in range(len(listed)))
         return f"SELECT {shown} FROM ({inner}) WHERE place = 1{_clause(' ORDER BY ', keys)}"
+
+
+def count_with_ties(node: exp.Expr) -> int | None:
+    """Of FETCH FIRST … WITH TIES, in the form that is translated."""
+    limit, distinct = node.args.get("limit"), node.args.get("distinct")
+    if not (isinstance(node, exp.Select) and isinstance(limit, exp.Fetch) and node.args.get("order")):
+        return None
+    options, count = limit.args.get("limit_options"), limit.args.get("count") or exp.Literal.number(1)
+    is_more = node.args.get("offset") or (distinct and distinct.args.get("on"))
+    if is_more or not options or not options.args.get("with_ties") or options.args.get("percent"):
+        return None
+    return int(count.name) if isinstance(count, exp.Literal) and count.is_int else None
 
 
 def numbered(values: list[str]) -> str:

@@ -60,6 +60,9 @@ _OPENINGS = set(
 """A text that has none of them is no statement at all."""
 _TRANSACTIONS = {"BEGIN": "BEGIN", "START TRANSACTION": "BEGIN", "ROLLBACK": "ROLLBACK", "COMMIT": "COMMIT"}
 _KEY_CHECKS = re.compile(r"set\s+(?:session\s+|@@)?foreign_key_checks\s*=\s*(?:(1|on)|0|off)", re.IGNORECASE)
+_AUTOCOMMIT = re.compile(
+    r"set\s+(?:session\s+|@@)?autocommit\s*=\s*(?:(1|on|true)|0|off|false)", re.IGNORECASE
+)
 
 
 class StatementTranslator:
@@ -67,6 +70,7 @@ class StatementTranslator:
         self.context = context
         self._queries = QueryWriter(self.context)
         self._in_transaction = False
+        self._autocommits = True
 
     def step(self, statement: WrittenStatement) -> SqlStep:
         """Raises `Halt`."""
@@ -87,14 +91,15 @@ class StatementTranslator:
     def _data(self, statement: WrittenStatement, tree: exp.Expr, replaces: bool = False) -> SqlStep:
         if isinstance(tree, exp.Insert | exp.Update | exp.Delete):
             writer = ChangeWriter(self._queries, tree)
+            opening = [] if self._autocommits else self._transaction("BEGIN")
             if isinstance(tree, exp.Insert):
-                return SqlStep(statement, tuple(writer.insert(replaces)))
-            return SqlStep(
-                statement, tuple(writer.update() if isinstance(tree, exp.Update) else writer.delete())
-            )
+                return SqlStep(statement, (*opening, *writer.insert(replaces)))
+            sql = writer.update() if isinstance(tree, exp.Update) else writer.delete()
+            return SqlStep(statement, (*opening, *sql))
         relation = self._queries.query(tree, None)
         is_ordered = bool(outermost(tree).args.get("order"))
-        return SqlStep(statement, (relation.sql,), relation.names, is_ordered, ranking_of(tree, self._aside))
+        ranking, scales = ranking_of(tree, self._aside), tuple(one.scale for one in relation.types)
+        return SqlStep(statement, (relation.sql,), relation.names, is_ordered, ranking, scales)
 
     def _aside(self, query: exp.Expr) -> str | None:
         """A query of our own making, which must leave no mark on the script."""
@@ -108,6 +113,9 @@ class StatementTranslator:
         if not context.is_setup and context.is_mysql and (switch := _KEY_CHECKS.fullmatch(statement.text)):
             context.checks_keys = bool(switch[1])
             return unchecked(context, [])
+        if not context.is_setup and context.is_mysql and (switch := _AUTOCOMMIT.fullmatch(statement.text)):
+            was_on, self._autocommits = self._autocommits, bool(switch[1])
+            return self._transaction("COMMIT") if self._autocommits and not was_on else []
         if words.take(*_IDLE, *_IDLE_IN_SETUP * context.is_setup):
             return []
         if context.is_setup and (
@@ -122,8 +130,7 @@ class StatementTranslator:
         if kind := words.take(*_TRANSACTIONS):
             words.take("WORK", "TRANSACTION")
             words.end()
-            was_open, self._in_transaction = self._in_transaction, _TRANSACTIONS[kind] == "BEGIN"
-            return [_TRANSACTIONS[kind]] * (was_open != self._in_transaction)
+            return self._transaction(_TRANSACTIONS[kind])
         if context.is_mysql and words.take("REPLACE"):
             [as_insert] = (
                 split_script(" " * statement.span[0] + " INSERT" + statement.text[7:], ["mysql"]) or []
@@ -133,13 +140,17 @@ class StatementTranslator:
             sql = self._definition(words)
             was_open, self._in_transaction = self._in_transaction, False
             if was_open and not context.is_mysql and not context.is_setup:
-                context.give_up("BEGIN")
+                context.give_up(f"BEGIN; {statement.text[:40]}")
             return ["COMMIT"] * was_open + sql
         if len(statement.tokens) > 1 and (slip := misspelt(statement, [0])):
             context.refuse("syntax", slip.token.text, (slip.token.start, slip.token.end + 1))
         if not {word(token).partition(" ")[0] for token in statement.tokens} & _OPENINGS:
             context.refuse("syntax", statement.tokens[0].text)
         return context.give_up(statement.text[:40])
+
+    def _transaction(self, command: str) -> list[str]:
+        was_open, self._in_transaction = self._in_transaction, command == "BEGIN"
+        return [command] * (was_open != self._in_transaction)
 
     def _definition(self, words: WordReader) -> list[str]:
         context, queries = self.context, self._queries

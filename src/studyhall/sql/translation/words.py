@@ -106,7 +106,11 @@ class WordReader:
         )
         if is_sure or is_misspelt or this.text in ("", ",", ")"):
             self.context.refuse("syntax", this.text, this.span)
-        self.context.refuse("unsupported", this.text, this.span, is_sure=False)
+        near = self._words[:-1][max(self._at - 3, 0) : self._at + 3]
+        start, end = (at - self._statement.span[0] for at in (near[0].span[0], near[-1].span[1]))
+        text = " ".join(self._statement.text[start:end].split())
+        text = "… " * (start > 0) + text + " …" * (end < len(self._statement.text))
+        self.context.refuse("unsupported", text, this.span, is_sure=False)
 
     def name(self) -> str:
         """Without its schema's."""

@@ -7,6 +7,7 @@ from studyhall.exams.grading.code.allowances import Unwrapped, unwrap
 from studyhall.sql.slips import run_together
 from studyhall.sql.statements import split_script
 
+TIGHT_COMMENT = Message("exams.sql_tight_comment")
 _PROMPT = re.compile(r"[ \t]*(?:mysql>|MariaDB \[[^\]\n]{0,64}\]>|sqlite>|\w{1,64}=[#>](?= ))", re.IGNORECASE)
 _LABEL = re.compile(
     r"\A\s*\w{1,10}[:：](?=\s*(?:select|with|insert|update|delete|create|alter|drop)\b)", re.I
@@ -14,7 +15,8 @@ _LABEL = re.compile(
 _MORE = re.compile(r"[ \t]*(?:[-'\"`]>|\.\.\.>|\w{1,64}[-(][#>](?= ))")
 _PART = re.compile(
     r"""--[^\n]*|/\*.*?(?:\*/|\Z)|`[^`]*`|(?P<quoted>(?P<open>['"])[^'"‘’“”\n]*[’”‘“](?=[\s,，;；)）]*(?:\n|\Z))"""
-    r"""|[‘’＇][^'‘’＇\n]*['‘’＇]|[“”＂][^"“”＂\n]*["“”＂])|'[^']*'|"[^"]*"|(?P<mark>[！-／：-＠、]|\\[Gg])""",
+    r"""|[‘’＇][^'‘’＇\n]*['‘’＇]|[“”＂][^"“”＂\n]*["“”＂])|'[^']*'|"[^"]*"|"""
+    r"""(?P<mark>[！-／：-＠、]|。(?=[ \t\r]*(?:\n|\Z))|\\[Gg])""",
     re.DOTALL,
 )
 _CLIENT_COMMAND = re.compile(
@@ -27,21 +29,27 @@ _TIGHT_COMMENT = re.compile(
 
 def as_typed_by_a_teacher(text: str, dialect: str) -> str:
     """Without a client's commands, or comments that lack MySQL's space. Each character keeps its place."""
-    text = _CLIENT_COMMAND.sub(lambda found: " " * len(found[0]), text.replace("\ufeff", " "))
+    text = _without_commands(text)
     if dialect != "mysql" or not re.search(r"--\S", text):
         return text
     return _TIGHT_COMMENT.sub(lambda found: " " * len(found[0]) if found[1] else found[0], text)
+
+
+def _without_commands(text: str) -> str:
+    return _CLIENT_COMMAND.sub(lambda found: " " * len(found[0]), text.replace("\ufeff", " "))
 
 
 def tidied(answer: str, dialect: str) -> Unwrapped | None:
     """The statements within an answer, if anything is round them or mistyped in one of these ways."""
     unwrapped = unwrap(answer, "sql") or Unwrapped(answer, (), False, True)
     unprompted, has_cut = _without_prompts(unwrapped.source)
-    plain = as_typed_by_a_teacher(_LABEL.sub(lambda found: re.sub(r"\S", " ", found[0]), unprompted), dialect)
+    unlabelled = _LABEL.sub(lambda found: re.sub(r"\S", " ", found[0]), unprompted)
+    bare, plain = _without_commands(unlabelled), as_typed_by_a_teacher(unlabelled, dialect)
     narrow = _PART.sub(_half_width, plain)
     source = _with_semicolons(narrow, dialect)
     steps = {
-        "exams.sql_no_prompts": plain != unwrapped.source,
+        "exams.sql_no_prompts": bare != unwrapped.source,
+        TIGHT_COMMENT.key: plain != bare,
         "exams.sql_half_width": narrow != plain,
         "exams.sql_semicolons": source != narrow,
     }
@@ -72,7 +80,7 @@ def _half_width(part: re.Match[str]) -> str:
         return quote + part[0][1:-1] + quote
     if not part["mark"]:
         return part[0]
-    return "; " if len(part[0]) == 2 else "," if part[0] == "、" else chr(ord(part[0]) - 0xFEE0)
+    return "; " if len(part[0]) == 2 else {"、": ",", "。": ";"}.get(part[0]) or chr(ord(part[0]) - 0xFEE0)
 
 
 def _with_semicolons(text: str, dialect: str) -> str:

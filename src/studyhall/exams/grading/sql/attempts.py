@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import islice
 
 from studyhall.exams.grading.sql.allowances import as_typed_by_a_teacher
 from studyhall.exams.grading.sql.cells import CellRule
@@ -15,11 +16,12 @@ from studyhall.exams.grading.sql.secrecy import discreet
 from studyhall.sql.failures import fault_of
 from studyhall.sql.outcomes import STOPPED, SqlOutcome
 from studyhall.sql.running import SqlTask, SqlTrial
-from studyhall.sql.scripts import prepare
+from studyhall.sql.scripts import prepare, statements_of
 from studyhall.sql.statements import WrittenStatement
-from studyhall.sql.steps import SqlFault, SqlScript
+from studyhall.sql.steps import Span, SqlFault, SqlScript
 
 _PICKS_ROWS = re.compile(r"\b(?:limit|fetch|over|group_concat|string_agg|distinct\s+on)\b", re.IGNORECASE)
+_MOST_PARTS, _LONGEST_PARTS, _MOST_RETRIED = 30, 40_000, 4
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,35 @@ def attempt(
             told = verdict.difference and discreet(verdict.difference, runs.solution, task.script, one)
             verdicts.append(replace(verdict, difference=told))
     return verdicts
+
+
+def passing_part(runs: SolutionRuns, source: str, rule: CellRule) -> Span | None:
+    """One statement, or the first or last few, that would pass alone: one of two methods, or work undone."""
+    dialect, first = runs.bench.dialect, runs.expectations[0]
+    spans = [one.span for one in statements_of(source, dialect)]
+    if len(spans) < 2:
+        return None
+    (start, _), (_, end) = spans[0], spans[-1]
+    parts = dict.fromkeys(part for one in spans for part in ((start, one[1]), one, (one[0], end)))
+    tasks, length = {}, 0
+    for part in [one for one in parts if one != (start, end)][:_MOST_PARTS]:
+        if (length := length + part[1] - part[0]) > _LONGEST_PARTS:
+            break
+        if not (script := prepare(source[slice(*part)], dialect, first.setup.catalog)).fault:
+            code = prepare(as_typed_by_a_teacher(first.test.code, dialect), dialect, script.catalog)
+            tasks[part] = SqlTask(script, code)
+    if not tasks:
+        return None
+    [report], comparer = runs.bench.run([SqlTrial([*tasks.values()], first.setup)]), _comparer(runs, rule)
+    likely = (
+        part
+        for (part, task), outcome in zip(tasks.items(), report.outcomes, strict=False)
+        if _verdict(first, task, [outcome], comparer, dialect).passes
+    )
+    for part in islice(likely, _MOST_RETRIED):
+        if all(one.passes for one in attempt(runs, runs.expectations, source[slice(*part)], rule)):
+            return part
+    return None
 
 
 def _comparer(runs: SolutionRuns, rule: CellRule) -> Comparer:

@@ -13,8 +13,9 @@ from studyhall.core.language import LANGUAGES, language_of
 from studyhall.core.messages import Message
 from studyhall.exams.grading.code.forbidden import forbidden_uses
 from studyhall.exams.grading.drafts import DraftMark, Evidence
-from studyhall.exams.grading.sql.allowances import tidied
-from studyhall.exams.grading.sql.attempts import attempt
+from studyhall.exams.grading.sql.allowances import TIGHT_COMMENT, tidied
+from studyhall.exams.grading.sql.asks import unmet_asks
+from studyhall.exams.grading.sql.attempts import attempt, passing_part
 from studyhall.exams.grading.sql.cells import CellRule
 from studyhall.exams.grading.sql.explaining import broken_question, fault_evidence
 from studyhall.exams.grading.sql.generating.search import HiddenData, hidden_data
@@ -58,6 +59,8 @@ class SqlGrader:
             again = again.doubted(Evidence(outcome="warning", message=Message("exams.code_may_be_cut")))
         kept = [one if tidy.keeps_places else one.model_copy(update={"span": None}) for one in again.evidence]
         notes = [Evidence(outcome="note", message=note) for note in tidy.notes]
+        if again.score and TIGHT_COMMENT in tidy.notes:
+            again = again.doubted()
         return again.model_copy(update={"evidence": (*kept, *notes)})
 
     def own_rows(self, question: CodeQuestion, source: str) -> list[Evidence]:
@@ -102,8 +105,17 @@ class SqlGrader:
                 for name, span in uses.items()
             )
             return DraftMark.certain(Decimal(0), question.points, "sandbox", *draft.evidence).doubted(*named)
-        if visible_only or not draft.score:
+        if visible_only:
             return draft
+        is_sure_loss = draft.score != draft.max and not draft.needs_review
+        if is_sure_loss and (part := passing_part(runs, source, CellRule.of(question))):
+            return draft.doubted(
+                Evidence(outcome="warning", message=Message("exams.sql_part_passes"), span=part)
+            )
+        if not draft.score:
+            return draft
+        if unmet := [*unmet_asks(question, runs, verdicts[0])]:
+            draft = draft.doubted(*(Evidence(outcome="warning", message=one) for one in unmet))
         if weakness := weakness_of(runs, verdicts[0].script, [one.outcome for one in verdicts]):
             message = Message(f"exams.sql_{weakness}")
             return draft.doubted(Evidence(outcome="warning", message=message, teacher_only=True))

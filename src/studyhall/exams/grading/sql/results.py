@@ -1,5 +1,6 @@
 """Compares a query's rows with the solution's. Rows that tie in its order may fall either way."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice, product
@@ -10,6 +11,7 @@ from studyhall.sql.catalog import Cell, Row
 from studyhall.sql.guest.values import folded
 from studyhall.sql.outcomes import RowSet
 
+_DECIMAL = re.compile(r"-?(?:0|[1-9]\d{0,17})\.(\d+)", re.ASCII)
 _MOST_ARRANGEMENTS = 200
 _WIDEST_REARRANGED = 40
 
@@ -22,8 +24,25 @@ class Tie:
 
 
 def compare_rows(expected: RowSet, got: RowSet, rule: CellRule) -> Difference | None:
-    found = _compare(expected, got, rule)
+    found = _compare(_as_numbers(expected, got), _as_numbers(got, expected), rule)
     return found and replace(found, rows=(expected, got))
+
+
+def _as_numbers(result: RowSet, other: RowSet) -> RowSet:
+    """The text `2.50`, as FORMAT gives it, is the number 2.5 in a column that prints two decimals."""
+    scales = {at: scale for at, scale in enumerate(other.step.scales if other.step else ()) if scale}
+    if not scales or len(result.columns) != len(other.columns):
+        return result
+
+    def read(at: int, cell: Cell) -> Cell:
+        found = _DECIMAL.fullmatch(cell) if isinstance(cell, str) else None
+        return float(found[0]) if found and len(found[1]) == scales.get(at) else cell
+
+    rows = tuple(tuple(read(*pair) for pair in enumerate(row)) for row in result.rows)
+    ranked = result.ranked and replace(
+        result.ranked, rows=tuple(tuple(read(*pair) for pair in enumerate(row)) for row in result.ranked.rows)
+    )
+    return replace(result, rows=rows, ranked=ranked)
 
 
 def _compare(expected: RowSet, got: RowSet, rule: CellRule) -> Difference | None:

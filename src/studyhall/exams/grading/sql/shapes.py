@@ -10,7 +10,7 @@ from studyhall.sql.outcomes import StoredTable
 
 CheckJudge = Callable[[TableShape, TableShape], bool | None]
 """Whether two tables' checks allow the same rows. None if that cannot be told."""
-_HARMLESS = ("COMMENT", "AUTOINCREMENT")
+_HARMLESS = ("COMMENT", "AUTOINCREMENT", "GENERATED")
 """An answer may add them unasked."""
 
 
