@@ -16,7 +16,6 @@ from studyhall.exams.gradebook.export_rows import left_out
 from studyhall.exams.gradebook.results import result_of
 from studyhall.exams.grading.draft_views import highlighted
 from studyhall.exams.kinds.registry import KINDS
-from studyhall.exams.papers.lines import unfenced
 from studyhall.exams.review.overview import QuestionLine, StudentLine, overview_of, sheet_of
 from studyhall.exams.review.queue import GROUPS_ON_A_PAGE, as_published, first_unseen, page_of, review_queue
 from studyhall.exams.similarity import pages as similarity_pages
@@ -56,7 +55,6 @@ def overview(
         overview=found,
         rubric_drafts=rubrics.of(exam) if exam.course.allows(Right.EDIT_PAPERS) else {},
         left_out=left_out(found.students),
-        unfenced=unfenced,
     )
 
 

@@ -13,7 +13,7 @@ from studyhall.exams.gradebook.schemas import WrongText
 from studyhall.exams.gradebook.service import Gradebook
 from studyhall.exams.kinds.common.question import Question
 from studyhall.exams.kinds.registry import QuestionType, kind_of
-from studyhall.exams.papers.lines import unfenced
+from studyhall.exams.display.wording import gist
 from studyhall.exams.schemas import Exam, Score
 from studyhall.insights import statistics
 
@@ -97,7 +97,7 @@ def _question(
     return QuestionAnalysis(
         id=question.id,
         type=question.type,
-        text=one_line(unfenced(question.text), _WORDING_CHARACTERS),
+        text=one_line(gist(question.text), _WORDING_CHARACTERS),
         points=question.points,
         answers=len(scores),
         difficulty=difficulty,

@@ -7,7 +7,7 @@ from typing import Any
 from studyhall.core.language import Language
 from studyhall.exams.display.answer_files import by_file
 from studyhall.exams.display.error_places import error_places
-from studyhall.exams.display.wording import option_wording, wording
+from studyhall.exams.display.wording import gist, option_wording, wording
 from studyhall.exams.grading.drafts import Evidence, RowTable
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.exams.papers.program_parts import SUFFIX_LANGUAGES
@@ -57,6 +57,7 @@ def marked_errors(
 
 FILTERS = (
     wording,
+    gist,
     option_wording,
     by_file,
     given_tables,

@@ -32,6 +32,7 @@ _ITEM = re.compile(r"(?P<indent> {0,3})(?:(?P<bullet>[-*+])|(?P<number>\d{1,3})\
 _SENTENCE_ENDS = tuple(".:?!。：？！")
 _SAMPLE = re.compile(r"(?:in|out)(?:put)?\d*")
 _ASIDE = re.compile(r"\w+/(?:note|caution|advanced)")
+_BREAK = re.compile(r"</(?:p|h\d|t[dh]|pre|small)>|<br>")
 _DEEPEST = 6
 _LONGEST_FORMULA = 30
 
@@ -41,6 +42,11 @@ def wording(text: str, language: str | None = None) -> Markup:
     """`language` is that of the code blocks which name none."""
     lines = _lines(text)
     return _Blocks(lines, signs_of(lines), language or "").drawn()
+
+
+def gist(text: str) -> str:
+    """Its words on one line, without the marks that `wording` reads."""
+    return Markup(_BREAK.sub(" ", wording(text))).striptags()
 
 
 def option_wording(text: str) -> Markup:

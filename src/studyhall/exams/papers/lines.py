@@ -95,11 +95,6 @@ def text_parts(text: str) -> list[tuple[str | None, str]]:
     return [(fence, part) for fence, part in parts if part]
 
 
-def unfenced(text: str) -> str:
-    """A question's text for a list of questions, where code is not set apart."""
-    return "\n".join(part for _, part in text_parts(text))
-
-
 def unfold(table: Line) -> Iterator[Line]:
     """A table as a line for each row, or as its cells' own lines where these hold more than a phrase."""
     for place, row in enumerate(table.rows):

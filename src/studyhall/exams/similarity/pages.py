@@ -6,7 +6,6 @@ from fastapi.concurrency import run_in_threadpool
 from studyhall.core.errors import NotFound
 from studyhall.exams.dependencies import Class, Copies, ExamToMark
 from studyhall.exams.kinds.code import code_questions
-from studyhall.exams.papers.lines import unfenced
 from studyhall.exams.similarity.ranking import FLAGGED_FROM
 from studyhall.web import render
 
@@ -48,6 +47,6 @@ async def similar_page(
         shown["in_order"] = lambda ids: [
             students[at] for at in sorted(places[id] for id in ids if id in places)
         ]
-        shown |= {"likeness": likeness, "questions": questions, "start": start, "unfenced": unfenced}
+        shown |= {"likeness": likeness, "questions": questions, "start": start}
     shown |= {"page_size": _PAIRS_ON_A_PAGE, "flagged_from": FLAGGED_FROM}
     return await run_in_threadpool(render, request, template, **shown)

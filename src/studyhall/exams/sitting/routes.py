@@ -101,7 +101,8 @@ def preview_files(
     exam: SatExam, user: CurrentUser, sittings: Sittings, sheet: Uploaded, language: Lang
 ) -> SheetView:
     """What would be handed in. Nothing is kept."""
-    return sheet_view(exam.paper, sittings.preview(exam, user, sheet), language)
+    result, replaced = sittings.preview(exam, user, sheet)
+    return sheet_view(exam.paper, result, language, replaced)
 
 
 @router.post("/files", max_body_size=_UPLOAD_BYTES)

@@ -79,11 +79,14 @@ class SittingService:
                 late.keep_late(session, exam, student, typed)
         _require_open(phase)
 
-    def preview(self, exam: Exam, student: Actor, sheet: Sheet) -> Sheet:
-        """What handing the sheet in would make of the student's work."""
+    def preview(self, exam: Exam, student: Actor, sheet: Sheet) -> tuple[Sheet, set[str]]:
+        """What handing the sheet in would make of the student's work, and whose answers it would replace."""
         _require_open(self.phase_on_arrival(exam, student))
         with self._db.read(exam.tenant_id) as session:
-            return submissions.laid_over(sheet, submissions.working_sheet(session, exam, student))
+            working = submissions.working_sheet(session, exam, student)
+        result = submissions.laid_over(sheet, working)
+        given = {name: one.text.strip() for name, one in working.answers.items() if one.text.strip()}
+        return result, {name for name, text in given.items() if result.answer(name).text.strip() != text}
 
     def hand_in(
         self, exam: Exam, student: Actor, sheet: Sheet | None = None, seen: str | None = None

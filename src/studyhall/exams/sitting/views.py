@@ -1,6 +1,6 @@
 """What a student is shown of a test run and of their own sheet, in their language."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from pydantic import BaseModel
 
@@ -48,6 +48,8 @@ class AnswerView(BaseModel):
     repairs: list[str]
     doubts: list[str]
     pictures: tuple[str, ...]
+    replaces: bool
+    """It would take the place of another answer of the student's."""
 
 
 class SheetView(BaseModel):
@@ -76,7 +78,7 @@ def findings(
     ]
 
 
-def sheet_view(paper: Paper, sheet: Sheet, language: Language) -> SheetView:
+def sheet_view(paper: Paper, sheet: Sheet, language: Language, replaced: Collection[str] = ()) -> SheetView:
     answers = [
         AnswerView(
             question_id=question.id,
@@ -89,6 +91,7 @@ def sheet_view(paper: Paper, sheet: Sheet, language: Language) -> SheetView:
             repairs=[message.render(language) for message in answer.repairs],
             doubts=[message.render(language) for message in answer.doubts],
             pictures=answer.pictures,
+            replaces=question.id in replaced,
         )
         for question in paper.questions
         for answer in [sheet.answer(question.id)]

@@ -26,8 +26,9 @@ export function findingList(findings) {
   return el("div", { class: "stack tight" }, findings.map(item));
 }
 
-function answerView({ question_id, is_code, text, files, original, repairs, doubts, pictures }) {
-  const notes = [...doubts.map((message) => ({ outcome: "warning", message })), ...repairs.map((message) => ({ outcome: "note", message }))];
+function answerView({ question_id, is_code, text, files, original, repairs, doubts, pictures, replaces }) {
+  const warnings = [...(replaces ? [t("exams.js_sit_replaces")] : []), ...doubts];
+  const notes = [...warnings.map((message) => ({ outcome: "warning", message })), ...repairs.map((message) => ({ outcome: "note", message }))];
   const shown = files.length ? files.map(fileView) : is_code ? listing(text) : el("p", { class: "as-typed" }, text);
   return [
     el("dt", {}, question_id),
