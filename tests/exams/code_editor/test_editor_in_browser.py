@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from studyhall.core.messages import PACKAGE_ROOT
 from studyhall.exams.papers.program_files import as_binary, files_in, is_file_name, joined_files
+from tests.support.exams import SatExam
 
 PEOPLE = "CREATE TABLE people (name TEXT, age INT); INSERT INTO people VALUES ('Al', 30), (NULL, 9);"
 SERIOUS = """async () => (await axe.run({ preload: false })).violations
@@ -156,3 +157,20 @@ def test_a_teacher_sets_files_and_a_student_answers_in_several(school, live, vis
     page.reload()
     page.locator("[data-code]").first.fill("print(1)")
     assert answer() == "print(1)"
+
+
+def test_a_retry_keeps_its_typing_and_a_wide_table_is_shown_whole(school, live, visit):
+    columns = ", ".join(f"column_number_{number} INT" for number in range(4))
+    query = {"id": "1", "type": "sql", "text": "Adults.", "points": 1, "solution": "SELECT age FROM people"}
+    query["setup"] = f"{PEOPLE} CREATE TABLE wide ({columns});"
+    assert school.student
+    exam = SatExam(school, [query], {"001": ["SELECT name FROM people"]})
+    exam.mark(school.student, "1", 0)
+    exam.publish()
+    live.start()
+    page = visit(school.student, f"/notebook/{exam.id}?question_id=1")
+    clipped = "boxes => boxes.map((box) => box.scrollWidth > box.clientWidth)"
+    assert page.locator(".row-tables figure > div").evaluate_all(clipped) == [False, False]
+    page.locator(".cm-content").fill("SELECT age")
+    page.reload()
+    expect(page.locator(".cm-content")).to_have_text("SELECT age")

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml.html import fragment_fromstring
 
-from studyhall.exams.display.wording import option_wording, wording
+from studyhall.exams.display.wording import gist, option_wording, wording
 
 PLAIN = [
     "a*b*c and 2**3**2, or x ** 2 ** y",
@@ -111,3 +111,10 @@ def test_no_letter_is_lost_and_no_markup_gets_through(text):
     assert not Counter(re.findall(OWN_LETTERS, text)) - Counter(re.findall(OWN_LETTERS, shown))
     assert not drawn.xpath(".//script | .//img | .//@style | .//@src | .//*[@href][not(self::a)]")
     assert all(address.startswith("http://") for address in drawn.xpath(".//@href"))
+
+
+def test_a_list_of_questions_has_the_words_without_their_marks():
+    assert (
+        gist("## Cart\n\nWrite **add** in `a<b>.py`.\n```c\nx = 2*3;\n```")
+        == "Cart Write add in a<b>.py. x = 2*3;"
+    )

@@ -135,7 +135,7 @@ def test_hidden_rows_are_for_the_teacher_and_tests_have_their_weights(grader):
     question = question_of(TEENS, tests=[{}, hidden])
     draft = draft_of(grader, question, TEENS + " + 1")
     assert (draft.score, draft.needs_review) == (Decimal("2.5"), False)
-    assert ["Secret" in repr(one) for one in draft.evidence] == [one.teacher_only for one in draft.evidence]
+    assert [one.teacher_only for one in draft.evidence if "Secret" in repr(one)] == [True]
     yours, expected = draft.evidence[-1].tables
     assert (yours.marked, [expected.rows[at] for at in expected.marked]) == ((), [("Secret", "13")])
     trial = grader.draft(question, TEENS + " + 1", visible_only=True)

@@ -52,5 +52,7 @@ def test_a_preview_keeps_nothing_and_source_files_add_to_a_hand_in(school):
     assert student.api("GET", sitting)["sheet"] is None
     student.api("POST", f"{sitting}/files", files=sheet)
     source = {"files": ("q8.py", b"print(8)")}
+    seen = student.api("POST", f"{sitting}/preview", files=source)["answers"]
+    assert [answer["question_id"] for answer in seen if answer["replaces"]] == ["8"]
     answers = student.api("POST", f"{sitting}/files", files=source)["sheet"]["answers"]
     assert (answers["1"]["text"], answers["8"]["text"]) == ("Ｂ", "print(8)")

@@ -65,6 +65,8 @@ def _findings(
         if is_hidden:
             key = "hidden_failed" if verdict.is_sure else "hidden_open"
             yield Evidence(outcome=evidence.outcome, message=Message(f"exams.sql_{key}", {"number": number}))
+            note = Message("exams.code_hidden_test", {"number": number})
+            yield Evidence(outcome="note", message=note, teacher_only=True)
         yield evidence.model_copy(update={"teacher_only": is_hidden})
 
 

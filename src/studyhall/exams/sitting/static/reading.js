@@ -27,7 +27,7 @@ export function findingList(findings) {
 }
 
 function answerView({ question_id, is_code, text, files, original, repairs, doubts, pictures, replaces }) {
-  const warnings = [...(replaces ? [t("exams.js_sit_replaces")] : []), ...doubts];
+  const warnings = [...(replaces ? [t("exams.js_sit_replaces_answer")] : []), ...doubts];
   const notes = [...warnings.map((message) => ({ outcome: "warning", message })), ...repairs.map((message) => ({ outcome: "note", message }))];
   const shown = files.length ? files.map(fileView) : is_code ? listing(text) : el("p", { class: "as-typed" }, text);
   return [
