@@ -167,3 +167,9 @@ WORDS = "{{ }} {% %} {# #} if for set in endif endfor else is not a 1 '' ( ) [ ]
 def test_any_text_is_rendered_or_unread(words):
     with contextlib.suppress(TwigUnread):
         assert isinstance(Twig(0).render(" ".join(words), {"a": [1]}), str)
+
+
+def test_an_example_whose_result_is_hidden_is_shown_with_a_note():
+    example = case("print(1)", expected="1", display="HIDE", useasexample="1")
+    question, notes = runner("python3", example)
+    assert question.visible_tests and "hidden_example" in str(notes)

@@ -199,3 +199,14 @@ def test_an_answer_may_lean_on_the_judges_imports(code_grader):
 def test_no_import_is_lent_that_could_clash(answer, lent):
     own = {name for _, name in types_in(answer)}
     assert with_imports_of("import java.util.Stack;\nimport java.sql.*;", answer, own) == lent + answer
+
+
+@pytest.mark.parametrize(
+    ("ending", "outputs"), [("```out\n\n```", ["请输入：6\n", ""]), ("", ["请输入：6\n"])]
+)
+def test_a_sample_with_no_output_is_not_dropped_silently(ending, outputs):
+    [question] = questions(
+        f"## 7-1 翻倍\n{SAMPLES}\n### 输入样例2:\n```in\n0\n```\n### 输出样例2:\n{ending}\n"
+    )
+    assert [test.output for test in question.tests] == outputs
+    assert [(doubt.cause, doubt.excerpt) for doubt in question.to_check] == [("unclear_sample", "0\n")]

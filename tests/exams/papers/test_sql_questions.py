@@ -107,3 +107,92 @@ def test_a_statement_with_no_label_is_not_left_for_students_to_see():
 def test_a_question_about_sql_is_not_one_in_sql(text, kind):
     [question], _ = read(f"1. {text}")
     assert getattr(question, "language", question.type) == kind
+
+
+def described(columns, key, dialect="MySQL", heading="字段|类型|约束|说明"):
+    rule = "|-" * len(heading.split("|"))
+    text = f"# {dialect}\n\n表 pet：\n\n|{heading}|\n{rule}|\n{columns}\n\n1. Do it.\n\nAnswer: {key};\n"
+    [question], notes = read(text)
+    return question, notes
+
+
+@pytest.mark.parametrize("dialect", ["MySQL", "SQLite", "PostgreSQL"])
+def test_a_printed_default_and_a_counted_key_decide_what_an_insert_gives(code_grader, dialect):
+    columns = "|id|int|主键，自增||\n|name|varchar(9)|非空且唯一||\n|kind|varchar(9)|默认 'cat'|种类|"
+    question, _ = described(columns, "INSERT INTO pet (name) VALUES ('a')", dialect)
+    answers = ("INSERT INTO pet VALUES (1, 'a', 'cat')", "INSERT INTO pet VALUES (1, 'a', NULL)")
+    assert not question.to_check
+    assert [code_grader.draft(question, answer).score for answer in answers] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("title", "cell", "definition", "is_held"),
+    [
+        ("允许空", "否", "NOT NULL", False),
+        ("Null", "YES", "", False),
+        ("Not null", "√", "NOT NULL", False),
+        ("默认值", "O'K", "DEFAULT 'O''K'", True),
+        ("Default", "CS", "DEFAULT 'CS'", False),
+        ("说明", "性别（默认为“男”）", "DEFAULT '男'", False),
+        ("Constraints", "NOT NULL UNIQUE DEFAULT 'a, b'", "NOT NULL DEFAULT 'a, b' UNIQUE", False),
+        ("Constraints", "not unique", "", True),
+        ("约束", "非主键", "", True),
+        ("约束", "外键", "", True),
+        ("说明", "只能是男或女", "", True),
+        ("其他", "级联", "", True),
+    ],
+)
+def test_a_rule_is_read_or_holds_a_solution_that_changes_rows(title, cell, definition, is_held):
+    heading, row = f"字段|类型|{title}", f"|a|char(9)|{cell}|"
+    question, _ = described(row, "INSERT INTO pet VALUES ('x')", heading=heading)
+    assert question.setup.split("\n")[1].strip() == f"a char(9) {definition}".strip()
+    assert [doubt.cause for doubt in question.to_check] == ["sql_rules"] * is_held
+    assert "sql_rules" not in described(row, "SELECT a FROM pet", heading=heading)[1]
+
+
+@pytest.mark.parametrize(("keeper", "is_kept"), [(1, True), (2, False)])
+def test_a_foreign_key_is_kept_unless_the_rows_break_it(code_grader, keeper, is_kept):
+    heading = "|字段|类型|约束|\n|-|-|-|"
+    [question], _ = read(
+        f"# MySQL\n\nowner\n\n{heading}\n|oid|int|PK|\n\n"
+        f"pet\n\n{heading}\n|keeper|int|外键，参照 owner(oid)|\n\n"
+        f"owner\n\n|编号(oid)|\n|-|\n|1|\n\npet\n\n|keeper|\n|-|\n|{keeper}|\n\n"
+        "1. Add one.\n\nAnswer: INSERT INTO pet VALUES (1);"
+    )
+    assert ("REFERENCES owner (oid)" in question.setup, not question.to_check) == (is_kept, is_kept)
+    assert code_grader.draft(question, question.solution).score == 1
+
+
+def test_only_what_is_in_no_setup_is_called_left_out():
+    rows = "toy\n\n|编号(tid)|Its price (cost)|\n|-|-|\n|1|2|"
+    [question], notes = read(f"# Quiz\n\n```sql\n{SCRIPT}```\n\n{rows}\n\n1. Which?\nAnswer: {KEY}")
+    assert "INSERT INTO toy (tid, cost) VALUES (1, 2)" in question.setup
+    assert notes["left_out"] == "--编号\ntoy"
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "答案：\n方法一：UPDATE pet SET age = 1\n方法二：UPDATE pet SET age = 2 - 1",
+        "Answer: (1) INSERT INTO pet VALUES (3, 'a', 1); (2) INSERT INTO pet VALUES (4, 'a', 1);",
+        f"a) Count them.\nb) List them.\nAnswer:\na) SELECT COUNT(*) FROM pet;\nb) {KEY};",
+    ],
+)
+def test_labelled_statements_are_a_solution_to_check(rest):
+    [question], _ = read(f"{SCRIPT}\n1. Do this.\n{rest}")
+    assert question.has_key and [doubt.cause for doubt in question.to_check] == ["sql_several"]
+
+
+@pytest.mark.parametrize(
+    ("key", "kind", "is_held"),
+    [
+        ("a) LIFO\nb) FIFO\nc) Sorted", "short", False),
+        ("a) LIFO; c) Sorted", "short", False),
+        ("a\nb) is first in, first out", "single", False),
+        ("a) Stack\nc) Heap", "multiple", False),
+        ("a) Stack, as it grows\nc) Heap, as it grows", "single", True),
+    ],
+)
+def test_a_key_that_answers_lettered_parts_is_no_choice(key, kind, is_held):
+    [question], _ = read(f"1. These structures.\na) Stack\nb) Queue\nc) Heap\nAnswer: {key}")
+    assert (question.type, bool(question.to_check)) == (kind, is_held)

@@ -15,7 +15,8 @@ MoodleCause = Literal[
 CheckCause = Literal[
     MoodleCause, "answer_in_text", "picture_may_answer", "solution_moved", "unread_gap", "unread_options",
     "unclear_start", "check_key", "printings_differ", "marking_rule", "unclear_sample", "styling",
-    "unread_sign", "carried_key", "sql_several", "sql_no_rows", "sql_guessed", "judge_program",
+    "unread_sign", "carried_key", "sql_several", "sql_no_rows", "sql_guessed", "sql_rules", "judge_program",
+    "subtask_needs",
 ]  # fmt: skip
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from studyhall.exams.papers.importing.found import Note
 from studyhall.exams.papers.importing.gaps import GAP, take_gaps
+from studyhall.exams.papers.importing.lettered_keys import lettered_parts, repeated_options
 from studyhall.exams.papers.importing.line_cues import asks, is_pick, questions
 from studyhall.exams.papers.importing.marks import MarkedOptions
 from studyhall.exams.papers.importing.programs import fenced_text, is_listing
@@ -181,6 +182,8 @@ def _letters(key: str, marked: MarkedOptions, keys: Keys) -> frozenset[str] | No
     if not key:
         return None
     texts = marked.options.texts
+    if repeated := repeated_options(key, texts):
+        return repeated
     first, _, more = (key, "", "") if read_letters(key, "".join(texts)) else key.partition("\n")
     read = read_choice(first, texts)
     if read is None and (verdict := read_truth(first)) and verdict.sure:  # "对" for the option "True"
@@ -192,6 +195,8 @@ def _letters(key: str, marked: MarkedOptions, keys: Keys) -> frozenset[str] | No
         read = replace(read, sure=read_letters(conclusion[1]) == read.value == set(opening[0]))
     is_place = first.strip() in map(str, range(1, len(texts) + 1))  # "3" may as well count the options
     if read and is_place and read.value != {list(texts)[int(first) - 1]}:
+        read = replace(read, sure=False)
+    if read and not lettered_parts(key, texts).keys() <= read.value:  # its other lines may be picks too
         read = replace(read, sure=False)
     if not (read and read.sure and is_offered) or is_pick(more):
         keys.notes.append(Note("check_key", key))

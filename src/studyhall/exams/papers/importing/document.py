@@ -58,7 +58,7 @@ def import_document(name: str, lines: list[Line], language: CodeLanguage | None 
         ]
         return read_item(item, sizes[id(item.section)], layers, replace(context, shared=shared[id(item)]))
 
-    notes = [Note("left_out", text_of(loose))] if loose else []
+    notes = []
     if any(line.picture is not None for line in outline.loose):
         notes.append(Note("loose_picture"))
     if doubtful := sorted({line.ornament for line in lines} - {"", *TICKS, *CROSSES}):
@@ -67,7 +67,11 @@ def import_document(name: str, lines: list[Line], language: CodeLanguage | None 
         notes.append(Note("reprinted", str(merged)))
     for key in outline.keys:
         notes += hand_out([item for item in items if item.run in key.runs], key.lines, read)
-    return with_notes_gathered(assemble(name, title, [read(item) for item in items], notes))
+    found = [read(item) for item in items]
+    rest = (replace(line, text=context.taken.get(line.text, line.text)) for line in loose)
+    if left_out := text_of(line for line in rest if line.text):
+        notes.insert(0, Note("left_out", left_out))
+    return with_notes_gathered(assemble(name, title, found, notes))
 
 
 def _shared_lines(items: list[Item], preamble: list[Line]) -> dict[int, list[Line]]:

@@ -18,6 +18,7 @@ from studyhall.exams.papers.importing.code_tasks import code_fields
 from studyhall.exams.papers.importing.found import FoundQuestion, Note
 from studyhall.exams.papers.importing.gaps import numbered_gaps, take_gaps
 from studyhall.exams.papers.importing.judge_programs import judge_program_in
+from studyhall.exams.papers.importing.lettered_keys import answers_parts
 from studyhall.exams.papers.importing.line_cues import asks, is_pick, questions
 from studyhall.exams.papers.importing.marking import Layers, apply_rules, own_rules
 from studyhall.exams.papers.importing.marks import marked_options
@@ -57,6 +58,8 @@ class Context:
     dialect: SqlDialect | None = None
     shared: list[Line] = field(default_factory=list)
     """The lines above the question that may give it its tables."""
+    taken: dict[str, str] = field(default_factory=dict)
+    """As in `SqlSurroundings`."""
 
 
 def read_item(item: Item, siblings: int, layers: Layers, context: Context) -> FoundQuestion:
@@ -164,7 +167,7 @@ def _by_type(
         gaps = [""] * len(BLANK.findall(text_of(numbered)))
         return {"type": "blank", "text": fenced_text(numbered), "answer": blank_key(gaps, keys)}
     if is_sql or (is_code and (language_of_fence(answer) or language_in(text, context.language)) == "sql"):
-        around = SqlSurroundings(context.dialect, context.shared)
+        around = SqlSurroundings(context.dialect, context.shared, context.taken)
         return sql_fields(stem, answer, around, notes)
     if is_code:
         return code_fields(stem, answer, notes, context.language)
@@ -202,6 +205,8 @@ def _has_empty_gaps_in_code(stem: list[Line]) -> bool:
 
 def _is_choice(options: Options, kind: SectionType | None, key: str) -> bool:
     """Lettered lines may also be the parts of an open question."""
+    if kind not in {"single", "multiple"} and answers_parts(key, options.texts):
+        return False
     key = key.split("\n")[0]
     is_picked = options.marked or is_pick(key)
     if not text_of(options.before) or not (

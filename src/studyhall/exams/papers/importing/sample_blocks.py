@@ -49,10 +49,12 @@ def tagged_samples(lines: list[Line]) -> Samples:
         if tag[1]:
             samples.unclear += [given] if given else []
             given = stream
-        elif stream.strip():
+        elif stream.strip() or (given or "").strip():
+            samples.unclear += [] if stream.strip() else [given or ""]  # its author may have left it open
             samples.tests.append({"input": given or "", "output": stream})
             given = None
-    return samples if samples.tests else Samples()
+    samples.unclear += [given] if given else []
+    return samples if any(test["output"].strip() for test in samples.tests) else Samples()
 
 
 def samples_end(lines: list[Line]) -> int:

@@ -94,7 +94,8 @@ def _tabled(lines: list[Line]) -> Samples:
     below = "".join(line.text for line in lines[len(rows) + 1 : len(rows) + 2])
     is_cut = not rows or (below.strip() and not _HEADING.match(below))
     tests = [{"input": given, "output": printed} for given, printed in cells if printed.strip()]
-    return Samples(tests, [below or lines[0].text] if is_cut else [])
+    unanswered = [given for given, printed in cells if given.strip() and not printed.strip()]
+    return Samples(tests, unanswered + ([below or lines[0].text] if is_cut else []))
 
 
 def _labelled(lines: list[Line], labels: dict[int, re.Match[str]]) -> Samples:
@@ -110,6 +111,8 @@ def _labelled(lines: list[Line], labels: dict[int, re.Match[str]]) -> Samples:
             unclear = unclear or lines[row].text
         samples.tests[-1][part] = "\n".join(texts).strip("\n").rstrip().replace("\xa0", " ") + "\n"
         samples.unclear += [unclear] if unclear else []
+    unanswered = (test.get("input", "") for test in samples.tests if not test.get("output", "").strip())
+    samples.unclear += [given for given in unanswered if given.strip()]
     samples.tests = [test for test in samples.tests if test.get("output", "").strip()]
     return samples if samples.tests else Samples()
 

@@ -29,6 +29,8 @@ class SqlNeeds:
     columns: frozenset[str]
     has_alternatives: bool
     """It has several statements, which may be ways to do one thing, or the answers to several parts."""
+    only_reads: bool
+    """No default or constraint bears on its result."""
 
 
 def parses(sql: str) -> bool:
@@ -64,7 +66,8 @@ def needs_of(solution: str, dialect: str) -> SqlNeeds:
                 read |= {name} if table.find_ancestor(exp.Select, exp.Update, exp.Delete) else set()
     columns = frozenset(column.name.lower() for tree in trees for column in tree.find_all(exp.Column))
     choices = sum(isinstance(tree, exp.Query | exp.Update | exp.Delete) for tree in trees)
-    return SqlNeeds(frozenset(tables), frozenset(read), frozenset(made), columns, choices > 1)
+    only_reads = all(isinstance(tree, exp.Query) or tree.args.get("kind") == "VIEW" for tree in trees)
+    return SqlNeeds(frozenset(tables), frozenset(read), frozenset(made), columns, choices > 1, only_reads)
 
 
 def _is_no_table(tree: exp.Expr) -> bool:

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate
 
 NAME = r"(?:`[^`\n]{1,64}`|\"[^\"\n]{1,64}\"|\[[^\]\n]{1,64}\]|\w{1,64})"
 _TOKEN = re.compile(
@@ -43,10 +45,28 @@ def _plain(token: re.Match[str]) -> str:
 @lru_cache(maxsize=4)  # many questions may share a text
 def given_statements(text: str) -> tuple[str, ...]:
     """Those that make or fill tables, each without its comments and its semicolon."""
-    return tuple(_statements(text))
+    return tuple(statement for statement, _ in statements_with_lines(text))
 
 
-def _statements(text: str) -> Iterator[str]:
+@lru_cache(maxsize=4)
+def statements_with_lines(text: str) -> tuple[tuple[str, dict[str, str]], ...]:
+    """Each with the lines that it stands on, and what else those say: a comment, or words around it."""
+    found = list(_statements(text))
+    rest = list(text)
+    for _, start, end in found:
+        for token in _TOKEN.finditer(text, start, end):
+            if not token["comment"]:
+                rest[token.start() : token.end()] = re.sub(".", "\0", token[0])
+    lines, others = text.split("\n"), "".join(rest).replace("\0", "").split("\n")
+    starts = list(accumulate(len(line) + 1 for line in lines))
+    rows = (range(bisect_right(starts, start), bisect_right(starts, end - 1) + 1) for _, start, end in found)
+    return tuple(
+        (statement, {lines[row]: others[row].strip() for row in own})
+        for (statement, _, _), own in zip(found, rows, strict=True)
+    )
+
+
+def _statements(text: str) -> Iterator[tuple[str, int, int]]:
     position = 0
     while start := _GIVEN.search(text, position):
         position, depth, last = len(text), 0, ""
@@ -60,7 +80,7 @@ def _statements(text: str) -> Iterator[str]:
             depth += (word == "(") - (word == ")")
             last = word.lower() if word.strip() else last
             parts.append(word)
-        yield re.sub(r"(?<![ \t])[ \t]+\n", "\n", "".join(parts)).strip()
+        yield re.sub(r"(?<![ \t])[ \t]+\n", "\n", "".join(parts)).strip(), start.end(), position
 
 
 def bracketed_parts(sql: str) -> tuple[str, list[str], str]:

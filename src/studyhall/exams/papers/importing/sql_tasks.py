@@ -7,6 +7,7 @@ from typing import Any
 from studyhall.exams.papers.importing.found import FoundQuestion, Note
 from studyhall.exams.papers.importing.programs import ASKS_FOR_CODE, fenced_text, language_in
 from studyhall.exams.papers.importing.sample_blocks import block_at
+from studyhall.exams.papers.importing.sql_keys import with_foreign_keys
 from studyhall.exams.papers.importing.sql_statements import NAME, given_statements, tidied, without_comments
 from studyhall.exams.papers.importing.sql_tables import GivenTable, given_tables
 from studyhall.exams.papers.lines import Line, text_lines, text_of, unfold
@@ -20,6 +21,12 @@ _STATEMENT = re.compile(
     r"|(?:create|alter|drop)\s+(?:\w+\s+){0,3}?(?:table|view|index|trigger|procedure|function|database)\b)",
     re.I | re.S,
 )
+_LABEL = re.compile(
+    r"(?:^|(?<=[;；]))[ \t]{0,9}(?P<label>[(（]?(?:[a-h]|\d{1,2}|[ivx]{2,4})[)）.、]|[①-⑩]"
+    r"|[^\W\d][\w ]{0,24}[:：]|或者?|or(?=\s))\s{0,9}",
+    re.I | re.M,
+)
+_OTHER_WAY = re.compile(r"--\s?(?:或|[方解写]法|(?:or|alternative\w*|method)\b)", re.I)
 _ANSWERS = re.compile(r"\s*(?:select|update|delete)\s+[!-~]", re.I)
 _LOOKS_UP = re.compile(r"\W*(?:查[询找]|检索|统计|[列找]出|(?:find|list|select|retrieve|show|count)\b)", re.I)
 _SHOWS_STATEMENT = re.compile(
@@ -52,6 +59,8 @@ class SqlSurroundings:
     dialect: SqlDialect | None = None
     shared: list[Line] = field(default_factory=list)
     """The lines so far that may give tables for later questions."""
+    taken: dict[str, str] = field(default_factory=dict)
+    """Gains the lines that go into a setup, each with what it says besides."""
 
 
 def may_share_tables(lines: list[Line]) -> bool:
@@ -96,7 +105,36 @@ def _unlabelled_start(stem: list[Line]) -> int:
 
 
 def _solution(answer: list[Line]) -> str:
+    """The labels of statements become comments."""
+    ways = _labelled_statements(answer)
+    if len(ways) == 1 and not ways[0][0]:
+        return ways[0][1]
+    return "\n".join(f"-- {label}\n" * bool(label) + _closed(sql) for label, sql in ways)
+
+
+def _closed(sql: str) -> str:
+    bare = without_comments(sql)
+    return sql if bare.endswith(";") else f"{sql};" if bare == sql else f"{sql}\n;"
+
+
+def _labelled_statements(answer: list[Line]) -> list[tuple[str, str]]:
+    """As in `方法一：UPDATE …` or `b) SELECT …`: other ways to answer, or the answers to several parts."""
     text = text_of([line for line in answer if line.fence is not None] or answer)
+    labels = [
+        one
+        for one in _LABEL.finditer(text)
+        if _STATEMENT.match(text[one.end() : one.end() + 2100].lstrip("`"))
+    ]
+    starts = [("", 0), *((one["label"], one.end()) for one in labels)]
+    ends = [*(one.start() for one in labels), len(text)]
+    ways = [
+        (label, _unspanned(text[start:end].strip())) for (label, start), end in zip(starts, ends, strict=True)
+    ]
+    ways = [way for way in ways if way[1]]
+    return ways or [("", "")]
+
+
+def _unspanned(text: str) -> str:
     return tidied(span[2] if (span := re.fullmatch(r"(`+)([^`]+)\1[.。]?", text)) else text)
 
 
@@ -119,7 +157,9 @@ def sql_fields(
     if needs.tables - tables.keys() or not tables:
         tables = given_tables(around.shared, needs.tables, dialect) | tables
     tables = {name: table for name, table in tables.items() if name not in needs.made}
-    setup = "".join(table.script for table in tables.values())
+    setup = "".join(table.script for table in with_foreign_keys(tables))
+    for table in tables.values():
+        around.taken |= table.sources
     fields = {
         "type": "code",
         "text": fenced_text(stem),
@@ -138,7 +178,11 @@ def sql_fields(
         notes.append(Note("sql_unread", fault))
     else:
         notes += [Note("sql_data"), *([] if named else [Note("sql_dialect")])]
-        notes += [Note("sql_several", solution)] if needs.has_alternatives else []
+        pieces = max(len(_labelled_statements(answer)), sum(line.opens_block for line in answer))
+        is_several = needs.has_alternatives or pieces > 1 or _OTHER_WAY.search(solution, 1)
+        notes += [Note("sql_several", solution)] if is_several else []
+        unread = [] if needs.only_reads else _unread_rules(tables, needs.tables)
+        notes += [Note("sql_rules", "\n".join(unread))] if unread else []
         notes += _doubts([tables[name] for name in sorted(needs.read)], needs.columns)
         notes += [Note("sql_guessed", doubt) for name in needs.tables for doubt in tables[name].doubts[:3]]
         return fields | {"solution": solution}
@@ -163,6 +207,16 @@ def set_sql_essay(found: FoundQuestion, described: str = "") -> None:
 
 def _lines(text: str) -> list[Line]:
     return [part for line in text_lines(text) for part in (unfold(line) if line.rows else [line])]
+
+
+def _unread_rules(tables: dict[str, GivenTable], changed: frozenset[str]) -> list[str]:
+    """Those of the tables that a solution names, and of the tables that may refer to these."""
+    return [
+        rule
+        for name, table in tables.items()
+        if name in changed or any(own.parent or "foreign" in own.rules for own in table.printed.values())
+        for rule in table.unread
+    ]
 
 
 def _doubts(read: list[GivenTable], columns: frozenset[str]) -> list[Note]:

@@ -20,6 +20,8 @@ def marked_cases(question: ExportedQuestion, notes: list[Note]) -> list[Element]
             notes.append(Note("unmarked_test", "\n".join(parts)))
         elif "".join(parts).strip() or part_of(case, "extra").strip():
             cases.append(case)
+            if _is_example(question, case) and part_of(case, "display").strip() == "HIDE":
+                notes.append(Note("hidden_example", "\n".join(parts)))
     return cases
 
 
