@@ -389,3 +389,37 @@ def test_no_markup_breaks_a_reader_or_loses_the_words_before_it(pieces):
     made = statement()
     for text in (LatexReader(made, source).read(), made.from_markdown(source), made.from_html(source)):
         assert text.startswith("Start")
+
+
+def test_a_statement_takes_in_the_files_that_it_names():
+    files = {
+        "problem_statement/problem.en.tex": "\\input{limits} % \\input{loop}\n"
+        "\\verbatiminput{../data/sample/1.ans}\\input{gone}\\input{loop}",
+        "problem_statement/limits.tex": "At most \\textbf{forty}. % lines",
+        "problem_statement/loop.tex": "\\input{loop}\\input{loop}",
+    }
+    imported = import_paper("a.zip", zipped(FLAT | files))
+    assert imported.paper.questions[0].text == "# Double\n\nAt most **forty**.\n\n```\n2\n```"
+    assert [note.excerpt for note in imported.notes if note.cause == "package_input"] == ["gone", "loop"]
+
+
+def test_groups_that_compare_differently_are_named():
+    flags = {"data/secret/b/testdata.yaml": "output_validator_flags: float_tolerance 0.1"}
+    with pytest.raises(Refused) as refusal:
+        import_paper("a.zip", zipped(GROUPED | flags))
+    assert "data/secret/b/4.in: float_tolerance 0.1" in refusal.value.message.render("en")
+
+
+@pytest.mark.parametrize("count", [2, 101])
+def test_each_test_of_a_summed_subtask_needs_what_the_subtask_needs(count):
+    first, second = ({"input": f"d{n}.in", "output": f"d{n}.out"} for n in (2, 10))
+    subtasks = [
+        {"id": 1, "score": 30, "type": "sum", "cases": [first | {"score": 30}]},
+        {"id": 2, "score": 70, "type": "sum", "if": [1], "cases": [second] * count},
+    ]
+    files = HYDRO | {"testdata/config.yaml": json.dumps({"subtasks": subtasks})}
+    [question] = import_paper("a.zip", zipped(files)).paper.questions
+    grouped = [(test.group, test.input, test.weight) for test in question.tests if test.group]
+    needing = [one for group in ("2.1", "2.2") for one in ((group, "10\n", 35), (group, "2\n", 0))]
+    causes = [doubt.cause for doubt in question.to_check]
+    assert (grouped, causes) == ((needing, []) if count == 2 else ([], ["subtask_needs"]))

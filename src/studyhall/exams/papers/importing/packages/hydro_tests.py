@@ -77,16 +77,17 @@ def set_tests(
         raise problem.refusal("too_many_tests", limit=MOST_TESTS)
     absent: list[str] = []
     subtasks = []
+    parts_of: dict[str, list[str]] = {}
     worths = _shares(100, [subtask.score for subtask in listed])
     for number, (subtask, worth) in enumerate(zip(listed, worths, strict=True), 1):
         name, needs = str(number if subtask.id is None else subtask.id), list(map(str, subtask.needs))
+        needs = [part for other in dict.fromkeys(needs) for part in parts_of.get(other, [other])]
         read = [(case, test) for case in subtask.cases if (test := _test(data, case, absent))]
         if subtask.type == "sum" and any(case.score for case, _ in read):
             scores = _shares(worth, [case.score for case, _ in read])
             parts = enumerate(zip(read, scores, strict=True), 1)
             subtasks += [Subtask(f"{name}.{at}", [one[1]], score, needs=needs) for at, (one, score) in parts]
-            if any(name in map(str, other.needs) for other in listed):
-                problem.notes.append(Note("marking_rule", f"if: [{name}]"))
+            parts_of[name] = [f"{name}.{at}" for at in range(1, len(read) + 1)]
         else:
             subtasks.append(Subtask(name, [test for _, test in read], worth, subtask.type != "sum", needs))
         if subtask.type == "max" and len(read) > 1:

@@ -11,7 +11,7 @@ from studyhall.exams.papers.importing.found import FoundQuestion, Note
 from studyhall.exams.papers.importing.packages.kattis_programs import CODES, programs_in, set_programs
 from studyhall.exams.papers.importing.packages.kattis_tests import KattisData
 from studyhall.exams.papers.importing.packages.kattis_validators import set_validator
-from studyhall.exams.papers.importing.packages.latex import LatexReader
+from studyhall.exams.papers.importing.packages.latex import LatexReader, with_inputs
 from studyhall.exams.papers.importing.packages.problem import (
     LANGUAGES,
     PackagedProblem,
@@ -137,13 +137,20 @@ def _statement(
         paths = (path + suffix for suffix in ("", ".png", ".jpg", ".jpeg"))
         return next((tree.read(one) for one in paths if one in tree), None)
 
+    def find_text(address: str) -> str | None:
+        folders = (posixpath.dirname(chosen[0]), "")
+        paths = (
+            posixpath.normpath(posixpath.join(at, address + end)) for at in folders for end in (".tex", "")
+        )
+        return next((with_constants(tree.text(one)) for one in paths if one in tree), None)
+
     statement = ProblemStatement("zh" if (chosen[1] or "").startswith("zh") else "en", find)
     if chosen[2] == "pdf":
         statement.add(statement.from_pdf(chosen[0], tree.read(chosen[0])))
         return statement
     source = re.sub(r"\{\{(?:nextsample|remainingsamples)\}\}", "", with_constants(tree.text(chosen[0])))
     if chosen[2] == "tex":
-        reader = LatexReader(statement, source)
+        reader = LatexReader(statement, with_inputs(source, find_text, statement.notes))
         statement.add(reader.read())
         problem.name = problem.name if is_named else reader.title or problem.name
     else:

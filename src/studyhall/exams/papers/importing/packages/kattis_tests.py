@@ -67,7 +67,8 @@ class _Group:
 class KattisData:
     def __init__(self, problem: PackagedProblem, tree: PackageTree, *, is_legacy: bool) -> None:
         self._problem, self._tree, self._is_legacy = problem, tree, is_legacy
-        self._flags: dict[bool, set[tuple[str, ...]]] = {True: set(), False: set()}
+        self._flags: dict[bool, dict[tuple[str, ...], str]] = {True: {}, False: {}}
+        """Of secret tests and of samples: each set of flags, and the first test that has it."""
         self.shown_instead: list[tuple[str, str]] = []
         """The samples that the statement shows in another form than they are run in."""
         top = self._config("")
@@ -90,9 +91,10 @@ class KattisData:
 
     def flags(self) -> tuple[str, ...]:
         """For the validator. Those of the secret tests serve for the samples too."""
-        found = self._flags[True] or self._flags[False] or {()}
+        found = self._flags[True] or self._flags[False] or {(): ""}
         if len(found) > 1:
-            raise self._problem.refusal("flags_differ")
+            ways = [f"  {path[:200]}: {' '.join(flags)[:200] or '-'}" for flags, path in found.items()]
+            raise self._problem.refusal("flags_differ", ways="\n".join(ways[:6]))
         return next(iter(found))
 
     def set_tests(self, *, is_scored: bool) -> None:
@@ -134,7 +136,8 @@ class KattisData:
         if config.args:
             raise self._problem.refusal("test_extras")
         flags = config.output_validator_args or config.output_validator_flags
-        self._flags[is_secret].add(tuple(as_list(flags.get("flags") if isinstance(flags, dict) else flags)))
+        listed = tuple(as_list(flags.get("flags") if isinstance(flags, dict) else flags))
+        self._flags[is_secret].setdefault(listed, f"{tree.prefix}{stem}.in")
         given, printed = tree.text(f"{stem}.in"), tree.text(f"{stem}.ans")
         shown = [not is_secret and stem + end in tree and tree.text(stem + end) for end in _SHOWN_INSTEAD]
         if any(shown):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 from studyhall.core.errors import TooLarge
 from studyhall.exams.papers.importing.found import Note
@@ -20,6 +21,13 @@ _TOKEN = re.compile(
 )
 _DEFINITION = re.compile(
     r"\\(?:(?:re)?newcommand|def)\s?\{?\s?\\([A-Za-z]+)\s?\}?\s?\{((?:[^{}]|\{[^{}]{0,99}\}){0,99})\}"
+)
+_INPUT = re.compile(
+    r"\\begin\{(?P<listing>verbatim|lstlisting)\}.*?(?:\\end\{(?P=listing)\}|\Z)|%[^\n]*"
+    r"|\\verb(?P<bar>[^\w\s])[^\n]{0,300}?(?P=bar)"
+    r"|\\(?P<how>input|include|[vV]erbatim[iI]nput|lstinputlisting)(?:\[[^\]\n]{0,200}\])?"
+    r"(?: ?\{(?P<path>[^{}\n]{1,200})\}| (?P<bare>[\w./-]{1,200}))|\\.",
+    re.S,
 )
 _TYPED = {"``": "“", "''": "”", "`": "‘", "--": "–", "---": "—", "~": " "}
 _MARKS = {"textbf": "**", "emph": "*", "textit": "*", "texttt": "`", "t": "`", "sout": "~~"}
@@ -41,7 +49,27 @@ _SPACES = {",", ";", " ", "\n", "quad", "qquad"}
 _ENVIRONMENT_ARGUMENTS = {"tabular": 1, "tabularx": 2, "wrapfigure": 2, "minipage": 1}
 _PLAIN_ENVIRONMENTS = {"center", "quote", "figure", "table", "document", "flushleft", *_ENVIRONMENT_ARGUMENTS}
 _ITEM, _CELL, _ROW, _HELD = "\ufdd0\ufdd1\ufdd2\ufdd3"  # noncharacters, which no text has
-_DEEPEST, _LONGEST, _LONGEST_MACRO = 40, 100_000, 60
+_DEEPEST, _LONGEST, _LONGEST_MACRO, _MOST_INPUTS = 40, 100_000, 60, 50
+
+
+def with_inputs(source: str, find: Callable[[str], str | None], notes: list[Note]) -> str:
+    """With the text of the files that it takes in. Their number is limited, since one may take in itself."""
+    left = _MOST_INPUTS
+
+    def inlined(found: re.Match[str]) -> str:
+        nonlocal left
+        if not found["how"]:
+            return found[0]
+        path, left = (found["path"] or found["bare"]).strip(), left - 1
+        text = find(path) if left >= 0 else None
+        if text is None or len(text) > _LONGEST:
+            notes.append(Note("package_input", path))
+            return ""
+        if found["how"] in ("input", "include"):
+            return _INPUT.sub(inlined, text) + "\n" * (not text.endswith("\n"))
+        return f"\\begin{{verbatim}}\n{text}\n\\end{{verbatim}}"
+
+    return _INPUT.sub(inlined, source)
 
 
 class LatexReader:

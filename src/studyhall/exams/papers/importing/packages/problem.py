@@ -26,6 +26,7 @@ LANGUAGES: tuple[CodeLanguage, ...] = ("cpp", "c", "python", "java", "javascript
 NATIVE = ("c", "cpp")
 PYTHON_2 = re.compile(r"#![^\n]*python2")
 _LONGEST_SECONDS, _MOST_MEGABYTES = 60, 4096
+_MOST_REPEATS, _LONGEST_REPEATS = 100, 5_000_000
 _SUFFIXES: dict[str, CodeLanguage] = {
     ".c": "c", ".C": "cpp", ".cc": "cpp", ".cpp": "cpp", ".cxx": "cpp", ".c++": "cpp",
     ".py": "python", ".py3": "python", ".java": "java", ".js": "javascript",
@@ -96,12 +97,18 @@ class PackagedProblem:
             needed = {id(test): test for name in subtask.needs for test in passed_with.get(name, ())}
             passed_with[subtask.name] = [*needed.values(), *subtask.tests]
             is_whole = subtask.is_whole or len(subtask.tests) == 1
-            if needed and not is_whole:
-                self.notes.append(Note("marking_rule", f"{subtask.name} ← {', '.join(subtask.needs)}"))
             is_group = is_whole and len(passed_with[subtask.name]) > 1
             group = {"group": subtask.name} if is_group else {}
             share = subtask.worth * scale / len(subtask.tests)
             weight = round(Decimal(share.numerator) / share.denominator, 7).normalize()
+            if needed and not is_whole:
+                if _is_cheap_to_repeat(list(needed.values()), len(subtask.tests)):
+                    for number, test in enumerate(subtask.tests, 1):
+                        own = {"group": f"{subtask.name}.{number}"}
+                        tests.append(test | own | {"weight": weight})
+                        tests += [other | own | {"weight": 0, "hidden": True} for other in needed.values()]
+                    continue
+                self.notes.append(Note("subtask_needs", f"{subtask.name} ← {', '.join(subtask.needs)}"))
             tests += [test | group | {"weight": weight} for test in subtask.tests]
             if is_group:
                 tests += [test | group | {"weight": 0, "hidden": True} for test in needed.values()]
@@ -131,6 +138,11 @@ class PackagedProblem:
         if len(self.fields["tests"]) > MOST_TESTS:
             raise self.refusal("too_many_tests", limit=MOST_TESTS)
         return FoundQuestion({"type": "code", "points": POINTS} | self.fields, self.notes, self.name)
+
+
+def _is_cheap_to_repeat(tests: list[TestFields], times: int) -> bool:
+    size = sum(len(test["input"]) + len(test["output"]) for test in tests)
+    return len(tests) * times <= _MOST_REPEATS and size * times <= _LONGEST_REPEATS
 
 
 def language_of_file(path: str) -> CodeLanguage | None:
