@@ -28,7 +28,7 @@ from studyhall.exams.grading.sql.results import compare_rows
 from studyhall.exams.grading.sql.states import State
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.sandbox import Sandbox
-from studyhall.sql.catalog import NUMBERS, Cell, literal, quoted
+from studyhall.sql.catalog import MOMENTS, NUMBERS, Cell, literal, quoted
 from studyhall.sql.outcomes import RowSet
 from studyhall.sql.running import SqlTask, SqlTrial
 from studyhall.sql.scripts import prepare
@@ -62,8 +62,11 @@ def random_database(state: State, constants: list[str], chance: random.Random) -
                     pool += [*(round(one) for one in numbers), chance.randint(0, 300)]
                 elif column.type.family == "text":
                     pool += [one[: column.type.size] for one in (*texts, f"{chance.randint(0, 99)}x")]
+                elif column.type.family in MOMENTS and not pool:
+                    pool += [f"{chance.randint(1990, 2025)}-0{chance.randint(1, 9)}-15" for _ in range(3)]
+                    pool += [one for one in texts if re.fullmatch(r"\d{4}-\d\d-\d\d", one)]
                 cells.append(literal(chance.choice(pool + [None] * (not column.is_required) or [None])))
-            for link in table.shape.references:
+            for link in (one for one in table.shape.references if one.parent in state):
                 parent = state[link.parent]
                 offset = f"{chance.randrange(1000)} % max(1, (SELECT count(*) FROM {quoted(link.parent)}))"
                 for own, theirs in zip(link.columns, link.parent_columns or parent.shape.key, strict=True):
@@ -121,6 +124,26 @@ def altering(sandbox: Sandbox, question: CodeQuestion, most: int, chance: random
 
 def verdict(draft: DraftMark) -> str:
     return "review" if draft.needs_review else "passes" if draft.score == draft.max else "fails"
+
+
+def graded(grader: SqlGrader, tested: CodeQuestion, changes: list[str]) -> Counter[str]:
+    """Prints those that do not fail."""
+    tally = Counter[str]()
+    for text in changes:
+        draft = grader.draft(tested, text, visible_only=False)
+        adds_distinct = text.upper().count("DISTINCT") > tested.solution.upper().count("DISTINCT")
+        tally[f"changes{' that add DISTINCT' * adds_distinct}, with generated data: {verdict(draft)}"] += 1
+        tally["changes that fail on the exercise's data alone"] += any(
+            one.outcome == "missed" and one.message.params.get("number") == 1 for one in draft.evidence
+        )
+        if verdict(draft) != "fails":
+            print(
+                "change",
+                verdict(draft),
+                *(" ".join(t.split()) for t in (text, tested.solution)),
+                sep="\n    ",
+            )
+    return tally
 
 
 def on_mysql(server: RealServer, sandbox: Sandbox, question: CodeQuestion, runs_here: bool) -> str:
@@ -183,24 +206,8 @@ def main() -> None:
                         )
             chance = random.Random(f"{options.seed} {given}")
             at = chance.randrange(len(questions)) if questions else None
-            for text in altering(sandbox, questions[at], options.changes, chance) if at is not None else ():
-                draft = grader.draft(tested[at], text, visible_only=False)
-                is_seen = any(
-                    one.outcome == "missed" and one.message.params.get("number") == 1
-                    for one in draft.evidence
-                )
-                adds_distinct = text.upper().count("DISTINCT") > tested[at].solution.upper().count("DISTINCT")
-                tally[
-                    f"changes{' that add DISTINCT' * adds_distinct}, with generated data: {verdict(draft)}"
-                ] += 1
-                tally["changes that fail on the exercise's data alone"] += is_seen
-                if verdict(draft) != "fails":
-                    print(
-                        "change",
-                        verdict(draft),
-                        *(" ".join(t.split()) for t in (text, tested[at].solution)),
-                        sep="\n    ",
-                    )
+            if at is not None:
+                tally += graded(grader, tested[at], altering(sandbox, questions[at], options.changes, chance))
     print(*(f"{count:5} {name}" for name, count in sorted(tally.items())), sep="\n")
 
 

@@ -1,6 +1,6 @@
 """Turns down data on which answers that are as good as the solution would differ from it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
 
@@ -13,11 +13,13 @@ from studyhall.sql.outcomes import RowSet, SqlOutcome
 class Fairness:
     """The teacher's own data shows what the task foresaw."""
 
-    def __init__(self, reading: SolutionReading, known: Sequence[SqlOutcome], rule: CellRule) -> None:
+    def __init__(
+        self, reading: SolutionReading, known: Sequence[SqlOutcome], rule: CellRule, repeats_count: bool
+    ) -> None:
         self._rule = rule
         results = [one for outcome in known for one in _shown(outcome)]
         keeps_repeats = any(not one.args.get("distinct") for one in reading.nodes(exp.Union))
-        self._may_repeat = keeps_repeats or any(map(_has_repeats, results))
+        self._may_repeat = repeats_count or keeps_repeats or any(map(_has_repeats, results))
         makes_nulls = any(one.args.get("side") for one in reading.nodes(exp.Join)) or any(
             reading.nodes(exp.Is)
         )
@@ -58,3 +60,19 @@ def _has_repeats(result: RowSet) -> bool:
 
 def _has_nulls(result: RowSet) -> bool:
     return any(None in row for row in result.rows)
+
+
+def premises(reading: SolutionReading) -> Iterator[str]:
+    """Queries for what the task takes to exist. Over nothing, `> ALL` and `> MAX` part ways, and so do the
+    ways to say "takes every course". Those that depend on an outer row will not run."""
+    for select in reading.nodes(exp.Select):
+        if select.find_ancestor(exp.Select, exp.Update, exp.Delete):
+            copy = select.copy()
+            for one in list(copy.find_all(exp.Not)) if isinstance(select.parent, exp.Exists) else ():
+                if one.find(exp.Select):
+                    one.replace(exp.true())
+            yield copy.sql(reading.dialect, comments=False)
+
+
+def finds_something(outcome: SqlOutcome) -> bool:
+    return any(cell is not None for result in _shown(outcome) for row in result.rows for cell in row)

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlglot import exp
 
+from studyhall.exams.grading.sql.generating.joins import anti_joins
 from studyhall.exams.grading.sql.generating.reading import SolutionReading
 
 _NEIGHBOURS: dict[type[exp.Expr], tuple[type[exp.Expr], ...]] = {
@@ -37,26 +38,36 @@ class NearMiss:
     label: str
     is_likely: bool
     """The teacher is told if nothing catches it."""
+    is_of_rounding: bool = False
 
 
 def near_misses(reading: SolutionReading) -> list[NearMiss]:
     """The likely ones first."""
     found: dict[str, NearMiss] = {}
+    nullable = {id(test): column for test, column in anti_joins(reading) if reading.is_optional(column)}
     for number, tree in enumerate(reading.trees):
         nodes = list(tree.walk()) if tree else []
         for at, node in enumerate(nodes):
             likely = [(one, True) for kind, rule in _RULES if isinstance(node, kind) for one in rule(node)]
+            not_in = _as_not_in(node, nullable[id(node)]) if id(node) in nullable else None
+            likely += [(not_in, True)] if not_in else []
             for other, is_likely in [*likely, *((one, False) for one in _far_fetched(node, reading))]:
                 assert tree is not None
                 label = f"{_label(node, reading)} → {_label(other, reading)}"
                 if isinstance(node, exp.Literal | exp.Star) and node.parent and other:
                     around = _label(node.parent, reading)
                     label = f"{around}: {label}"
+                elif not_in and other is not_in:
+                    label = (
+                        f"{_label(node, reading)} → NOT IN (SELECT {_label(nullable[id(node)], reading)} …)"
+                    )
                 copy = tree.copy()
                 place = list(copy.walk())[at]
                 place.replace(other)
                 text = reading.text_with(number, other if place is copy and other else copy)
-                found.setdefault(text, NearMiss(text, label, is_likely))
+                found.setdefault(
+                    text, NearMiss(text, label, is_likely, _rounds(node) or _rounds(node.parent))
+                )
     return sorted(found.values(), key=lambda one: not one.is_likely)
 
 
@@ -70,6 +81,15 @@ def _changed(node: exp.Expr, **parts: Any) -> exp.Expr:
     for name, value in parts.items():
         copy.set(name, value)
     return copy
+
+
+def _rounds(node: exp.Expr | None) -> bool:
+    return isinstance(node, exp.Anonymous) and node.name.upper() in ("ROUND", "TRUNCATE", "FORMAT")
+
+
+def _as_not_in(test: exp.Expr, column: exp.Column) -> exp.Expr:
+    """For NOT IN, a NULL is a partner of every row."""
+    return exp.paren(exp.or_(test.copy(), exp.Is(this=column.copy(), expression=exp.null())))
 
 
 def _operator(node: exp.Expr) -> _Changes:
@@ -141,6 +161,9 @@ def _turned(node: exp.Ordered) -> _Changes:
 
 def _far_fetched(node: exp.Expr, reading: SolutionReading) -> _Changes:
     """Data is sought for these too, though many are right answers."""
+    is_test = isinstance(node, exp.Predicate) and not isinstance(node, exp.All | exp.Any)
+    if is_test and node.find_ancestor(exp.Where, exp.Having, exp.Join, exp.Case):
+        yield from (exp.false(), exp.true(), exp.not_(exp.paren(node)))
     if isinstance(node, exp.Column):
         yield from (_changed(node, this=exp.to_identifier(name)) for name in reading.alike_columns(node))
     elif (

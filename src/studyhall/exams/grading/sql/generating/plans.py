@@ -2,40 +2,21 @@
 to: where they have no NULL or no two equal names, right answers may rely on that."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Collection
 from graphlib import CycleError, TopologicalSorter
 
 from sqlglot import exp
 
+from studyhall.exams.grading.sql.generating.gaps import allow_nulls, meant_to_repeat, name_columns
 from studyhall.exams.grading.sql.generating.reading import Place, SolutionReading
+from studyhall.exams.grading.sql.generating.tables import TablePlan
 from studyhall.exams.grading.sql.generating.values import ColumnValues
 from studyhall.exams.grading.sql.states import State
-from studyhall.sql.catalog import ReferenceShape, Row, TableShape
+from studyhall.sql.catalog import ReferenceShape
 from studyhall.sql.outcomes import StoredTable
 
 
-@dataclass
-class TablePlan:
-    shape: TableShape
-    rows: tuple[Row, ...]
-    values: dict[str, ColumnValues]
-    links: list[ReferenceShape] = field(default_factory=list)
-    """Foreign keys, declared or evident."""
-    unique_sets: list[tuple[str, ...]] = field(default_factory=list)
-    grouped_by: set[str] = field(default_factory=set)
-    averaged: list[str] = field(default_factory=list)
-    is_filled: bool = False
-    """It gets new rows."""
-
-    def project(self, row: Row, names: tuple[str, ...]) -> Row:
-        return tuple(row[self.shape.names.index(name)] for name in names)
-
-    def is_distinct_in(self, names: tuple[str, ...]) -> bool:
-        keys = [key for row in self.rows if None not in (key := self.project(row, names))]
-        return len({*keys}) == len(keys)
-
-
-def table_plans(state: State, reading: SolutionReading, used: set[str]) -> dict[str, TablePlan]:
+def table_plans(state: State, reading: SolutionReading, reads: Collection[str]) -> dict[str, TablePlan]:
     """Parents come before their children."""
     plans = {name: _plan(table) for name, table in state.items() if not table.shape.is_view}
     for plan in plans.values():
@@ -49,10 +30,12 @@ def table_plans(state: State, reading: SolutionReading, used: set[str]) -> dict[
                 plan.links.append(ReferenceShape(one.columns, one.parent, targets))
     _add_evident_links(plans, reading)
     _add_aims(plans, reading)
-    repeating = _meant_to_repeat(reading)
+    allow_nulls(plans, reading)
+    repeating = meant_to_repeat(plans, reading)
     for name, plan in plans.items():
+        plan.read = {column for column in plan.values if f"{name}.{column}" in reads}
         _keep_distinct(name, plan, plans, repeating)
-    inserted = reading.inserted
+    inserted, used = reading.inserted, {read.rpartition(".")[0] for read in reads} | reading.tables
     waiting = [name for name in plans if name in used - inserted]
     while waiting:  # an answer may number its new row in any way, so a table that is inserted into gets none
         plan = plans[waiting.pop()]
@@ -131,42 +114,32 @@ def _add_aims(plans: dict[str, TablePlan], reading: SolutionReading) -> None:
     for (table, column), constants in reading.constants.items():
         for through, constant in constants:
             plans[table].values[column].aim_at(through, constant)
+    for (table, column), constant in reading.named:
+        plans[table].values[column].note_named(constant.name)
+    for pair in reading.compared:  # so that the two are sometimes equal
+        own, theirs = (plans[table].values[column] for table, column in pair)
+        if (own.is_number and theirs.is_number) or (own.is_date and theirs.is_date):
+            shared = [*own.different[:2], *theirs.different[:2]]
+            own.aims += shared
+            theirs.aims += shared
     for plan, link in [(one, link) for one in plans.values() for link in one.links]:
         plans[link.parent].values[link.parent_columns[0]].aims += [*plan.values[link.columns[0]].aims]
-    handled = [
-        *reading.nodes(exp.Is),
-        *(one.expressions[0] for one in reading.calls("COALESCE", "IFNULL", "ISNULL") if one.expressions),
-    ]
-    has_outer_join = any(one.args.get("side") for one in reading.nodes(exp.Join))
-    for table, column in (
-        place for node in handled if not has_outer_join for place in reading.places_in(node)
-    ):
-        plans[table].values[column].may_be_null = not plans[table].values[column].column.is_required
     for table, column in (place for node in reading.nodes(exp.Group) for place in reading.places_in(node)):
         plans[table].grouped_by.add(column)
+    for plan, link in [(one, link) for one in plans.values() for link in one.links]:
+        if plans[link.parent].grouped_by and plan.shape.name != plans[link.parent].shape.name:
+            plan.gathered_by.append(link)
     for table, column in (place for node in reading.calls("AVG") for place in reading.places_in(node)):
         plans[table].averaged.append(column)
 
 
-def _meant_to_repeat(reading: SolutionReading) -> set[Place]:
-    """Columns whose repeats the solution deals with, where nothing else could explain that it does."""
-    if len(list(reading.nodes(exp.Table))) > 1:
-        return set()
-    nodes = [
-        *reading.nodes(exp.Group),
-        *(one if one.expressions else one.parent for one in reading.nodes(exp.Distinct)),
-    ]
-    listed = [part for node in nodes if node for part in node.expressions]
-    return {place for part in listed for place in reading.places_in(part)} | {*reading.constants}
-
-
 def _keep_distinct(name: str, plan: TablePlan, plans: dict[str, TablePlan], repeating: set[Place]) -> None:
-    linked = {column for one in plan.links for column in one.columns}
+    linked = plan.linked
     referred = [one.parent_columns for other in plans.values() for one in other.links if one.parent == name]
     sets = [*referred, plan.shape.names]
     words, in_keys = [], {column for names in plan.shape.unique_sets for column in names}
     for at, (column, values) in enumerate(plan.values.items()):
-        is_text = not (values.is_number or values.is_date or values.is_closed)
+        is_text = values.is_free_text
         looks_like_a_key = at == 0 and not plan.shape.key and values.column.type.family == "integer"
         if (
             (is_text or looks_like_a_key)
@@ -174,6 +147,9 @@ def _keep_distinct(name: str, plan: TablePlan, plans: dict[str, TablePlan], repe
             and (name, column) not in repeating
         ):
             is_unknown = not values.seen and (values.aims or column in plan.grouped_by) and is_text
+            is_unknown &= column not in name_columns(
+                plan
+            )  # `= (SELECT … WHERE name = 'x')` counts on one row
             sets += [] if is_unknown else [(column,)]
             words += [column] * is_text * (not is_unknown)
     sets += [tuple(words), tuple(sorted(linked)) * (len(linked) > 1)]

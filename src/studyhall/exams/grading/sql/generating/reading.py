@@ -27,8 +27,17 @@ class SolutionReading:
         self.constants: dict[Place, list[tuple[str, exp.Expr]]] = defaultdict(list)
         """What each column is compared with, and through which function. LIKE counts as one."""
         self.equated: list[tuple[Place, Place]] = []
+        self.compared: list[tuple[Place, Place]] = []
+        """Two columns, for which is greater."""
+        self.named: list[tuple[Place, exp.Expr]] = []
+        """The values that a column is to equal, or not to."""
         self.counts: list[int] = []
         """What COUNT is compared with."""
+        limits = (
+            one for node in self.nodes(exp.Limit, exp.Offset, exp.Fetch) for one in node.find_all(exp.Literal)
+        )
+        self.limit = sum(int(one.name) for one in limits if one.is_int)
+        """A result must have more rows than this for its limit to matter."""
         self.tables = {one.name.lower() for one in self.nodes(exp.Table)}
         self.inserted = {
             found[1].lower()
@@ -79,6 +88,10 @@ class SolutionReading:
             found += [(one, name) for one in owners]
         return list(dict.fromkeys(found))
 
+    def is_optional(self, column: exp.Column) -> bool:
+        shapes = (self._state[table].shape.column(name) for table, name in self.places_in(column))
+        return any(one and not one.is_required for one in shapes)
+
     def alike_columns(self, column: exp.Column) -> list[str]:
         """Others of its table that could be mistaken for it."""
         found = []
@@ -93,19 +106,15 @@ class SolutionReading:
                 for one in columns
                 if kinds[one.name.lower()] == kinds[name] and one.name.lower() != name
             ]
-        return found[:4]
+        return found[:6]
 
     def _read_test(self, test: exp.Expr) -> None:
         sides = [self._meant(one) for one in test.iter_expressions()]
         constants = [one for side in sides if not side.find(exp.Column, exp.Star) for one in _constants(side)]
-        if (
-            isinstance(test, exp.EQ | exp.In)
-            and len(sides) == 2
-            and all(isinstance(one, exp.Column) for one in sides)
-        ):
-            self.equated += [
-                (a, b) for a in self.places_in(sides[0]) for b in self.places_in(sides[1]) if a != b
-            ]
+        if len(sides) == 2 and all(isinstance(one, exp.Column) for one in sides):
+            pairs = [(a, b) for a in self.places_in(sides[0]) for b in self.places_in(sides[1]) if a != b]
+            self.equated += pairs * isinstance(test, exp.EQ | exp.In)
+            self.compared += pairs * isinstance(test, exp.LT | exp.LTE | exp.GT | exp.GTE)
         for side in sides if constants else ():
             through = side.name.upper() if isinstance(side, exp.Anonymous | exp.Extract) else ""
             if through == "COUNT":
@@ -116,6 +125,8 @@ class SolutionReading:
             through = "LIKE" if isinstance(test, exp.Like | exp.ILike) else through
             for place in self.places_in(side):
                 self.constants[place] += [(through, one) for one in constants]
+                if isinstance(test, exp.EQ | exp.NEQ | exp.In) and isinstance(side, exp.Column):
+                    self.named += [(place, one) for one in constants]
 
     def _meant(self, side: exp.Expr) -> exp.Expr:
         """What a subquery selects, or an alias stands for."""

@@ -1,14 +1,13 @@
 """Draws a few new rows for each table, in groups that share a parent or a value."""
 
 import random
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 
-from studyhall.exams.grading.sql.generating.plans import TablePlan
+from studyhall.exams.grading.sql.generating.reading import SolutionReading
+from studyhall.exams.grading.sql.generating.tables import NewRows, ParentKeys, TablePlan
 from studyhall.sql.catalog import Cell, ReferenceShape, Row
 from studyhall.sql.guest.values import folded
 
-NewRows = list[tuple[str, Row]]
-"""Each with its table, parents first."""
 _MOST_IN_A_GROUP = 12
 _TRIES = 8
 
@@ -17,22 +16,22 @@ class RowDrawer:
     def __init__(
         self,
         plans: Mapping[str, TablePlan],
-        counts: Sequence[int],
+        reading: SolutionReading,
         shown: Collection[Cell],
         chance: random.Random,
     ) -> None:
         """`shown` are the values in the solution's result."""
-        self._plans, self._chance = plans, chance
-        parents = {link.parent for plan in plans.values() if plan.is_filled for link in plan.links}
-        self._heads = [
-            (name, row)
-            for name, plan in plans.items()
-            if name in parents and plan.is_filled
-            for row in plan.rows[:200]
-            for _ in range(1 + 8 * any(cell in shown for cell in row if isinstance(cell, str)))
-        ]
-        near = [count + step for count in counts for step in (-1, 0, 1)]
-        self._sizes = [1, 1, 2, *(one for one in near if 0 < one <= _MOST_IN_A_GROUP)]
+        self.plans, self._chance, self._shown = plans, chance, shown
+        links = [link for plan in plans.values() for link in plan.links]
+        self.referred = {
+            name: {column for link in links if link.parent == name for column in link.parent_columns}
+            for name in plans
+        }
+        self.parents = ParentKeys(plans)
+        self._most_groups = 4 if sum(one.is_filled for one in plans.values()) <= 4 else 2
+        self._limit = min(reading.limit, _MOST_IN_A_GROUP)
+        near = [count + step for count in reading.counts for step in (-1, 0, 1)]
+        self._sizes = [1, 1, 2, *(one for one in near * 2 if 0 < one <= _MOST_IN_A_GROUP)]
         self._old = {
             (name, names): {_key(plan.project(row, names)) for row in plan.rows}
             for name, plan in plans.items()
@@ -40,33 +39,65 @@ class RowDrawer:
         }
         self._new: dict[str, list[Row]] = {}
 
+    @property
+    def rows(self) -> NewRows:
+        return [(name, row) for name, rows in self._new.items() for row in rows]
+
+    def start(self, rows: NewRows) -> None:
+        self._new = {name: [row for table, row in rows if table == name] for name in self.plans}
+
     def draw(self) -> NewRows:
-        self._new = {name: [] for name in self._plans}
-        is_copy = bool(self._heads) and self._chance.random() < 0.35
-        for _ in range(3 * is_copy):
-            self._copy_family(*self._chance.choice(self._heads))
-        for name, plan in () if is_copy else self._plans.items():
-            for _ in range(self._chance.randint(2, 4) + 2 * (not plan.rows) if plan.is_filled else 0):
+        self.start([])
+        for own in (one for plan in self.plans.values() for one in plan.values.values()):
+            own.favour(self._chance)
+        if self._chance.random() < 0.35:
+            for _ in range(3):
+                self._copy_a_family()
+        for name, plan in () if self.rows else self.plans.items():
+            lacking = self._chance.choice((0, max(self._limit - len(plan.rows), 0)))
+            for _ in range(
+                self._chance.randint(self._most_groups // 2, self._most_groups) + lacking
+                if plan.is_filled
+                else 0
+            ):
                 self._group(name, plan)
             if plan.averaged and len(self._new[name]) > 1 and self._chance.random() < 0.4:
                 self._hit_the_average(name, plan, self._chance.choice(plan.averaged))
-        return [(name, row) for name, rows in self._new.items() for row in rows]
+        return self.rows
+
+    def add_some(self) -> None:
+        if self._chance.random() < 0.4:
+            self._copy_a_family()
+        for name, plan in self.plans.items():
+            if plan.is_filled and self._chance.random() < 0.5:
+                self._group(name, plan)
+
+    def _copy_a_family(self) -> None:
+        heads = [
+            (name, row)
+            for name, plan in self.plans.items()
+            if self.referred[name] and plan.is_filled
+            for row in (*plan.rows[:200], *self._new[name])
+            for _ in range(1 + 8 * any(cell in self._shown for cell in row if isinstance(cell, str)))
+        ]
+        if heads:
+            self._copy_family(*self._chance.choice(heads))
 
     def _copy_family(self, table: str, head: Row) -> None:
         """A row with all that refers to it, under new keys and with small changes. Chance alone would seldom
         come as near to meeting many conditions at once."""
         chance = self._chance
-        copies: dict[str, list[tuple[Row, Row]]] = {name: [] for name in self._plans}
-        for name, plan in self._plans.items():
-            for row in plan.rows[:200] if plan.is_filled else ():
+        copies: dict[str, list[tuple[Row, Row]]] = {name: [] for name in self.plans}
+        for name, plan in self.plans.items():
+            for row in (*plan.rows[:200], *self._new[name]) if plan.is_filled else ():
                 moved = {
                     column: cell
                     for link in plan.links
                     for old, new in copies[link.parent]
-                    if self._plans[link.parent].project(old, link.parent_columns)
+                    if self.plans[link.parent].project(old, link.parent_columns)
                     == plan.project(row, link.columns)
                     for column, cell in zip(
-                        link.columns, self._plans[link.parent].project(new, link.parent_columns), strict=True
+                        link.columns, self.plans[link.parent].project(new, link.parent_columns), strict=True
                     )
                 }
                 is_taken = (name, row) == (table, head) or (moved and chance.random() < 0.8)
@@ -76,14 +107,18 @@ class RowDrawer:
                         for (column, own), cell in zip(plan.values.items(), row, strict=True)
                         if not own.is_distinct and chance.random() > (0.3 if own.aims else 0.1)
                     }
-                    if new := self._added(name, plan, kept | moved, is_fresh=chance.random() < 0.6):
+                    if new := self.add(name, kept | moved, is_fresh=chance.random() < 0.6):
                         copies[name].append((row, new))
                         break
 
-    def _added(self, name: str, plan: TablePlan, given: dict[str, Cell], is_fresh: bool) -> Row | None:
+    def add(self, name: str, given: dict[str, Cell], is_fresh: bool) -> Row | None:
+        """The cells that are not given are drawn."""
+        plan = self.plans[name]
         cells = self._row(plan, given, is_fresh)
-        row = tuple(cells[column] for column in plan.shape.names) if cells else None
-        if row is None or not self._fits(name, plan, row):
+        return self.put(name, tuple(cells[column] for column in plan.shape.names)) if cells else None
+
+    def put(self, name: str, row: Row) -> Row | None:
+        if not self._fits(name, self.plans[name], row):
             return None
         self._new[name].append(row)
         return row
@@ -91,7 +126,10 @@ class RowDrawer:
     def _group(self, name: str, plan: TablePlan) -> None:
         chance = self._chance
         shared: dict[str, Cell] = {}
-        kept = {*plan.grouped_by, *(chance.choice(plan.links).columns if plan.links else ())}
+        kept = {
+            *plan.grouped_by,
+            *(chance.choice(plan.links + 3 * plan.gathered_by).columns if plan.links else ()),
+        }
         kept |= {
             column for column, one in plan.values.items() if chance.random() < (0.6 if one.aims else 0.25)
         }
@@ -99,7 +137,7 @@ class RowDrawer:
             chance.choice(self._sizes) if plan.links or plan.grouped_by else chance.choice((1, 1, 2))
         ):
             for attempt in range(_TRIES):
-                if row := self._added(name, plan, shared if attempt < _TRIES - 2 else {}, attempt > 2):
+                if row := self.add(name, shared if attempt < _TRIES - 2 else {}, attempt > 2):
                     cells = dict(zip(plan.shape.names, row, strict=True))
                     shared = shared or {one: cells[one] for one in kept if not plan.values[one].is_distinct}
                     break
@@ -126,7 +164,7 @@ class RowDrawer:
         return cells
 
     def _parent(self, plan: TablePlan, link: ReferenceShape, cells: dict[str, Cell]) -> Row | None:
-        parent, chance = self._plans[link.parent], self._chance
+        parent, chance = self.plans[link.parent], self._chance
         own = [plan.values[column] for column in link.columns]
         new, old = self._new[link.parent], list(parent.rows[:200])
         aimed = [
@@ -143,7 +181,8 @@ class RowDrawer:
             if all(cells.get(name, cell) == cell for name, cell in zip(link.columns, key, strict=True))
         ]
         may_be_null = all(
-            one.may_be_null or (parent is plan and not keys and not one.column.is_required) for one in own
+            one.may_be_null or (parent is plan and not (keys or one.seen or one.column.is_required))
+            for one in own
         )
         if may_be_null and (not keys or chance.random() < 0.15):
             return (None,) * len(own)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import cached_property
 
 from sqlglot import exp
 
@@ -31,6 +32,8 @@ class ColumnValues:
     aims: list[Cell] = field(default_factory=list)
     allowed: list[Cell] = field(default_factory=list)
     """What its type or a CHECK names."""
+    named: list[Cell] = field(default_factory=list)
+    """Those of the teacher's values that the solution spells out."""
 
     def __post_init__(self) -> None:
         family = self.column.type.family
@@ -38,6 +41,7 @@ class ColumnValues:
         are_numbers = bool(self.seen) and all(isinstance(one, int | float) for one in self.seen)
         self.is_date = are_dates or (not self.seen and family in MOMENTS)
         self.is_number = are_numbers or (not self.seen and family in (*NUMBERS, "boolean"))
+        self._favoured: list[Cell] = []
         self.different = list(dict.fromkeys(self.seen))
         self.has_clock = len(str(self.seen[0])) > 10 if self.seen else family == "datetime"
 
@@ -56,6 +60,10 @@ class ColumnValues:
         )
 
     @property
+    def is_free_text(self) -> bool:
+        return not (self.is_number or self.is_date or self.is_closed)
+
+    @cached_property
     def step(self) -> Decimal:
         """No finer than the teacher's own numbers, so that `> 17` and `>= 18` stay the same on whole ones."""
         digits = [
@@ -65,10 +73,16 @@ class ColumnValues:
         ]
         return Decimal(1).scaleb(-min(max([0, *digits]), 4))
 
+    def note_named(self, text: str) -> None:
+        self.named += [one for one in self.different if folded(str(one)) in (folded(text), f"{text}.0")]
+
     def aim_at(self, through: str, constant: exp.Expr) -> None:
         text = constant.name
         if through == "LIKE" and not self.is_date:
             self.aims += [] if self.is_closed or self.is_number else self._near_pattern(text)
+        elif self.is_date and through == "MONTH" and text.isdecimal():
+            year = str(self.seen[0])[:4] if self.seen else "2020"
+            self.aims += self._near_date(f"{year}-{text:0>2}")
         elif self.is_date:
             self.aims += self._near_date(text)
         elif self.is_number and re.fullmatch(r"-?\d{1,15}(\.\d{1,9})?", text):
@@ -80,7 +94,14 @@ class ColumnValues:
             own = next((one for one in self.different if folded(str(one)) == folded(text)), text)
             self.aims += [own] if not through else self._near_pattern(text)
 
+    def favour(self, chance: random.Random) -> None:
+        """For a while most rows may get one value, so that a condition can hold for a whole group."""
+        is_wanted = self.aims and not self.is_distinct and chance.random() < 0.3
+        self._favoured = [chance.choice(self.aims)] if is_wanted else []
+
     def pick(self, chance: random.Random) -> Cell:
+        if self._favoured and chance.random() < 0.8:
+            return self._favoured[0]
         if self.may_be_null and chance.random() < 0.2:
             return None
         if self.aims and chance.random() < 0.65:
@@ -100,6 +121,8 @@ class ColumnValues:
         if self.is_number:
             numbers = sorted(Decimal(str(leading_number(one))) for one in known) or [Decimal(1)]
             low, high = numbers[0], numbers[-1]
+            if self.aims and not self.seen and not self.allowed and not self.is_distinct:
+                low, high = low - abs(low) // 4, high + abs(high) // 4  # room on each side of the constants
             if self.is_distinct or low == high:  # a key goes on from the last one
                 low, high = (high + 1, high + 40) if self.is_distinct else (low, low + 9)
             return self._number(low + self.step * chance.randint(0, int((high - low) / self.step)))
