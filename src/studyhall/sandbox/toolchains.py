@@ -6,6 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from studyhall.core.errors import Unavailable
+from studyhall.sandbox.c_builtins import no_builtins
 from studyhall.sandbox.java_source import read_java
 from studyhall.sandbox.node import node_build, node_paths, real_node
 from studyhall.sandbox.probe import probe_assembly
@@ -35,6 +36,7 @@ TRIAL_SOURCES: dict[ProgramLanguage, str] = {
 }
 
 USUAL_NAMES = {"python": "main.py", "c": "main.c", "cpp": "main.cpp", "javascript": "main.js"}
+C_SOURCES = (".c", ".cpp", ".cc", ".cxx")
 HEADERS = (".h", ".hh", ".hpp", ".hxx")
 OVERHEAD_MEGABYTES = {"java": 128, "javascript": 128}
 LOCALE = {"LC_ALL": "C.UTF-8"}
@@ -103,6 +105,10 @@ def _c_build(program: Program, compiler: Path, megabytes: int, taken: Collection
         "-fmax-errors=5",
         *([] if is_c else ["-O2"]),
     ]
+    parts = (program.files[one].decode(errors="replace") for one in _sources(program, C_SOURCES + HEADERS))
+    command += no_builtins([program.source, program.setup, *parts])
+    if others and not is_c:  # glibc's headers have an `atoi` of their own, which would hide another file's
+        command.append("-D__NO_INLINE__")
     if "-Werror" not in program.flags:  # it tells of a `long` that is read as an `int`
         command.append("-Wformat")
     if headers := _sources(program, HEADERS):  # as an IDE finds them, though never in place of the system's

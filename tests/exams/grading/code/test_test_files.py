@@ -65,7 +65,7 @@ def test_a_case_that_never_returns_fails_alone(mark, statement, words):
 @pytest.mark.parametrize(
     ("answer", "words"),
     [
-        ("def twice(n): return 2 * n\n1 / 0", "ZeroDivisionError"),
+        ("def twice(n=1 / 0): return 2 * n", "ZeroDivisionError"),
         ("import sys\nprint('OK')\nsys.exit(0)", "ended before"),
         ("import unittest\nraise unittest.SkipTest", "could not start"),
         ("def thrice(n): pass", "Test 1"),

@@ -36,6 +36,9 @@ _CPP_HEADERS = (
 )
 _PROMPTS = {"python": re.compile(r"\binput\s*\(\s*[^\s)]"), "javascript": re.compile(r"\.question\s*\(")}
 _OUT_OF_INPUT = re.compile(r"^EOFError|NoSuchElementException: No line found", re.M)
+_RUNS_LATER = re.compile(
+    r"\b(?:then|async|await|Promise|set(?:Timeout|Interval|Immediate)|nextTick|queueMicrotask)\b"
+)
 _READS_A_KEY = re.compile(r"\b(?:getchar|f?getc|cin\s*\.\s*get)\s*\(")
 
 
@@ -146,5 +149,8 @@ def second_try(language: CodeLanguage, source: str, case: Case, run: Run) -> Cas
     if is_waiting or is_spinning:
         ended = case.stdin.removesuffix("\n") + "\n" if case.stdin else ""
         return replace(case, stdin=ended + "\n", prompts=False)
+    if language == "javascript" and case.code and not case.stdin and _RUNS_LATER.search(source):
+        # The runner then lets the program's trial lines finish before the statements start.
+        return replace(case, prompts=False) if run.ending in ("finished", "crashed") else None
     has_prompts = language in _PROMPTS and case.call is None and _PROMPTS[language].search(source)
     return replace(case, prompts=False) if has_prompts and run.ending == "finished" else None

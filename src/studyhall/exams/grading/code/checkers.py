@@ -4,7 +4,7 @@ The checker has a sandbox of its own, since it is told what each test expects.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
@@ -19,6 +19,7 @@ from studyhall.exams.grading.code.checking.protocols import (
     CheckerVerdict,
 )
 from studyhall.exams.grading.code.comparison import CheckedRun
+from studyhall.exams.grading.code.likeness import without_labels
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.exams.papers.checker import Checker
 from studyhall.exams.papers.program_files import file_bytes
@@ -32,27 +33,47 @@ _LONGEST_REMARK = 600
 _TESTLIB = re.compile(r'#\s*include\s*[<"]testlib\.h[>"]')
 
 
+SolutionRuns = Callable[[Sequence[CodeTest]], list[Run]]
+
+
 def checked(
-    sandbox: Sandbox, question: CodeQuestion, tests: Sequence[CodeTest], execution: Execution
+    sandbox: Sandbox,
+    question: CodeQuestion,
+    tests: Sequence[CodeTest],
+    execution: Execution,
+    solution: SolutionRuns | None = None,
 ) -> Execution:
     """A file that the question has written takes the place of standard output.
 
     Raises `Unavailable` if the checker cannot say whether the output of a finished run is right.
     """
-    runs = list(execution.runs)
-    if question.writes is not None:
-        runs = [replace(run, stdout=run.collected or "") for run in runs]
+
+    def written(runs: Sequence[Run]) -> list[Run]:
+        return [run if question.writes is None else replace(run, stdout=run.collected or "") for run in runs]
+
+    runs = written(execution.runs)
     if question.checker is not None and runs:
         places = [at for at, test in enumerate(tests[: len(runs)]) if test.raises is None]
         pairs = [(tests[at], runs[at]) for at in places]
-        judged = _judged(sandbox, question.checker, pairs, is_c=question.language == "c")
+        judged = _judged(
+            sandbox,
+            question.checker,
+            pairs,
+            lambda some: written(solution(some)) if solution else [],
+            is_c=question.language == "c",
+        )
         for at, run in zip(places, judged, strict=True):
             runs[at] = run
     return replace(execution, runs=tuple(runs))
 
 
 def _judged(
-    sandbox: Sandbox, checker: Checker, pairs: list[tuple[CodeTest, Run]], *, is_c: bool
+    sandbox: Sandbox,
+    checker: Checker,
+    pairs: list[tuple[CodeTest, Run]],
+    solution: SolutionRuns,
+    *,
+    is_c: bool,
 ) -> list[CheckedRun]:
     """The output of a program that then crashed or hung is checked too: if right, a teacher is told."""
     asked = [
@@ -64,12 +85,15 @@ def _judged(
     replies = dict(zip(asked, _replies(sandbox, checker, cases), strict=True))
     verdicts = {at: _verdict(checker, reply) for at, reply in replies.items()}
 
-    # `int("seven")` is the student's fault, if the checker reads and accepts the test's expected output.
+    # `int("seven")` is the student's fault, if the checker reads and accepts a right output.
     unread = [at for at in asked if verdicts[at] == "none" and _is_unread(checker, *pairs[at], replies[at])]
-    controls = [_case(checker, pairs[at][0], _expected(pairs[at][0])) for at in unread]
-    for at, control in zip(unread, _replies(sandbox, checker, controls), strict=True):
-        if _verdict(checker, control) == "accepted":
-            verdicts[at] = "rejected"
+    right = {at: text for at in unread if (text := _expected(pairs[at][0])).strip()}
+    if lacking := [at for at in unread if at not in right]:
+        for at, run in zip(lacking, solution([pairs[at][0] for at in lacking]), strict=False):
+            right |= {at: _output(pairs[at][0], run)} if run.ending == "finished" else {}
+    untried = set(unread) - right.keys()
+    for at in untried | _accepted(sandbox, checker, pairs, list(right.items())):
+        verdicts[at] = "rejected"
 
     for at, verdict in verdicts.items():
         run = pairs[at][1]
@@ -78,10 +102,31 @@ def _judged(
             raise (
                 Unavailable("exams.checker_partly") if verdict == "partly" else _failure(checker, replies[at])
             )
+    rejected = {at: pairs[at] for at in asked if verdicts[at] == "rejected" and pairs[at][0].call is None}
+    bare = [
+        (at, text) for at, (test, run) in rejected.items() for text in without_labels(run.stdout, test.input)
+    ]
+    labelled = _accepted(sandbox, checker, pairs, bare)
     return [
-        CheckedRun(**vars(run), accepted=verdicts.get(at) == "accepted", remark=_remark(replies.get(at)))
+        CheckedRun(
+            **vars(run),
+            accepted=verdicts.get(at) == "accepted",
+            remark=_remark(replies.get(at)),
+            but_for_labels=at in labelled,
+            unread=at in untried,
+        )
         for at, (_, run) in enumerate(pairs)
     ]
+
+
+def _accepted(
+    sandbox: Sandbox, checker: Checker, pairs: list[tuple[CodeTest, Run]], outputs: list[tuple[int, str]]
+) -> set[int]:
+    """The places of the tests for which it accepts one of these other outputs."""
+    replies = _replies(sandbox, checker, [_case(checker, pairs[at][0], text) for at, text in outputs])
+    return {
+        at for (at, _), reply in zip(outputs, replies, strict=True) if _verdict(checker, reply) == "accepted"
+    }
 
 
 def _output(test: CodeTest, run: Run) -> str:
@@ -158,7 +203,7 @@ def _is_unread(checker: Checker, test: CodeTest, run: Run, reply: Run) -> bool:
     """Any other exception may be a slip that only an unusual right answer meets."""
     is_empty = not _output(test, run).strip()
     has_raised = reply.status == COULD_NOT_READ or (reply.status == RAISED and is_empty)
-    return checker.language == "python" and has_raised and bool(_expected(test).strip())
+    return checker.language == "python" and has_raised
 
 
 def _failure(checker: Checker, reply: Run) -> Unavailable:

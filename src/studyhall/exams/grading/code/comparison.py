@@ -1,6 +1,5 @@
 """Whether what a program gave is what a test expects. This is decided outside the sandbox."""
 
-import ast
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -10,6 +9,7 @@ from fractions import Fraction
 from itertools import repeat, zip_longest
 from typing import TYPE_CHECKING
 
+from studyhall.exams.grading.code.expectations import NO_VALUE, may_be_text, python_literal, value_spelled
 from studyhall.exams.papers.program_tests import CodeTest, Comparison
 from studyhall.sandbox import Run
 
@@ -21,7 +21,6 @@ _SPACE, _LINE_END, _PIECE = re.compile(r"\s"), re.compile("\n"), re.compile(r"\S
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _INNER_NUMBER = re.compile(r"([-+]?\d+(?:\.\d+)*(?:[eE][-+]?\d+)?)", re.ASCII)
 _WIDE = Context(prec=60, Emax=MAX_EMAX, Emin=MIN_EMIN)
-_NO_LITERAL = object()
 _LONGEST_SPELLING = 10
 """A value written this many times as long as the expected one is not parsed: it cannot be the same."""
 
@@ -33,6 +32,37 @@ class CheckedRun(Run):
     accepted: bool = False
     remark: str = ""
     """The checker's words, which may give a hidden test away."""
+    but_for_labels: bool = False
+    """The checker accepts it once its labels are taken out."""
+    unread: bool = False
+    """The checker could not read it, and there is no right output to try the checker on."""
+
+
+@dataclass(frozen=True)
+class SettledRun(CheckedRun):
+    """A run of a call whose `expect` could be a text or another value, of which the solution gives one."""
+
+    expected: str = ""
+
+
+def settled(question: "CodeQuestion", expected: str, run: Run, solutions: Run) -> Run:
+    if is_text(solutions.values, expected):
+        return SettledRun(**vars(run), accepted=is_text(run.values, expected), expected=repr(expected))
+    if not same_value(solutions.values, expected, question.tolerance):
+        return run
+    accepted = same_value(run.values, expected, question.tolerance) and not is_text(run.values, expected)
+    return SettledRun(**vars(run), accepted=accepted, expected=expected)
+
+
+def is_text(forms: Sequence[str], expected: str) -> bool:
+    return repr(expected) in forms
+
+
+def is_ambiguous(test: CodeTest, run: Run) -> bool:
+    """The call gave the text `'1'` for an `expect` of `1`, and nothing says which is meant."""
+    if test.expect is None or isinstance(run, CheckedRun):
+        return False
+    return is_text(run.values, test.expect) and may_be_text(test.expect)
 
 
 def gives_expected(question: "CodeQuestion", test: CodeTest, run: Run) -> bool:
@@ -112,22 +142,17 @@ def _is_within(given: str | float, wanted: str | float, allowed: Decimal) -> boo
 
 def same_value(forms: Sequence[str], expected: str, tolerance: float | None = None) -> bool:
     """`forms` are ways to write the value that a call gave. An expected text may come without its quotes."""
-    wanted = _literal(expected)
+    wanted = value_spelled(expected)
     for form in forms:
         if form == expected.strip():
             return True
         if len(form) <= _LONGEST_SPELLING * (len(expected) + 100):
-            value = _literal(form)
-            if value == expected if wanted is _NO_LITERAL else _equal(value, wanted, tolerance):
+            value = python_literal(form)
+            if value == expected and python_literal(expected) is NO_VALUE:
+                return True
+            if wanted is not NO_VALUE and _equal(value, wanted, tolerance):
                 return True
     return False
-
-
-def _literal(text: str) -> object:
-    try:
-        return ast.literal_eval(text.strip())
-    except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
-        return _NO_LITERAL
 
 
 def _equal(value: object, wanted: object, tolerance: float | None) -> bool:

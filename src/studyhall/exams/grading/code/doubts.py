@@ -3,9 +3,11 @@
 import re
 
 from studyhall.core.messages import Message
-from studyhall.exams.grading.code.comparison import gives_expected
+from studyhall.exams.grading.code.comparison import CheckedRun, gives_expected, is_ambiguous
+from studyhall.exams.grading.code.java_doubts import is_out_of_reach, needs_newer_library
 from studyhall.exams.grading.code.likeness import but_for_digits, but_for_prompts
 from studyhall.exams.grading.code.statements.building import UNTRIED
+from studyhall.exams.grading.code.statements.reach import constants_in
 from studyhall.exams.grading.code.statements.seals import NOT_COMPILED, raised_as_expected
 from studyhall.exams.grading.drafts import Evidence
 from studyhall.exams.kinds.code import CodeQuestion
@@ -71,7 +73,8 @@ _COMPILER_LIMITS = {"time_limit", "memory_limit", "output_limit"}
 _PAUSE = re.compile(r"\bu?sleep(?:_for)?\s*\(|\b(?:while\s*\(\s*(?:1|true)\s*\)|for\s*\(\s*;\s*;\s*\))\s*;")
 
 
-def doubt_of_build(language: CodeLanguage, source: str, error: str) -> Evidence | None:
+def doubt_of_build(language: CodeLanguage, source: str, error: str, given: str = "") -> Evidence | None:
+    """`given` is the teacher's code."""
     if error in _COMPILER_LIMITS:
         return _for_all("exams.code_compiler_stopped")
     if _is_flattened(source):
@@ -89,7 +92,15 @@ def doubt_of_build(language: CodeLanguage, source: str, error: str) -> Evidence 
         return _for_all("exams.code_windows_only", name="void main")
     if _NEWER_LANGUAGE.search(error) or (language == "java" and _JAVA_SHORT_MAIN.search(source)):
         return _for_all("exams.code_newer_language")
+    if language == "java" and needs_newer_library(f"{source}\n{given}", error):
+        return _for_all("exams.code_newer_language")
     return None
+
+
+def given_code(question: CodeQuestion) -> str:
+    return "\n".join(
+        [question.setup, *(text for name, text in question.files.items() if name.endswith(".java"))]
+    )
 
 
 def doubt_of_run(
@@ -102,7 +113,11 @@ def doubt_of_run(
             "exams.code_test_untried" if errors == UNTRIED else "exams.code_test_at_fault", number
         )
     if run.report == NOT_COMPILED:
-        doubt = doubt_of_build(question.language, f"{source}\n\n{test.code}", errors)
+        if question.language == "java" and is_out_of_reach(question.text + question.starter, source, errors):
+            return _for_teacher("exams.code_out_of_reach", number)
+        if not constants_in(source).isdisjoint(re.findall(r"\w+", test.code)):
+            return _for_teacher("exams.code_macro_in_test", number)
+        doubt = doubt_of_build(question.language, f"{source}\n\n{test.code}", errors, given_code(question))
         return doubt and doubt.model_copy(update={"teacher_only": test.hidden})
     # A name that is not in the source could be an echo of a hidden input.
     if (missing := _NO_MODULE.search(errors)) and missing[1] in source:
@@ -155,6 +170,10 @@ def _is_unportable(source: str, said: str) -> bool:
     return bool(_UNPORTABLE.search(said)) or ("initializer-string for" in said and not source.isascii())
 
 
+def text_or_value(number: int) -> Evidence:
+    return _for_teacher("exams.code_text_or_value", number)
+
+
 def waits_for_enter(number: int) -> Evidence:
     return _for_teacher("exams.code_waits_for_enter", number)
 
@@ -177,6 +196,10 @@ def _doubt_of_result(question: CodeQuestion, test: CodeTest, source: str, run: R
     expected = test.expect or test.output or ""
     if run.ending != "finished" and expected.strip() and gives_expected(question, test, run):
         return "exams.code_right_then_failed"
+    if is_ambiguous(test, run):
+        return "exams.code_text_or_value"
+    if isinstance(run, CheckedRun) and (run.but_for_labels or run.unread):
+        return "exams.code_but_for_prompts" if run.but_for_labels else "exams.code_checker_unread"
     if any(but_for_digits(given, expected) for given in (run.values if test.call else [run.stdout])):
         return "exams.code_but_for_digits"
     outputs = [other.output for other in question.tests if other.output is not None]

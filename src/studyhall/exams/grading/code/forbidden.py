@@ -42,7 +42,7 @@ def forbidden_uses(source: str, language: CodeLanguage, names: Sequence[str]) ->
         return {}
     code, modules = "", set()
     for part in code_parts(source, language):  # a string that is left open ends with its file
-        code = code.ljust(part.start) + _code_only(part.text, language)
+        code = code.ljust(part.start) + code_only(part.text, language)
         modules.add(PurePosixPath(part.name).stem)
     if language == "sql":
         return {name: span for name in names if (span := _first_in_sql(code, name))}
@@ -51,7 +51,7 @@ def forbidden_uses(source: str, language: CodeLanguage, names: Sequence[str]) ->
     return {name: span for name, word in words.items() if (span := _first_use(code, word, word in modules))}
 
 
-def _code_only(text: str, language: CodeLanguage) -> str:
+def code_only(text: str, language: CodeLanguage) -> str:
     """With spaces for its comments and strings."""
     match language:
         case "python":

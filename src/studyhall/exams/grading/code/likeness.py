@@ -1,6 +1,7 @@
 """Whether output that is not the expected one may still hold the right result. It never passes a test."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
@@ -52,6 +53,27 @@ def but_for_prompts(printed: str, expected: str, all_expected: Sequence[str], kn
             return False
     has_other_text = _NUMBER.sub("", squeezed) != _NUMBER.sub("", wanted_squeezed)
     return found == len(wanted) and has_other_text
+
+
+def without_labels(printed: str, typed: str) -> list[str]:
+    """What the result may be, if the rest is prompts, labels or an echo of the input."""
+    if len(printed) > _ROOM_FOR_PROMPTS:
+        return []
+    after = "\n".join(re.split(r"[:：?？=]", line)[-1].strip() for line in printed.split("\n"))
+    found = [after]
+    if _NUMBER.sub("", printed).strip():
+        rows = [_NUMBER.findall(line) for line in printed.split("\n")]
+        echoes = Counter(_NUMBER.findall(typed[:_ROOM_FOR_PROMPTS]))
+        fresh: list[list[str]] = []
+        for row in rows:
+            fresh.append([])
+            for number in row:
+                echoes[number] -= 1
+                fresh[-1] += [number] if echoes[number] < 0 else []
+        for kept in (rows, fresh, [_NUMBER.findall(line) for line in after.split("\n")]):
+            found.append("\n".join(" ".join(row) for row in kept if row))
+    texts = dict.fromkeys(text.strip() for text in found)
+    return [f"{text}\n" for text in texts if text and text.split() != printed.split()]
 
 
 @lru_cache(maxsize=8)

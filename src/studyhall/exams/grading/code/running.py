@@ -2,16 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from studyhall.core.errors import Unavailable
+from studyhall.core.messages import Message
 from studyhall.exams.grading.code.allowances import as_imported, forgiving_flags, second_try, unwrap
 from studyhall.exams.grading.code.checkers import checked
+from studyhall.exams.grading.code.comparison import settled
+from studyhall.exams.grading.code.controls import ControlRuns
+from studyhall.exams.grading.code.expectations import may_be_text
+from studyhall.exams.grading.code.idle_passes import idle_passes
 from studyhall.exams.grading.code.programs import case_of, limits_of, program_of
 from studyhall.exams.grading.code.statements.building import StatementRunner, StatementRuns
 from studyhall.exams.grading.code.statements.seals import NOT_COMPILED
 from studyhall.exams.grading.code.suites.runner import SuiteRunner
-from studyhall.exams.grading.code.verdicts import ProgramAttempt, fault_of, judge
-from studyhall.exams.grading.drafts import DraftMark
+from studyhall.exams.grading.code.verdicts import ProgramAttempt, fault_of, judge, passed_in
+from studyhall.exams.grading.drafts import DraftMark, Evidence
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.exams.papers.program_tests import CodeTest
 from studyhall.sandbox import Case, Execution, Run, Sandbox
@@ -23,6 +29,7 @@ class ProgramRunner:
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
         self._suites = SuiteRunner(sandbox)
+        self._controls = ControlRuns(self._execute)
 
     def draft(self, question: CodeQuestion, source: str, *, visible_only: bool) -> DraftMark:
         tests = question.visible_tests if visible_only else question.all_tests
@@ -32,7 +39,37 @@ class ProgramRunner:
             attempt = self._with_test_files(question, attempt, visible_only)
             if not tests and not attempt.suite.results and attempt.suite.compile_error is None:
                 raise Unavailable("exams.suite_no_cases")
-        return judge(question, tests, attempt)
+        draft = judge(question, tests, attempt)
+        if draft.score and (doubt := self._doubt_of_passes(question, tests, attempt, visible_only)):
+            return draft.doubted(doubt)
+        return draft
+
+    def _doubt_of_passes(
+        self, question: CodeQuestion, tests: Sequence[CodeTest], attempt: ProgramAttempt, visible_only: bool
+    ) -> Evidence | None:
+        cases = attempt.suite.results
+        codes = [test.call or test.code for test in tests]
+        codes += [question.test_files[one.case.file] for one in cases]
+
+        def control(source: str, places: set[int]) -> set[int]:
+            some = {at: tests[at] for at in sorted(places) if at < len(tests)}
+            runs = dict(zip(some, self._controls.of(question, source, [*some.values()]), strict=True))
+            try:
+                runs = self._checked(question, tests, runs)
+                passed = {at for at, run in runs.items() if not fault_of(question, tests[at], source, run)}
+                if len(some) < len(places):
+                    results = self._suites.attempt(question, source, visible_only=visible_only).results
+                    passed |= {at for at, one in enumerate(results, len(tests)) if not one.failure}
+            except Unavailable:  # a checker need not be ready for a program that does nothing
+                return set()
+            return passed & places
+
+        passed = {at: codes[at] for at in passed_in(question, tests, attempt)}
+        if not (idle := idle_passes(question, attempt.source, passed, control)):
+            return None
+        is_hidden = [*(test.hidden for test in tests), *(one.hidden for one in cases)][min(idle)]
+        message = Message("exams.code_idle_pass", {"number": min(idle) + 1})
+        return Evidence(outcome="warning", message=message, teacher_only=is_hidden)
 
     def _with_test_files(
         self, question: CodeQuestion, attempt: ProgramAttempt, visible_only: bool
@@ -114,10 +151,21 @@ class ProgramRunner:
     def _checked(
         self, question: CodeQuestion, tests: Sequence[CodeTest], runs: Mapping[int, Run]
     ) -> dict[int, Run]:
-        execution = checked(
-            self._sandbox, question, [tests[at] for at in runs], Execution(tuple(runs.values()))
+        solution = (
+            partial(self._controls.of, question, question.solution) if question.solution.strip() else None
         )
-        return dict(zip(runs, execution.runs, strict=True))
+        execution = checked(
+            self._sandbox, question, [tests[at] for at in runs], Execution(tuple(runs.values())), solution
+        )
+        found = dict(zip(runs, execution.runs, strict=True))
+        if solution is None or question.checker:
+            return found
+        unsettled = {at: text for at in runs if (text := tests[at].expect) and may_be_text(text)}
+        for at, run in zip(
+            unsettled, solution([tests[at] for at in unsettled]) if unsettled else (), strict=True
+        ):
+            found[at] = settled(question, unsettled[at], found[at], run)
+        return found
 
     def _execute(
         self,

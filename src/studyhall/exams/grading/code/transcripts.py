@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from studyhall.core.display import shortened
 from studyhall.core.language import language_of
 from studyhall.core.messages import Message, translate
-from studyhall.exams.grading.code.comparison import CheckedRun
+from studyhall.exams.grading.code.comparison import CheckedRun, SettledRun
 from studyhall.exams.grading.code.statements.building import UNTRIED
 from studyhall.exams.grading.code.statements.seals import EXITED_EARLY, NOT_COMPILED, what_was_raised
 from studyhall.exams.grading.drafts import Evidence
@@ -52,7 +52,8 @@ def transcript_of(test: CodeTest, run: Run) -> dict[str, str]:
     if test.call is None:
         parts = {"code": test.code, "input": test.input, "expected": test.output or "", "got": run.stdout}
     else:
-        parts = {"call": test.call, "expected": test.expect or "", "got": "".join(run.values[:1])}
+        expected = run.expected if isinstance(run, SettledRun) else test.expect or ""
+        parts = {"call": test.call, "expected": expected, "got": "".join(run.values[:1])}
     if run.report == NOT_COMPILED or (test.raises and test.output is None):
         del parts["got"]
     if test.raises:

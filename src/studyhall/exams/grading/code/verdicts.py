@@ -10,13 +10,16 @@ from functools import partial
 from studyhall.core.display import shortened
 from studyhall.core.messages import Message
 from studyhall.exams.grading.code.allowances import Unwrapped
-from studyhall.exams.grading.code.comparison import gives_expected
+from studyhall.exams.grading.code.comparison import gives_expected, is_ambiguous
 from studyhall.exams.grading.code.doubts import (
     doubt_of_build,
     doubt_of_run,
     doubt_of_source,
+    given_code,
+    text_or_value,
     waits_for_enter,
 )
+from studyhall.exams.grading.code.file_doubts import doubt_of_path
 from studyhall.exams.grading.code.forbidden import forbidden_uses
 from studyhall.exams.grading.code.layout import own_files
 from studyhall.exams.grading.code.library_advice import how_to_add
@@ -26,7 +29,7 @@ from studyhall.exams.grading.code.statements.seals import (
     RAISED,
     raised_as_expected,
 )
-from studyhall.exams.grading.code.suites.marking import doubt_of_result, failed_test
+from studyhall.exams.grading.code.suites.marking import doubt_of_result, doubt_of_trial, failed_test
 from studyhall.exams.grading.code.suites.results import SuiteAttempt
 from studyhall.exams.grading.code.tampering import doubt_of_tampering
 from studyhall.exams.grading.code.transcripts import SHOWN_CHARACTERS, FailedTest, failures, transcript_of
@@ -60,7 +63,7 @@ def judge(question: CodeQuestion, tests: Sequence[CodeTest], attempt: ProgramAtt
         words = shortened(error, SHOWN_COMPILER_CHARACTERS)
         refusal = Evidence(outcome="missed", message=Message("exams.code_not_compiled"), detail=words)
         draft = DraftMark.certain(Decimal(0), question.points, "sandbox", refusal)
-        if doubt := doubt_of_build(question.language, attempt.source, error):
+        if doubt := doubt_of_build(question.language, attempt.source, error, given_code(question)):
             draft = draft.doubted(doubt)
         elif attempt.builds_elsewhere:
             draft = draft.doubted(Evidence(outcome="warning", message=Message("exams.code_other_compiler")))
@@ -83,7 +86,7 @@ class _Tally:
     doubts: dict[int, Evidence] = field(default_factory=dict)
     notes: list[Evidence] = field(default_factory=list)
     signs: list[Evidence] = field(default_factory=list)
-    """Of tampering. They put the passes in doubt, and not the failures."""
+    """Such as of tampering. They put the passes in doubt, and not the failures."""
 
 
 def _judge_runs(question: CodeQuestion, tests: Sequence[CodeTest], attempt: ProgramAttempt) -> DraftMark:
@@ -122,8 +125,10 @@ def _judge_runs(question: CodeQuestion, tests: Sequence[CodeTest], attempt: Prog
 def _tally_tests(question: CodeQuestion, tests: Sequence[CodeTest], attempt: ProgramAttempt) -> _Tally:
     source, tally = attempt.source, _Tally(list(tests))
     unportable = doubt_of_source(question.language, source, attempt.execution.warnings)
+    unportable = doubt_of_path(question, source) or unportable
     for index, (test, run) in enumerate(zip(tests, attempt.execution.runs, strict=True)):
         if (fault := fault_of(question, test, source, run)) is None:
+            tally.signs += [text_or_value(index + 1)] if is_ambiguous(test, run) else []
             continue
         again = attempt.second_tries.get(index)
         if again is None or fault_of(question, test, source, again):
@@ -149,11 +154,15 @@ def _tally_suite(question: CodeQuestion, attempt: ProgramAttempt, tally: _Tally)
         tally.notes.append(
             Evidence(outcome="missed", message=Message("exams.suite_import_fails"), detail=words)
         )
-    unportable = attempt.suite.results and doubt_of_source(question.language, attempt.source, "")
+    unportable = attempt.suite.results and (
+        doubt_of_path(question, attempt.source) or doubt_of_source(question.language, attempt.source, "")
+    )
     if error:  # a test file may have put words of its own in the place of the error
         crash = Run("crashed", stderr=error)
         unportable = (
-            doubt_of_run(question, _ONE_CASE, len(tally.tests) + 1, attempt.source, crash) or unportable
+            doubt_of_run(question, _ONE_CASE, len(tally.tests) + 1, attempt.source, crash)
+            or unportable
+            or doubt_of_trial(question, attempt.source, error)
         )
     for index, result in enumerate(attempt.suite.results, len(tally.tests)):
         tally.tests.append(_ONE_CASE)
@@ -161,6 +170,13 @@ def _tally_suite(question: CodeQuestion, attempt: ProgramAttempt, tally: _Tally)
             tally.failed[index] = failed_test(result, index + 1)
             if doubt := doubt_of_result(question, result, index + 1, attempt.source) or unportable:
                 tally.doubts[index] = doubt
+
+
+def passed_in(question: CodeQuestion, tests: Sequence[CodeTest], attempt: ProgramAttempt) -> set[int]:
+    """Of the tests, and then of the cases of test files."""
+    cases = enumerate(attempt.suite.results, len(tests))
+    failed = _tally_tests(question, tests, attempt).failed
+    return (set(range(len(tests))) - failed.keys()) | {at for at, case in cases if not case.failure}
 
 
 def score_of(question: CodeQuestion, tests: Sequence[CodeTest], passed: set[int]) -> Decimal:

@@ -5,8 +5,9 @@ const fs = require("fs");
 const path = require("path").resolve(name);
 const vm = require("vm");
 const { writeSync } = fs;
+const { setImmediate } = require("timers");
 
-const [start, seal, code, catches, hasInput] = JSON.parse(fs.readFileSync("studyhall_case", "utf8"));
+const [start, seal, code, catches, hasInput, waits] = JSON.parse(fs.readFileSync("studyhall_case", "utf8"));
 fs.unlinkSync("studyhall_case");
 const EXIT = Symbol("exit");
 
@@ -31,15 +32,34 @@ async function runAnswer() {
   script.runInThisContext();
 }
 
+// What it exports is in a test's reach too, unless it declares that name.
+function share(exported) {
+  const named = typeof exported === "function" && exported.name ? [[exported.name, exported]] : [];
+  for (const [key, value] of [...named, ...Object.entries(Object(exported))]) {
+    if (Object.getOwnPropertyDescriptor(globalThis, key)?.configurable === false) continue;
+    Object.defineProperty(globalThis, key, { value, writable: true, configurable: true });
+  }
+}
+
+// Until the timers and promises of its trial lines have run out.
+async function idle(stop) {
+  process.on("uncaughtException", stop);
+  await new Promise((resolve) => process.once("beforeExit", () => setImmediate(resolve)));
+  process.off("uncaughtException", stop);
+}
+
 async function main() {
   const exit = process.exit;
   process.exit = (status) => { // one among its trial lines ends only those
     process.exitCode = status;
     throw EXIT;
   };
-  const loading = runAnswer();
+  const stop = (error) => error === EXIT || fail(error);
+  const loading = runAnswer().catch(stop);
+  if (waits) await idle(stop);
   process.exit = exit;
-  await loading.catch((error) => error === EXIT || fail(error));
+  share(isModule ? (await loading)?.default : globalThis.module?.exports);
+  await loading;
   process.stdout.write(start);
   let raised = "";
   const wrapped = `(async () => {${code}\n})`;

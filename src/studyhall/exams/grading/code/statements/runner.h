@@ -49,6 +49,6 @@ template <class Error> void studyhall_raised(const char *expected, const Error &
 }
 
 #define STUDYHALL_OTHERS \
-    catch (const std::exception &other) { studyhall_raised("", other); } \
+    catch (const std::exception &studyhall_other) { studyhall_raised("", studyhall_other); } \
     catch (...) { studyhall_raised("", 0); }
 #endif

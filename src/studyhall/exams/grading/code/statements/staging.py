@@ -7,9 +7,10 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
-from studyhall.exams.grading.code.java_text import METHODS_CLASS, declarations, in_a_class, package_of
+from studyhall.exams.grading.code.java_text import declarations, in_a_class, package_of
 from studyhall.exams.grading.code.layout import own_files
 from studyhall.exams.grading.code.programs import case_of, program_from
+from studyhall.exams.grading.code.statements.reach import class_of_methods, constants_in, shielded
 from studyhall.exams.grading.code.statements.seals import CASE_FILE, Seal
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.exams.papers.program_tests import CodeTest
@@ -27,10 +28,8 @@ _USUAL = {
 _USING = "using namespace std;\n"
 _INCLUDE = re.compile(r"^[ \t]*#[ \t]*include\b[^\n]*", re.M)
 _GUARD = re.compile(rb"^[ \t]*#[ \t]*(?:pragma once|ifndef)", re.M)
+_EXTERN_INLINE = re.compile(r"\bextern\s+inline\b|\binline\s+extern\b")
 _JAVA_IMPORT = re.compile(r"^[ \t]*import [\w. *]+;", re.M)
-_PLAIN_CALL = re.compile(
-    r"(?<![\w.$])(?<!new )(?!(?:if|for|while|switch|catch|synchronized)\b)([a-z_]\w*)\s*\("
-)
 _ES_MODULE = re.compile(r"""^[ \t]*(?:import\s*[\w{*'"]|export\s)""", re.M)
 _EXITS = re.compile(r"(?:\bsys\.exit|(?<![\w.])(?:exit|quit)|\bunittest\.main)\(")
 """Statements that end by exiting cannot be asked to reach their last line."""
@@ -73,7 +72,8 @@ def sealed_case(question: CodeQuestion, test: CodeTest, number: int, case: Case,
     if question.language == "python":
         return _python_case(test, case, start, seal.end)
     if question.language == "javascript":
-        said = json.dumps([start, seal.end, test.code, bool(test.raises), bool(test.input)])
+        waits = not (case.prompts or test.input)
+        said = json.dumps([start, seal.end, test.code, bool(test.raises), bool(test.input), waits])
     else:
         said = f"{seal.end} {number} {int(bool(test.raises))}"
     return replace(case, code="", files={**case.files, CASE_FILE: said.encode()})
@@ -116,19 +116,28 @@ def _for_c(program: Program, tests: Mapping[int, CodeTest], with_usual_names: bo
     for name, data in program.files.items():
         if name.endswith((".h", ".hpp")) and (not program.source or _GUARD.search(data)):
             parts.append(f'#include "{name}"')
+    headers = [data.decode(errors="replace") for name, data in program.files.items() if ".h" in name]
+    constants = constants_in("\n".join([program.source, *headers]))
     for number, test in tests.items():
         code = _INCLUDE.sub("", test.code)
         body = f'{{\n#line 1 "studyhall_test_{number}"\n{code}\n;}}'
         if test.exception:
             kind = test.exception[0]
-            caught = f'catch (const {kind} &error) {{ studyhall_raised("{kind}", error); }}'
+            caught = (
+                f'catch (const {kind} &studyhall_error) {{ studyhall_raised("{kind}", studyhall_error); }}'
+            )
             body = f"{{ try {body} {caught} STUDYHALL_OTHERS }}"
         parts += [f'#line 1 "studyhall_test_{number}"', *_INCLUDE.findall(test.code)]
-        parts.append(f"STUDYHALL_TEST(studyhall_test_{number}) {{ {body} return 0; }}")
+        function = f"STUDYHALL_TEST(studyhall_test_{number}) {{ {body} return 0; }}"
+        parts.append(shielded(function, code, constants))
     calls = "".join(f"if (studyhall_number == {number}) studyhall_test_{number}();\n" for number in tests)
     parts.append(f'#line 1 "studyhall_tests"\nvoid studyhall_tests(void) {{\n{calls}}}')
+    # Standard C makes no code for a plain `inline` function unless it optimises.
+    is_inline = is_c and "inline" in program.source and not _EXTERN_INLINE.search(program.source)
+    needs_code = is_inline and not any("inline" in text for text in (*headers, program.setup))
     return replace(
         program,
+        flags=("-fgnu89-inline", *program.flags) if needs_code else program.flags,
         source="\n".join(parts) if tests else program.source,
         setup=f'#include "studyhall_runner.h"\n{program.setup}',
         files={**program.files, "studyhall_runner.h": runner.encode()},
@@ -141,7 +150,7 @@ def _for_java(program: Program, own: Mapping[str, str], tests: Mapping[int, Code
     imports = [f"{' '.join(one.words)};" for one in declarations(program.source) if one.kind == "import"]
     others = {package_of(text) for name, text in own.items() if name.endswith(".java")} - {"", package}
     imports += [f"import {name}.*;" for name in ("java.util", *sorted(others))]
-    base = _class_of_methods(program.source, "\n".join(test.code for test in tests.values()))
+    base, source = class_of_methods(program.source, "\n".join(test.code for test in tests.values()))
     sources = {
         "studyhall/StudyhallRunner.java": resource("StudyhallRunner.java").replace(
             "PACKAGE.", package and f"{package}."
@@ -155,20 +164,9 @@ def _for_java(program: Program, own: Mapping[str, str], tests: Mapping[int, Code
         )
         sources[f"{name}.java"] = f"{' '.join(heading)}\n{code}\n{'' if code.endswith(';') else ';'}}}}}\n"
     encoded = {name: text.encode(errors="replace") for name, text in sources.items()}
-    return replace(program, files={**program.files, **encoded}, main_class="studyhall.StudyhallRunner")
-
-
-def _class_of_methods(source: str, statements: str) -> str:
-    """The class, ours or the student's, that holds the methods which the tests call by their bare names."""
-    called = set(_PLAIN_CALL.findall(statements))
-    for one in declarations(source):
-        if one.kind == "type" and "class" in one.words and {"final", "abstract"}.isdisjoint(one.words):
-            body = source[one.start : one.end]
-            statics = re.findall(r"\bstatic [^(){};=]{1,200}?(\w+) ?\(", body)
-            has_constructor = re.search(rf"(?<!new )\b{re.escape(one.name)} ?\(", body)
-            if one.name == METHODS_CLASS or (called.intersection(statics) and not has_constructor):
-                return one.name
-    return ""
+    return replace(
+        program, source=source, files={**program.files, **encoded}, main_class="studyhall.StudyhallRunner"
+    )
 
 
 def _for_node(program: Program) -> Program:

@@ -20,6 +20,20 @@ _TESTS_OWN_FAULT = re.compile(
     r"|InvalidTestClassError|ParameterResolutionException|\bJUnitException|PreconditionViolationException"
     r"|NoClassDefFoundError: (?:org|net)/"
 )
+_AT_TOP_LEVEL = re.compile(r'File "([^"\n]+)", line \d+, in <module>\n(?:    ([^\n]*))?')
+_DEFINES = re.compile(r"^(?:async +)?(?:def|class) ", re.M)
+_NO_TRIAL = re.compile(r"(?:def|class|import|from|raise)\b|@")
+
+
+def doubt_of_trial(question: CodeQuestion, answer: str, words: str) -> Evidence | None:
+    """Of a traceback that passes through a line which the answer runs as it is imported."""
+    frames = _AT_TOP_LEVEL.findall(words)
+    if not frames or not _DEFINES.search(answer):
+        return None
+    file, line = frames[-1]
+    if file in question.test_files or file in question.files or _NO_TRIAL.match(line):
+        return None
+    return Evidence(outcome="warning", message=Message("exams.code_trial_fails"), teacher_only=True)
 
 
 def failed_test(result: SuiteResult, number: int) -> FailedTest:
@@ -45,6 +59,7 @@ def doubt_of_result(question: CodeQuestion, result: SuiteResult, number: int, an
         key = "exams.code_test_at_fault"
     else:
         doubt = doubt_of_case(question.language, answer, text, words, number)
+        doubt = doubt or doubt_of_trial(question, answer, words)
         return doubt and doubt.model_copy(update={"teacher_only": doubt.teacher_only or result.hidden})
     return Evidence(outcome="warning", message=Message(key, {"number": number}), teacher_only=True)
 
