@@ -9,11 +9,11 @@ from pydantic import BaseModel
 from studyhall.core.display import one_line
 from studyhall.core.language import Language
 from studyhall.core.messages import translate
+from studyhall.exams.display.wording import gist
 from studyhall.exams.gradebook.schemas import WrongText
 from studyhall.exams.gradebook.service import Gradebook
 from studyhall.exams.kinds.common.question import Question
 from studyhall.exams.kinds.registry import QuestionType, kind_of
-from studyhall.exams.display.wording import gist
 from studyhall.exams.schemas import Exam, Score
 from studyhall.insights import statistics
 

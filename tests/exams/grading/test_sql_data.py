@@ -67,6 +67,12 @@ def grader():
             [],
         ),
         (
+            "mysql",
+            "SELECT id, SUM(goals) OVER (ORDER BY age) FROM player",
+            ["SELECT id, SUM(goals) OVER (ORDER BY age, id) FROM player"],
+            ["SELECT id, SUM(goals) OVER (ORDER BY age ROWS 2 PRECEDING) FROM player"],
+        ),
+        (
             "postgresql",
             "DELETE FROM player WHERE age < 15",
             ["DELETE FROM player WHERE NOT age >= 15"],

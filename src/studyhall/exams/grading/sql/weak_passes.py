@@ -5,7 +5,8 @@ from collections.abc import Hashable, Sequence
 
 from sqlglot import exp
 
-from studyhall.exams.grading.sql.reference import Expectation, SolutionRuns
+from studyhall.exams.grading.sql.reference import SolutionRuns
+from studyhall.exams.grading.sql.states import State
 from studyhall.sql.outcomes import SqlOutcome
 from studyhall.sql.steps import SqlScript
 
@@ -31,7 +32,7 @@ def weakness_of(runs: SolutionRuns, script: SqlScript, outcomes: Sequence[SqlOut
     if all(one.needs_nothing for one in runs.expectations):
         return "unseen_change"
     expected = [one.outcome for one in runs.expectations]
-    works = {_work(one) for one in runs.expectations}
+    works = {work_of(one.before, one.outcome) for one in runs.expectations}
     if len(works) > 1:
         return None
     tables = {name for one in runs.expectations for name in one.before}
@@ -49,16 +50,13 @@ def weakness_of(runs: SolutionRuns, script: SqlScript, outcomes: Sequence[SqlOut
     return "other_condition" if tested - {read.rpartition(".")[2] for read in own} else None
 
 
-def _work(expected: Expectation) -> Hashable:
-    """The rows that the solution gives, adds and takes away. Those that it leaves alone prove nothing."""
+def work_of(start: State, outcome: SqlOutcome) -> Hashable:
+    """The rows that a run gives, adds and takes away. Those that it leaves alone prove nothing."""
     before, after = (
         Counter((name, row) for name, table in state.items() for row in table.rows.rows)
-        for state in (
-            expected.before,
-            expected.outcome.state if expected.outcome.changes else expected.before,
-        )
+        for state in (start, outcome.state if outcome.changes else start)
     )
-    given = tuple(one.rows for one in expected.outcome.results)
+    given = tuple(one.rows for one in outcome.results)
     return given, frozenset((after - before).items()), frozenset((before - after).items())
 
 

@@ -39,6 +39,8 @@ class NearMiss:
     is_likely: bool
     """The teacher is told if nothing catches it."""
     is_of_rounding: bool = False
+    is_as_good: bool = False
+    """It is another reading of the task, so no data may fail it unless the teacher's does."""
 
 
 def near_misses(reading: SolutionReading) -> list[NearMiss]:
@@ -51,6 +53,8 @@ def near_misses(reading: SolutionReading) -> list[NearMiss]:
             likely = [(one, True) for kind, rule in _RULES if isinstance(node, kind) for one in rule(node)]
             not_in = _as_not_in(node, nullable[id(node)]) if id(node) in nullable else None
             likely += [(not_in, True)] if not_in else []
+            as_good = _row_by_row(node)
+            likely += [(as_good, False)] if as_good else []
             for other, is_likely in [*likely, *((one, False) for one in _far_fetched(node, reading))]:
                 assert tree is not None
                 label = f"{_label(node, reading)} → {_label(other, reading)}"
@@ -65,10 +69,9 @@ def near_misses(reading: SolutionReading) -> list[NearMiss]:
                 place = list(copy.walk())[at]
                 place.replace(other)
                 text = reading.text_with(number, other if place is copy and other else copy)
-                found.setdefault(
-                    text, NearMiss(text, label, is_likely, _rounds(node) or _rounds(node.parent))
-                )
-    return sorted(found.values(), key=lambda one: not one.is_likely)
+                rounds, is_as_good = _rounds(node) or _rounds(node.parent), bool(as_good) and other is as_good
+                found.setdefault(text, NearMiss(text, label, is_likely, rounds, is_as_good))
+    return sorted(found.values(), key=lambda one: not (one.is_likely or one.is_as_good))
 
 
 def _label(node: exp.Expr | None, reading: SolutionReading) -> str:
@@ -90,6 +93,14 @@ def _rounds(node: exp.Expr | None) -> bool:
 def _as_not_in(test: exp.Expr, column: exp.Column) -> exp.Expr:
     """For NOT IN, a NULL is a partner of every row."""
     return exp.paren(exp.or_(test.copy(), exp.Is(this=column.copy(), expression=exp.null())))
+
+
+def _row_by_row(node: exp.Expr) -> exp.Expr | None:
+    """A running total that does not add rows which tie all at once."""
+    is_total = isinstance(node, exp.Window) and node.this.name.upper() in _KIN[0]
+    if not is_total or node.args.get("spec") or not node.args.get("order"):
+        return None
+    return _changed(node, spec=exp.WindowSpec(kind="ROWS", start="UNBOUNDED", start_side="PRECEDING"))
 
 
 def _operator(node: exp.Expr) -> _Changes:
@@ -139,6 +150,9 @@ def _call(node: exp.Anonymous) -> _Changes:
         yield from (_changed(node, this=other) for other in kin if other != name)
     if name == "COUNT" and not is_star:
         yield _changed(node, expressions=[exp.Star()])
+    if name == "AVG" and isinstance(arguments[0], exp.Column) and not isinstance(node.parent, exp.Window):
+        total = exp.Mul(this=exp.Literal.number("1.0"), expression=_changed(node, this="SUM"))
+        yield exp.Div(this=total, expression=_changed(node, this="COUNT", expressions=[exp.Star()]))
     if name in ("COALESCE", "IFNULL", "ABS", "ROUND") and arguments:
         yield arguments[0].copy()
 

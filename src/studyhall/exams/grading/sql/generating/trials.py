@@ -15,6 +15,7 @@ from studyhall.exams.grading.sql.generating.samples import DataSample, Sampler
 from studyhall.exams.grading.sql.generating.writing import as_steps
 from studyhall.exams.grading.sql.reference import looking, run_solution, teachers_script
 from studyhall.exams.grading.sql.states import State
+from studyhall.exams.grading.sql.weak_passes import work_of
 from studyhall.exams.kinds.code import CodeQuestion
 from studyhall.exams.papers.program_tests import CodeTest
 from studyhall.sandbox import Sandbox
@@ -60,6 +61,7 @@ class SampleTrials:
         scripts = (prepare(text, self.dialect, catalog) for text in dict.fromkeys(premises(reading)))
         self._premises = [SqlTask(one) for one in scripts if not one.fault][:_MOST_PREMISES]
         self.misses: list[NearMiss] = []
+        self._as_good: set[int] = set()
         self._tasks: list[SqlTask] = []
         for miss in near_misses(reading)[:_MOST_NEAR_MISSES]:
             if not (script := prepare(miss.text, self.dialect, catalog)).fault:
@@ -78,16 +80,19 @@ class SampleTrials:
             for task, outcome in zip(self._premises, premised.outcomes, strict=False)
             if not outcome.failure and (finds_something(outcome) or not has_rows)
         ]
-        return everything - caught | (set() if any(one.test.hidden for one in self._known) else {COPIED})
+        self._as_good = {at for at in everything - caught if self.misses[at].is_as_good}
+        return everything - caught - self._as_good | (
+            set() if any(one.test.hidden for one in self._known) else {COPIED}
+        )
 
     def run(self, samples: Sequence[DataSample], alive: set[int]) -> list[SampleResult]:
         """Sets that are of no use are left out."""
-        trials = [self._trial(as_steps(one), alive) for one in samples]
+        trials = [self._trial(as_steps(one), alive | self._as_good) for one in samples]
         found = []
         for sample, report in zip(samples, self._bench.run(trials) if trials else (), strict=True):
             skipped = {at - len(sample.emptied) for at in report.skipped}
             kept = replace(sample, rows=[one for at, one in enumerate(sample.rows) if at not in skipped])
-            caught = self._caught(report, alive)
+            caught = self._caught(report, alive | self._as_good)
             if caught is None or (skipped and (min(skipped) < 0 or not self.sampler.is_sound(kept))):
                 continue
             before, expected = report.outcomes[:2]
@@ -96,6 +101,7 @@ class SampleTrials:
                 expected.changes and expected.state != before.state
             )
             is_fair = all(held) and (is_busy or not kept.emptied) and self._fairness.allows(expected)
+            is_fair &= not caught & self._as_good
             found.append(SampleResult(kept, caught & alive, is_fair and bool(kept.rows), sum(held) + is_busy))
         return found
 
@@ -118,7 +124,9 @@ class SampleTrials:
         is_new = any(one.rows for one in expected.results) and self._differs(
             expected, replace(self._base.outcome, after=None), before.state
         )
-        is_new |= expected.changes and expected.state != self._base.outcome.state
+        is_new |= expected.changes and work_of(before.state, expected) != work_of(
+            self._base.before, self._base.outcome
+        )
         return caught | {COPIED} if is_new else caught
 
     def _differs(self, expected: SqlOutcome, got: SqlOutcome, before: State, in_digits: bool = False) -> bool:
