@@ -251,7 +251,7 @@ class Services:
     def code_grader(self) -> CodeGrader:
         from studyhall.exams.grading.code.grading import CodeGrader
 
-        return CodeGrader(self.sandbox, self.gateway, self.long_data)
+        return CodeGrader(self.sandbox, self.gateway, lambda: self.long_data)
 
     @built_once
     def graders(self) -> Graders:

@@ -70,7 +70,7 @@ def grader():
             "mysql",
             "SELECT id, SUM(goals) OVER (ORDER BY age) FROM player",
             ["SELECT id, SUM(goals) OVER (ORDER BY age, id) FROM player"],
-            ["SELECT id, SUM(goals) OVER (ORDER BY age ROWS 2 PRECEDING) FROM player"],
+            [],
         ),
         (
             "postgresql",

@@ -187,8 +187,9 @@ class CodeKind(Kind[CodeQuestion]):
         return {"language": "sql"} if name == "sql" else {}
 
     def unmarked(self, question: CodeQuestion) -> frozenset[str]:
-        """In SQL the solution gives the right result. Beside test files it settles which cases there are."""
-        is_key = question.language == "sql" or question.test_files
+        """In SQL the solution gives the right result. Elsewhere it may settle what tests leave open."""
+        has_code = question.test_files or question.checker or any(test.is_code for test in question.tests)
+        is_key = question.language == "sql" or has_code
         return self.unmarked_fields | (set() if is_key else {"solution"})
 
     def respell(self, fields: dict[str, Any]) -> dict[str, Any]:

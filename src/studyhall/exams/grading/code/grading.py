@@ -1,7 +1,7 @@
 """Runs answers in the sandbox, several at a time."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -26,8 +26,8 @@ if TYPE_CHECKING:
 
 
 class CodeGrader:
-    def __init__(self, sandbox: Sandbox, gateway: Gateway, data: "LongData | None" = None) -> None:
-        """A command has no `data`: its papers hold all of theirs."""
+    def __init__(self, sandbox: Sandbox, gateway: Gateway, data: "Callable[[], LongData] | None" = None) -> None:
+        """`data` is asked for only if a test refers to some, since it opens the school's database."""
         self._data = data
         self._sandbox = sandbox
         self._gateway = gateway
@@ -74,7 +74,7 @@ class CodeGrader:
             return question
         if self._data is None or tenant_id is None:
             raise Unavailable("exams.code_data_missing")
-        return self._data.whole(tenant_id, question, visible_only=visible_only)
+        return self._data().whole(tenant_id, question, visible_only=visible_only)
 
     def draft(self, question: CodeQuestion, source: str) -> DraftMark:
         if source.strip() in ("", question.starter.strip()):
