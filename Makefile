@@ -26,7 +26,8 @@ test-install: setup | $(UV)
 # Between them, these tests use every dependency but pyeryx, which needs Python 3.12.
 LOWEST_TESTS := $(addprefix tests/, \
 	accounts/test_accounts.py assistant/test_chat.py codedocs/analysis core/test_env_file.py \
-	db/test_database.py diagnosis/test_python.py documents encoder exams/gradebook exams/grading/test_grade_command.py \
+	db/test_database.py diagnosis/test_python.py documents encoder exams/display/test_wording.py \
+	exams/gradebook exams/grading/test_grade_command.py \
 	exams/review/test_marking.py exams/sheets/test_reading.py knowledge/search llm/test_replies.py \
 	llm/test_tools.py local_model/installing local_model/running/test_engine.py mcp_servers \
 	server/test_chat_processes.py server/test_monitoring.py \

@@ -73,7 +73,9 @@ def test_runs_that_wait_for_the_sandbox_hold_no_thread_that_a_save_needs(school,
     exam = OpenExam(school, {"title": "T", "questions": [program]})
     crowd = [school.add(f"runner{number}") for number in range(45)]  # the server has 40 threads
     may_end, grader = threading.Event(), school.services.code_grader
-    monkeypatch.setattr(grader, "_run", lambda question, *_, **__: may_end.wait(120) and grader.draft(question, ""))
+    monkeypatch.setattr(
+        grader, "_run", lambda question, *_, **__: may_end.wait(120) and grader.draft(question, "")
+    )
     written = {"question_id": "1", "text": "print(1)"}
 
     async def rush():

@@ -26,7 +26,9 @@ if TYPE_CHECKING:
 
 
 class CodeGrader:
-    def __init__(self, sandbox: Sandbox, gateway: Gateway, data: "Callable[[], LongData] | None" = None) -> None:
+    def __init__(
+        self, sandbox: Sandbox, gateway: Gateway, data: "Callable[[], LongData] | None" = None
+    ) -> None:
         """`data` is asked for only if a test refers to some, since it opens the school's database."""
         self._data = data
         self._sandbox = sandbox
