@@ -118,3 +118,4 @@ def test_a_list_of_questions_has_the_words_without_their_marks():
         gist("## Cart\n\nWrite **add** in `a<b>.py`.\n```c\nx = 2*3;\n```")
         == "Cart Write add in a<b>.py. x = 2*3;"
     )
+    assert gist(r"**Up to** $n \le 10^9$.") == r"Up to $n \le 10^9$."

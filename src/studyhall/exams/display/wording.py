@@ -33,6 +33,7 @@ _SENTENCE_ENDS = tuple(".:?!。：？！")
 _SAMPLE = re.compile(r"(?:in|out)(?:put)?\d*")
 _ASIDE = re.compile(r"\w+/(?:note|caution|advanced)")
 _BREAK = re.compile(r"</(?:p|h\d|t[dh]|pre|small)>|<br>")
+_DOLLAR = "\ue024"  # a private character. Without its tags, MathML's 10^9 would read 109.
 _DEEPEST = 6
 _LONGEST_FORMULA = 30
 
@@ -45,8 +46,10 @@ def wording(text: str, language: str | None = None) -> Markup:
 
 
 def gist(text: str) -> str:
-    """Its words on one line, without the marks that `wording` reads."""
-    return Markup(_BREAK.sub(" ", wording(text))).striptags()
+    """Its words on one line, without the marks that `wording` reads. A formula stays as it was typed."""
+    lines = _lines(text)
+    drawn = _Blocks([line.replace("$", _DOLLAR) for line in lines], signs_of(lines), "").drawn()
+    return Markup(_BREAK.sub(" ", drawn)).striptags().replace(_DOLLAR, "$")
 
 
 def option_wording(text: str) -> Markup:
