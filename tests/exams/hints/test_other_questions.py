@@ -2,11 +2,11 @@
 
 import pytest
 
-from studyhall.exams.grading.code.running import ProgramRunner
+from studyhall.exams.grading.code.grading import CodeGrader
 from studyhall.exams.hints.error_lines import error_line
-from studyhall.exams.hints.hinter import Hinter
 from studyhall.exams.papers.loading import paper_from_data
 from studyhall.exams.papers.program_files import joined_files
+from studyhall.llm import Gateway, ModelSettings
 from studyhall.sandbox import Sandbox
 from tests.exams.hints.test_hints import SECRET_INPUT, firsts, hints, summing
 from tests.support.programs import require
@@ -84,7 +84,7 @@ def test_a_hidden_test_file_gives_a_line_only_once_it_may_be_used():
     fields = summing(tests=[], solution="", test_files=files, visible_test_files=["test_a.py"])
     [question] = paper_from_data("paper", [fields]).questions
     source = "def total(n):\n    if n > 1:\n        raise ValueError(n)\n    return n"
-    hinter = Hinter(sandbox := Sandbox(), ProgramRunner(sandbox).attempt)
+    hinter = CodeGrader(Sandbox(), Gateway(ModelSettings())).hinter
     assert not hinter.hint(question, (), source).is_failing
     hint = hinter.hint(question, (), source, with_hidden=True)
     said = " ".join(step.render(language) for step in hint.steps for language in ("en", "zh"))

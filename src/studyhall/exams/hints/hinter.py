@@ -1,7 +1,6 @@
 """Runs an answer as grading does, and makes a hint of what went wrong."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from studyhall.core.errors import Conflict, Refused, TooLarge, Unavailable
@@ -25,20 +24,12 @@ from studyhall.sandbox import Sandbox
 if TYPE_CHECKING:
     from studyhall.exams.grading.sql.grader import SqlGrader
 
-Attempts = Callable[[CodeQuestion, Sequence[CodeTest], str], ProgramAttempt]
-
 
 class Hinter:
-    def __init__(self, sandbox: Sandbox, attempt: Attempts) -> None:
-        self._sandbox, self._attempt = sandbox, attempt
+    def __init__(self, sandbox: Sandbox, programs: ProgramRunner, sql: "Callable[[], SqlGrader]") -> None:
+        self._sandbox, self._programs, self._sql = sandbox, programs, sql
         self._lane = Lane("hints", max(sandbox.slots // 2, 1))  # the other slots are kept for running tests
         self._asking = OneAtATime("exams.still_running")
-
-    @cached_property
-    def _sql(self) -> "SqlGrader":
-        from studyhall.exams.grading.sql.grader import SqlGrader  # sqlglot is slow to import
-
-        return SqlGrader(self._sandbox)
 
     async def for_student(
         self,
@@ -51,9 +42,7 @@ class Hinter:
     ) -> CodeHint:
         with self._asking.for_person(student_id):
             try:
-                return await self._lane.run(
-                    partial(self.hint, question, tests, source, with_hidden=with_hidden)
-                )
+                return await self._lane.run(self.hint, question, tests, source, with_hidden=with_hidden)
             except Unavailable as error:  # its words are for whoever runs the server
                 raise Unavailable("exams.hint_cannot_run") from error
 
@@ -70,13 +59,13 @@ class Hinter:
         if len(source) > LONGEST_SOURCE:
             raise TooLarge("exams.code_too_long", limit=LONGEST_SOURCE)
         if question.language == "sql" or question.test_files:
-            grader = self._sql if question.language == "sql" else ProgramRunner(self._sandbox)
+            grader = self._sql() if question.language == "sql" else self._programs
             draft = grader.draft(question, source, visible_only=not with_hidden)
             if draft.cause:
                 raise Unavailable(draft.cause.key, **draft.cause.params)
             details = [one.detail for one in sorted(draft.evidence, key=lambda one: one.teacher_only)]
             return _forbidden(question, source, draft) or hint_from_draft(question, source, draft, details)
-        attempt = self._attempt(question, tests, source)
+        attempt = self._programs.attempt(question, tests, source)
         draft = judge(question, tests, attempt)
         if forbidden := _forbidden(question, attempt.source, draft):
             return forbidden

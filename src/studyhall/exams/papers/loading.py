@@ -41,7 +41,7 @@ _FAULTS = {
     "bool_parsing": "truth",
     "literal_error": "language",
 }
-_QUESTIONS = re.compile("^(?:\ufeff)?(?:questions|题目) *:".encode(), re.M | re.I)
+OUR_PAPER = re.compile("^(?:\ufeff)?(?:questions|题目) *:".encode(), re.M | re.I)
 _FIELD_ORDER = ("id", "type", "to_check", "text", "options", "answer")
 
 
@@ -59,7 +59,7 @@ def load_paper_zip(name: str, data: bytes) -> Paper | None:
     entries = {entry.path: entry for entry in unpack(name, data)}
     found = [path for path in entries if suffix_of(path) in {".yaml", ".yml"}]
     depth = min((path.count("/") for path in found), default=0)
-    papers = [path for path in found if path.count("/") == depth and _QUESTIONS.search(entries[path].read())]
+    papers = [path for path in found if path.count("/") == depth and OUR_PAPER.search(entries[path].read())]
     if len(papers) > 1:
         raise Refused("exams.paper_zip_several", name=name, names=", ".join(papers[:5]))
     if not papers:

@@ -12,9 +12,9 @@ from studyhall.documents import decode_text
 from studyhall.exams.papers.checker import respell_checker
 from studyhall.exams.papers.data_references import PACKAGE_BYTES
 from studyhall.exams.papers.program_files import as_binary
+from studyhall.exams.papers.program_parts import SUFFIX_LANGUAGES
 
 _SOURCE_PATH = re.compile(r"[\w./\\-]{1,200}\.(py|c|cc|cpp|java|js|mjs|sql)")
-_CHECKER_LANGUAGES = {"py": "python", "c": "c", "cc": "cpp", "cpp": "cpp"}
 _CONTENT_FIELDS = ("text", "content", "source", "code")
 
 Beside = Callable[[str], bytes | None]
@@ -55,7 +55,7 @@ class NamedFiles:
         checker = question.get("checker")
         if isinstance(checker, dict) and (path := _path_in(checker.get("source"))):
             read = {
-                "language": _CHECKER_LANGUAGES.get(path[1], path[1]),
+                "language": SUFFIX_LANGUAGES[f".{path[1]}"],
                 "source": self._text(path[0], where),
             }
             question["checker"] = respell_checker(checker | read)

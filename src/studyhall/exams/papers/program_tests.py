@@ -33,6 +33,10 @@ _TEST_FIELDS = aliases(
 _EXCEPTION = re.compile(r"\s*([\w$]+(?:(?:\.|::)[\w$]+)*)\s*(?::(.{0,1000}))?", re.S)
 
 
+def sqlglot_name(dialect: str) -> str:
+    return "postgres" if dialect == "postgresql" else dialect
+
+
 class CodeTest(WithLongData):
     """Has `output`, or `raises`, or for Python an expression `call` and its value `expect`.
 

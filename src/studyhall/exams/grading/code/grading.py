@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from decimal import Decimal
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from studyhall.core.errors import Unavailable
@@ -46,7 +46,7 @@ class CodeGrader:
     def hinter(self) -> "Hinter":
         from studyhall.exams.hints.hinter import Hinter  # grading alone needs no parsers
 
-        return Hinter(self._sandbox, self.programs.attempt)
+        return Hinter(self._sandbox, self.programs, lambda: self.sql)
 
     async def draft_all(
         self, question: CodeQuestion, sources: Mapping[str, str], caller: Caller
@@ -92,7 +92,7 @@ class CodeGrader:
         """What a student is told of a trial run."""
         if not question.can_be_tried:
             return [Evidence(outcome="note", message=Message("exams.code_no_visible_tests"))]
-        draft = await self._lane.run(partial(self._run, question, source, tenant_id, visible_only=True))
+        draft = await self._lane.run(self._run, question, source, tenant_id, visible_only=True)
         if draft.cause:  # its words are for whoever runs the server
             return [Evidence(outcome="warning", message=Message("exams.code_cannot_try"))]
         return list(draft.evidence)

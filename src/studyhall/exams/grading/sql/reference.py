@@ -8,7 +8,7 @@ from studyhall.exams.grading.sql.cells import CellRule
 from studyhall.exams.grading.sql.comparing import Comparer
 from studyhall.exams.grading.sql.states import State
 from studyhall.exams.kinds.code import CodeQuestion
-from studyhall.exams.papers.program_tests import CodeTest
+from studyhall.exams.papers.program_tests import CodeTest, sqlglot_name
 from studyhall.sandbox import Sandbox
 from studyhall.sql.catalog import Catalog
 from studyhall.sql.failures import fault_of
@@ -52,15 +52,11 @@ def looking(catalog: Catalog) -> SqlTask:
     return SqlTask(SqlScript(catalog=catalog), dumps=True)
 
 
-def dialect_of(question: CodeQuestion) -> str:
-    """By sqlglot's name."""
-    return "postgres" if question.dialect == "postgresql" else question.dialect
-
-
 def bench_of(sandbox: Sandbox, question: CodeQuestion) -> SqlBench:
-    setup = teachers_script("setup", question.setup, dialect_of(question), {})
+    dialect = sqlglot_name(question.dialect)
+    setup = teachers_script("setup", question.setup, dialect, {})
     seconds = question.time_limit or DEFAULT_SECONDS
-    return SqlBench(sandbox, dialect_of(question), setup, seconds=seconds, megabytes=question.memory_limit)
+    return SqlBench(sandbox, dialect, setup, seconds=seconds, megabytes=question.memory_limit)
 
 
 def teachers_script(part: str, text: str, dialect: str, catalog: Catalog, number: int = 0) -> SqlScript:

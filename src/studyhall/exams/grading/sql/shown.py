@@ -10,6 +10,7 @@ from studyhall.core.messages import Message
 from studyhall.exams.grading.drafts import RowTable
 from studyhall.exams.grading.sql.cells import CellRule
 from studyhall.exams.kinds.code import CodeQuestion
+from studyhall.exams.papers.program_tests import sqlglot_name
 from studyhall.sql.catalog import Cell, Row
 from studyhall.sql.outcomes import RowSet
 
@@ -33,7 +34,7 @@ def _setup_tables(setup: str, dialect: str) -> tuple[RowTable, ...]:
 
     return tuple(
         row_table(Message("exams.sql_table" if is_known else "exams.sql_table_unread", {"name": name}), rows)
-        for name, rows, is_known in written_tables(setup, "postgres" if dialect == "postgresql" else dialect)
+        for name, rows, is_known in written_tables(setup, sqlglot_name(dialect))
     )
 
 

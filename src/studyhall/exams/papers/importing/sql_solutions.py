@@ -9,12 +9,11 @@ from functools import lru_cache
 from sqlglot import exp
 from sqlglot.dialects.mysql import MySQL
 
+from studyhall.exams.papers.program_tests import sqlglot_name
 from studyhall.sql.catalog import Catalog
 from studyhall.sql.scripts import prepare
 from studyhall.sql.statements import split_script
 from studyhall.sql.steps import SqlScript
-
-_PARSERS = {"postgresql": "postgres"}
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def calls_for_mysql(sql: str) -> bool:
 
 
 def needs_of(solution: str, dialect: str) -> SqlNeeds:
-    statements = split_script(solution, [_PARSERS.get(dialect, dialect)]) or []
+    statements = split_script(solution, [sqlglot_name(dialect)]) or []
     trees = [tree for statement in statements if (tree := statement.tree)]
     tables: set[str] = set()
     read: set[str] = set()
@@ -78,7 +77,7 @@ def _is_no_table(tree: exp.Expr) -> bool:
 
 def fault_in(setup: str, solution: str, dialect: str) -> str:
     """The first statement that grading would not take, if there is one."""
-    parser = _PARSERS.get(dialect, dialect)
+    parser = sqlglot_name(dialect)
     fault, catalog = _read_setup(setup, parser)
     return fault or _first_fault(solution, prepare(solution, parser, catalog))
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import tree_sitter_java
 from tree_sitter import Language, Node, Parser
 
+from studyhall.diagnosis.nodes import text_of
 from studyhall.exams.grading.code.java_text import package_of
 from studyhall.exams.grading.code.suites.results import Census, Rows
 
@@ -96,9 +97,9 @@ def _read_classes(parent: Node, prefix: str, file: JUnitFile, *, is_off: bool) -
         if node.type != "class_declaration" or body is None:
             continue
         marks, words = _modifiers(node, file)
-        base = re.findall(r"\w+", _text(node.child_by_field_name("superclass")).partition("<")[0])
-        name = prefix + _text(node.child_by_field_name("name"))
-        has_parameters = "Parameterized" in _text(marks.get("RunWith"))
+        base = re.findall(r"\w+", text_of(node.child_by_field_name("superclass")).partition("<")[0])
+        name = prefix + text_of(node.child_by_field_name("name"))
+        has_parameters = "Parameterized" in text_of(marks.get("RunWith"))
         one = JUnitClass(name, "".join(base[-1:]), "abstract" in words, has_parameters)
         is_class_off = is_off or any(mark in marks for mark in _OFF)
         members = [member for member in body.named_children if member.type == "method_declaration"]
@@ -109,7 +110,7 @@ def _read_classes(parent: Node, prefix: str, file: JUnitFile, *, is_off: bool) -
 
 def _method(node: Node, owner: JUnitClass, file: JUnitFile, *, is_off: bool) -> JUnitMethod:
     marks, words = _modifiers(node, file)
-    name = _text(node.child_by_field_name("name"))
+    name = text_of(node.child_by_field_name("name"))
     is_old_test = owner.base == "TestCase" and name.startswith("test") and "public" in words
     return JUnitMethod(
         name,
@@ -125,7 +126,7 @@ def _method(node: Node, owner: JUnitClass, file: JUnitFile, *, is_off: bool) -> 
 def _rows(marks: Mapping[str, Node]) -> Rows:
     """Where they are written out in the annotations."""
     if repeats := re.match(
-        r"@[\w.]+\(\s*(?:value\s*=\s*)?(\d{1,3})\s*[,)]", _text(marks.get("RepeatedTest"))
+        r"@[\w.]+\(\s*(?:value\s*=\s*)?(\d{1,3})\s*[,)]", text_of(marks.get("RepeatedTest"))
     ):
         return tuple(range(1, int(repeats[1]) + 1))
     count = 0
@@ -142,7 +143,9 @@ def _rows(marks: Mapping[str, Node]) -> Rows:
 def _array_in(annotation: Node) -> Node | None:
     arguments = annotation.child_by_field_name("arguments")
     for node in arguments.named_children if arguments else ():
-        is_pair = node.type == "element_value_pair" and _text(node.child_by_field_name("key")) != "nullValues"
+        is_pair = (
+            node.type == "element_value_pair" and text_of(node.child_by_field_name("key")) != "nullValues"
+        )
         value = node.child_by_field_name("value") if is_pair else node
         if value and value.type == "element_value_array_initializer":
             return value
@@ -153,13 +156,9 @@ def _modifiers(node: Node, file: JUnitFile) -> tuple[dict[str, Node], set[str]]:
     """Its annotations by name, and its keywords."""
     parts = [part for child in node.children if child.type == "modifiers" for part in child.children]
     marks = {
-        _text(part.child_by_field_name("name")).rpartition(".")[2]: part
+        text_of(part.child_by_field_name("name")).rpartition(".")[2]: part
         for part in parts
         if part.type.endswith("annotation")
     }
     file.switches += [(marks[name].start_byte, marks[name].end_byte) for name in _OFF if name in marks]
     return marks, {part.type for part in parts}
-
-
-def _text(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""

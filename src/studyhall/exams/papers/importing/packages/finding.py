@@ -16,11 +16,11 @@ from studyhall.exams.papers.importing.packages.fps import fps_items, is_fps, rea
 from studyhall.exams.papers.importing.packages.hydro import STATEMENT, read_hydro
 from studyhall.exams.papers.importing.packages.kattis import read_kattis
 from studyhall.exams.papers.importing.packages.tree import ARCHIVE_SUFFIXES, PackageTree, natural
+from studyhall.exams.papers.loading import OUR_PAPER
 from studyhall.exams.papers.program_tests import CodeLanguage
 from studyhall.exams.papers.schema import MAX_QUESTIONS
 
 _SETTINGS = ("problem.yaml", "domjudge-problem.ini")
-_OUR_PAPER = re.compile("^(?:\ufeff)?(?:questions|题目) *:".encode(), re.M | re.I)
 _WIDESPREAD = re.compile(r"package_(?:language_\w+|remote|samples_only|no_time_limit|wrapper_shown)")
 """Said once, with the ids of all the questions."""
 _REASONS_SHOWN = 10
@@ -44,7 +44,7 @@ def import_fps(name: str, data: bytes, language: CodeLanguage | None) -> Importe
 def import_packages(name: str, tree: PackageTree, language: CodeLanguage | None) -> ImportedPaper | None:
     """None if it holds no problem, or holds one of our own papers with its files."""
     _, loose = _split(tree)
-    if any(suffix_of(path) in (".yaml", ".yml") and _OUR_PAPER.search(tree.read(path)) for path in loose):
+    if any(suffix_of(path) in (".yaml", ".yml") and OUR_PAPER.search(tree.read(path)) for path in loose):
         return None
     if zips := [path for path in loose if suffix_of(path) in ARCHIVE_SUFFIXES]:
         tree.unpack(zips)
@@ -67,7 +67,7 @@ def _split(tree: PackageTree) -> tuple[list[str], list[str]]:
     marked = {
         posixpath.dirname(path)
         for path in paths
-        if posixpath.basename(path) in _SETTINGS and not _OUR_PAPER.search(tree.read(path))
+        if posixpath.basename(path) in _SETTINGS and not OUR_PAPER.search(tree.read(path))
     }
     packages = [folder for folder in marked if marked.isdisjoint(_above(folder))]
     return packages, [path for path in paths if marked.isdisjoint(_above(path))]
